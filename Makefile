@@ -1,0 +1,64 @@
+# make            the library and the command, in build/
+# make test       every test; make test-native runs the C tests alone
+
+VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' native/include/wolfmodel.h)
+ABI := $(shell sed -n 's/^\#define WM_ABI_VERSION //p' native/include/wolfmodel.h)
+
+CFLAGS ?= -O3 -g
+PACKAGES := libcjson minizip zlib
+# Fused multiply-adds would give different bytes on different processors.
+PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Wall -Wextra -Wshadow -Wstrict-prototypes -Werror -ffp-contract=off \
+	-fno-math-errno -Inative/include $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+LIBRARY_FLAGS = $(PROJECT_FLAGS) -Inative/src -fPIC -fvisibility=hidden -DWM_BUILDING_LIBRARY
+LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+LIBRARY_SOURCES := $(wildcard native/src/*/*.c)
+COMMAND_SOURCES := $(wildcard native/cli/*.c)
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=build/objects/%.o)
+SANITIZED_OBJECTS := $(LIBRARY_SOURCES:%.c=build/sanitized/%.o)
+NATIVE_TESTS := $(patsubst tests/native/%.c,build/tests/%,$(wildcard tests/native/test_*.c))
+TEST_SUPPORT := $(patsubst %.c,build/sanitized/%.o,$(filter-out tests/native/test_%,$(wildcard tests/native/*.c)))
+
+.PHONY: all addon test-native clean
+.SECONDARY:
+
+all: addon build/libwolfmodel.so $(if $(COMMAND_SOURCES),build/wolfmodel)
+
+build/objects/native/src/%.o: native/src/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LIBRARY_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+build/objects/native/cli/%.o: native/cli/%.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+build/libwolfmodel.so: $(LIBRARY_OBJECTS)
+	$(CC) -shared -Wl,--no-undefined $(LDFLAGS) $^ $(LIBS) -o $@
+
+build/wolfmodel: $(COMMAND_SOURCES:%.c=build/objects/%.o) $(LIBRARY_OBJECTS)
+	$(CC) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
+
+# The add-on as Blender loads it: its sources, with the library inside.
+addon: build/extensions/wolfmodel/blender_manifest.toml
+build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(shell find addon -not -path '*__pycache__*')
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@cp -R addon/. $(@D) && cp build/libwolfmodel.so $(@D)/ffi/
+	@sed 's/"@VERSION@".*/"$(VERSION)"/' addon/blender_manifest.toml >$@
+
+build/sanitized/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(LIBRARY_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+build/tests/%: build/sanitized/tests/native/%.o $(TEST_SUPPORT) $(SANITIZED_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $^ $(LIBS) $(shell pkg-config --libs cmocka) -pthread -o $@
+
+test-native: $(NATIVE_TESTS)
+	@for test in $^; do $$test || exit; done
+
+clean:
+	rm -rf build dist
+
+-include $(wildcard tests/*/*.mk)
+-include $(shell find build -name '*.d' 2>/dev/null)

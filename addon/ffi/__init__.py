@@ -1,0 +1,1 @@
+"""libwolfmodel for Python. Nothing in this package imports bpy, and nothing outside it imports ctypes."""

@@ -1,0 +1,127 @@
+"""A model in the library's memory. Formats, engines and MDC modes go by the command's names, in any case."""
+
+import os
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from .arguments import Floats, Indices
+from .library import Handle, call, call_for_bytes, create
+
+AnyPath = str | os.PathLike[str]
+
+
+def format_of_path(path: AnyPath) -> str:
+    """The format that the extension names, or ""."""
+    return str(call("wm_format_name", call("wm_format_of_path", os.fspath(path))))
+
+
+def engine_limits(engine: str) -> tuple[int, int]:
+    """The most vertices and triangles in one surface."""
+    number = call("wm_engine_named", engine)
+    return call("wm_engine_max_vertices", number), call("wm_engine_max_triangles", number)
+
+
+def choices(file_format: str, engine: str, mdc_mode: str) -> tuple[int, int, int]:
+    return call("wm_format_named", file_format), call("wm_engine_named", engine), call("wm_mdc_mode_named", mdc_mode)
+
+
+class Model(Handle):
+    free_function = "wm_model_free"
+
+    @classmethod
+    def load(cls, path: AnyPath) -> Self:
+        return cls(create("wm_model_load", os.fspath(path)))
+
+    @classmethod
+    def read(cls, data: bytes, label: str | None = None) -> Self:
+        return cls(create("wm_model_read", data, len(data), label))
+
+    def set_skeleton(self, mdx: "Model") -> None:
+        call("wm_model_set_skeleton", self, mdx)
+
+    def write(self) -> bytes:
+        return call_for_bytes("wm_model_write", self)
+
+    def save(self, path: AnyPath) -> None:
+        call("wm_model_save", self, os.fspath(path))
+
+    def save_with_skeleton(self, mdm_path: AnyPath, mdx_path: AnyPath) -> None:
+        call("wm_model_save_with_skeleton", self, os.fspath(mdm_path), os.fspath(mdx_path))
+
+    def convert(
+        self, file_format: str, engine: str = "", mdc_mode: str = "", frames: Sequence[int] | None = None
+    ) -> "Model":
+        chosen = None if frames is None else np.array(frames, np.uint32)
+        count = 0 if frames is None else len(frames)
+        return Model(create("wm_model_convert", self, *choices(file_format, engine, mdc_mode), chosen, count))
+
+    @property
+    def format(self) -> str:
+        return str(call("wm_format_name", call("wm_model_format", self)))
+
+    @property
+    def frame_count(self) -> int:
+        return int(call("wm_model_frame_count", self))
+
+    @property
+    def encoding_error(self) -> float:
+        return float(call("wm_model_encoding_error", self))
+
+    def _strings(self, getter: str, counter: str) -> list[str]:
+        return [call(getter, self, index) for index in range(call(counter, self))]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._strings("wm_model_warning", "wm_model_warning_count")
+
+    @property
+    def surface_names(self) -> list[str]:
+        return self._strings("wm_surface_name", "wm_model_surface_count")
+
+    @property
+    def shaders(self) -> list[str]:
+        return self._strings("wm_surface_shader", "wm_model_surface_count")
+
+    @property
+    def tag_names(self) -> list[str]:
+        return self._strings("wm_tag_name", "wm_model_tag_count")
+
+    @property
+    def bone_names(self) -> list[str]:
+        return self._strings("wm_bone_name", "wm_model_bone_count")
+
+    @property
+    def bone_parents(self) -> list[int]:
+        return [call("wm_bone_parent", self, bone) for bone in range(call("wm_model_bone_count", self))]
+
+    def triangles(self, surface: int) -> Indices:
+        indices = np.empty((call("wm_surface_triangle_count", self, surface), 3), np.uint32)
+        call("wm_surface_triangles", self, surface, indices, indices.size)
+        return indices
+
+    def uvs(self, surface: int) -> Floats:
+        uvs = np.empty((call("wm_surface_vertex_count", self, surface), 2), np.float32)
+        call("wm_surface_uvs", self, surface, uvs, uvs.size)
+        return uvs
+
+    def vertices(self, frames: range | None = None) -> tuple[Floats, Floats]:
+        """Positions and normals, each (frames, vertices, 3)."""
+        frames = range(self.frame_count) if frames is None else frames
+        positions, normals = np.empty((2, len(frames), call("wm_model_vertex_count", self), 3), np.float32)
+        call("wm_model_vertices", self, frames.start, len(frames), positions, normals, positions.size)
+        return positions, normals
+
+    def _transforms(self, getter: str, counter: str, frames: range | None) -> Floats:
+        frames = range(self.frame_count) if frames is None else frames
+        transforms = np.empty((len(frames), call(counter, self), 4, 3), np.float32)
+        call(getter, self, frames.start, len(frames), transforms, transforms.size)
+        return transforms
+
+    def tags(self, frames: range | None = None) -> Floats:
+        """(frames, tags, 4, 3): the origin, then three axes."""
+        return self._transforms("wm_model_tags", "wm_model_tag_count", frames)
+
+    def bones(self, frames: range | None = None) -> Floats:
+        return self._transforms("wm_model_bones", "wm_model_bone_count", frames)

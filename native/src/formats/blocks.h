@@ -1,0 +1,57 @@
+/* Every format is headers that point at blocks. This is the one gate between the numbers in a file and pointers. */
+#ifndef WM_BLOCKS_H
+#define WM_BLOCKS_H
+
+#include "model/model.h"
+
+/* After a failure every call does nothing, so a reader checks `status` only before it uses what it has read. */
+typedef struct wm_reader {
+    const uint8_t *data;
+    size_t size;
+    uint64_t claimed_size; /* of all headers and blocks so far */
+    wm_model *model;
+    wm_status status;
+    wm_error *err;
+} wm_reader;
+
+/* A header being read: where its offsets count from, and where to note its layout. */
+typedef struct wm_section {
+    size_t start;
+    wm_layout *layout;
+    const char *surface_name; /* NULL for the file's own header */
+} wm_section;
+
+void wm_reader_fail(wm_reader *reader, const char *format, ...) WM_PRINTF(2);
+/* Runs one of the model's checks, unless reading has already failed. True if all is still well. */
+bool wm_reader_require(wm_reader *reader, wm_status (*check)(const wm_model *, wm_error *));
+void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size);
+
+bool wm_read_header(wm_reader *reader, size_t start, void *header, size_t size, const char *what);
+/* The start of block number `block`, or NULL. The bytes are not aligned. */
+const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count,
+                             size_t item_size, const char *what);
+/* The same, copied into the model. */
+void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count, size_t item_size,
+                    const char *what);
+/* Reads a chain of `count` headers. `read_link` reads one, and returns the distance to the next. */
+void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count,
+                   int32_t (*read_link)(wm_reader *reader, size_t start, uint32_t index));
+
+/* A block being written. One without `data` is for the writer to fill. */
+typedef struct wm_block {
+    int32_t *offset;
+    size_t size;
+    const void *data;
+} wm_block;
+
+/* Lays blocks out after a header, in the order of `layout`, and sets their offsets. Returns the size of the whole. */
+size_t wm_place_blocks(const wm_layout *layout, size_t header_size, const wm_block *blocks, size_t count);
+/* Copies a header and its placed blocks to `out`. */
+void wm_write_blocks(uint8_t *out, const void *header, size_t header_size, const wm_block *blocks, size_t count);
+/* Where a placed block goes. An empty one may have kept any offset, so that is never followed. */
+static inline uint8_t *wm_block_start(uint8_t *out, wm_block block)
+{
+    return block.size > 0 ? out + *block.offset : out;
+}
+
+#endif

@@ -1,0 +1,153 @@
+/* Recognising a file, and handing it to its reader or writer. */
+#include "formats/formats.h"
+#include "formats/oddities.h"
+#include "model/file.h"
+
+#include <string.h>
+
+#define NOT_A_MODEL "not an MD3, MDC, MDS, MDM, MDX or TAG model"
+
+typedef struct codec {
+    const char *ident;
+    int32_t version;
+    void (*read)(wm_reader *reader);
+    size_t (*write)(const wm_model *model, uint8_t *out);
+} codec;
+
+static const codec codecs[] = {
+    [WM_FORMAT_MD3] = {"IDP3", WM_MD3_VERSION, wm_md3_read, wm_md3_write},
+    [WM_FORMAT_MDC] = {"IDPC", WM_MDC_VERSION, wm_mdc_read, wm_mdc_write},
+    [WM_FORMAT_MDS] = {"MDSW", WM_MDS_VERSION, wm_mds_read, wm_mds_write},
+    [WM_FORMAT_MDM] = {"MDMW", WM_MDM_VERSION, wm_mdm_read, wm_mdm_write},
+    [WM_FORMAT_MDX] = {"MDXW", WM_MDX_VERSION, wm_mdx_read, wm_mdx_write},
+    [WM_FORMAT_TAG] = {"TAG", WM_TAG_VERSION, wm_tag_file_read, wm_tag_file_write}, /* TAG1 or TAG3 */
+};
+
+static bool starts_with(const uint8_t *data, size_t size, const char *ident)
+{
+    return size >= strlen(ident) && memcmp(data, ident, strlen(ident)) == 0;
+}
+
+static wm_status refuse_stranger(const uint8_t *data, size_t size, wm_error *err)
+{
+    if (size == 0)
+        return wm_fail(err, WM_ERR_NOT_A_MODEL, "the file is empty, so it is " NOT_A_MODEL);
+    if (starts_with(data, size, "PK\3\4"))
+        return wm_fail(err, WM_ERR_NOT_A_MODEL, "this is an archive, " NOT_A_MODEL "; open a model inside it");
+    if (size >= 8 && !memchr(data, '\0', size < 512 ? size : 512) && data[0] < 0x80)
+        return wm_fail(err, WM_ERR_NOT_A_MODEL, "this looks like text, " NOT_A_MODEL);
+    return wm_fail(err, WM_ERR_NOT_A_MODEL,
+                   "the file starts with \"%.*s\", so it is " NOT_A_MODEL
+                   " of Quake 3, RTCW or Enemy Territory; other programs use the same extensions",
+                   size < 4 ? (int)size : 4, (const char *)data);
+}
+
+static wm_status recognise(const uint8_t *data, size_t size, wm_format *format, wm_error *err)
+{
+    for (*format = WM_FORMAT_MD3; *format < WM_COUNT_OF(codecs); ++*format) {
+        if (!starts_with(data, size, codecs[*format].ident))
+            continue;
+        int32_t version = codecs[*format].version;
+        if (size >= 8)
+            memcpy(&version, data + 4, sizeof version);
+        if (version == codecs[*format].version)
+            return WM_OK;
+        bool nuls_became_spaces = version >> 8 == 0x202020;
+        return wm_fail(err, WM_ERR_NOT_A_MODEL, "the %s version is %d, not the %d that the games read; %s",
+                       wm_format_title(*format), version, codecs[*format].version,
+                       nuls_became_spaces ? "a text editor has turned its zero bytes into spaces, so get a fresh copy"
+                                          : "the file is damaged or from another game");
+    }
+    return refuse_stranger(data, size, err);
+}
+
+static wm_status read_model(const uint8_t *data, size_t size, wm_model **model, wm_error *err)
+{
+    if (size > WM_MAX_FILE_SIZE)
+        return wm_fail(err, WM_ERR_LIMIT, "the file is over the limit of %u MiB", WM_MAX_FILE_SIZE >> 20);
+    wm_format format;
+    wm_status status = recognise(data, size, &format, err);
+    if (status == WM_OK)
+        status = wm_model_create(format, model, err);
+    if (status != WM_OK)
+        return status;
+
+    wm_reader reader = {.data = data, .size = size, .model = *model, .err = err};
+    codecs[format].read(&reader);
+    if (wm_reader_require(&reader, wm_model_require_limits))
+        wm_warn_of_oddities(&reader);
+    return reader.status;
+}
+
+wm_status wm_model_read(const void *data, size_t size, const char *label, wm_model **model, wm_error *err)
+{
+    wm_model *made = NULL;
+    wm_status status = wm_fail_in(err, read_model(data, size, &made, err), label);
+    return wm_model_deliver(status, made, model);
+}
+
+wm_status wm_model_load(const char *path, wm_model **model, wm_error *err)
+{
+    *model = NULL;
+    wm_buffer *bytes;
+    wm_status status = wm_file_read(path, &bytes, err);
+    if (status == WM_OK)
+        status = wm_model_read(bytes->data, bytes->size, path, model, err);
+    wm_buffer_free(bytes);
+    return status;
+}
+
+static wm_status write_as(const wm_model *model, wm_format format, wm_buffer **bytes, wm_error *err)
+{
+    *bytes = NULL;
+    size_t size = codecs[format].write(model, NULL);
+    if (size > WM_MAX_FILE_SIZE)
+        return wm_fail(err, WM_ERR_LIMIT, "the file would have %zu MiB, and the limit is %u MiB; write fewer frames",
+                       ((size - 1) >> 20) + 1, WM_MAX_FILE_SIZE >> 20);
+    wm_status status = wm_buffer_create(NULL, size, bytes, err);
+    if (status == WM_OK)
+        codecs[format].write(model, (*bytes)->data);
+    return status;
+}
+
+wm_status wm_model_write(const wm_model *model, wm_buffer **bytes, wm_error *err)
+{
+    return write_as(model, model->format, bytes, err);
+}
+
+static wm_status stage_as(const wm_model *model, wm_format format, const char *path, wm_staged_file *file,
+                          wm_error *err)
+{
+    wm_buffer *bytes;
+    wm_status status = wm_fail_in(err, write_as(model, format, &bytes, err), path);
+    if (status == WM_OK)
+        status = wm_file_stage(file, path, bytes->data, bytes->size, err);
+    wm_buffer_free(bytes);
+    return status;
+}
+
+wm_status wm_model_save(const wm_model *model, const char *path, wm_error *err)
+{
+    wm_staged_file file;
+    wm_status status = stage_as(model, model->format, path, &file, err);
+    return status == WM_OK ? wm_file_commit(&file, err) : status;
+}
+
+wm_status wm_model_save_with_skeleton(const wm_model *mdm, const char *mdm_path, const char *mdx_path, wm_error *err)
+{
+    if (mdm->format != WM_FORMAT_MDM || mdm->frame_count == 0)
+        return wm_fail(err, WM_ERR_ARGUMENT, "%s: only an MDM that has a skeleton is saved as two files", mdm_path);
+    if (strcmp(mdm_path, mdx_path) == 0)
+        return wm_fail(err, WM_ERR_ARGUMENT, "%s: the MDM and its MDX need a name each", mdm_path);
+    wm_staged_file mesh = {0}, skeleton = {0};
+    wm_status status = stage_as(mdm, WM_FORMAT_MDM, mdm_path, &mesh, err);
+    if (status == WM_OK)
+        status = stage_as(mdm, WM_FORMAT_MDX, mdx_path, &skeleton, err);
+    if (status == WM_OK)
+        status = wm_file_commit(&skeleton, err);
+    if (status == WM_OK)
+        status = wm_file_commit(&mesh, err);
+    wm_file_discard(&mesh);
+    wm_file_discard(&skeleton);
+    return status;
+}

@@ -1,0 +1,157 @@
+/* MDC: an MD3 whose frames are mostly small steps from a base frame, and whose tags are packed. */
+#include "formats/formats.h"
+#include "formats/parts.h"
+
+#include <string.h>
+
+enum { FRAMES, TAG_NAMES, TAGS, SURFACES, FILE_BLOCKS };
+enum { TRIANGLES, SHADERS, UVS, BASES, DELTAS, BASE_TABLE, DELTA_TABLE, SURFACE_BLOCKS };
+
+typedef struct file_header {
+    char ident[4];
+    int32_t version;
+    char name[WM_NAME_SIZE];
+    int32_t flags, frame_count, tag_count, surface_count, skin_count;
+    int32_t offsets[FILE_BLOCKS], end;
+} file_header;
+
+typedef struct surface_header {
+    int32_t ident;
+    char name[WM_NAME_SIZE];
+    int32_t flags, delta_count, base_count, shader_count, vertex_count, triangle_count;
+    int32_t offsets[SURFACE_BLOCKS], end;
+} surface_header;
+
+_Static_assert(sizeof(file_header) == 112 && sizeof(surface_header) == 124, "headers have no padding");
+
+static void read_frames(wm_reader *reader, wm_section section, const surface_header *header, wm_surface *surface)
+{
+    if (header->base_count < 1 || header->delta_count < 0)
+        wm_reader_fail(reader, "surface \"%s\" has %d base frames and %d compressed frames", surface->name.text,
+                       header->base_count, header->delta_count);
+    uint32_t frame_count = reader->model->frame_count;
+    int64_t vertex_count = header->vertex_count;
+    surface->bases = wm_read_block(reader, section, BASES, header->offsets[BASES], header->base_count * vertex_count,
+                                   sizeof(wm_packed_vertex), "vertices in its base frames");
+    surface->deltas = wm_read_block(reader, section, DELTAS, header->offsets[DELTAS],
+                                    header->delta_count * vertex_count, sizeof(wm_delta), "compressed vertices");
+    surface->base_of_frame = wm_read_block(reader, section, BASE_TABLE, header->offsets[BASE_TABLE], frame_count,
+                                           sizeof(int16_t), "base frame numbers");
+    surface->delta_of_frame = wm_read_block(reader, section, DELTA_TABLE, header->offsets[DELTA_TABLE], frame_count,
+                                            sizeof(int16_t), "compressed frame numbers");
+
+    for (uint32_t f = 0; f < frame_count && reader->status == WM_OK; f++) {
+        int base = surface->base_of_frame[f], delta = surface->delta_of_frame[f];
+        if (base < 0 || base >= header->base_count)
+            wm_reader_fail(reader, "frame %u of surface \"%s\" uses base frame %d, but there are only %d", f,
+                           surface->name.text, base, header->base_count);
+        if (header->delta_count > 0 && delta >= header->delta_count)
+            wm_reader_fail(reader, "frame %u of surface \"%s\" uses compressed frame %d, but there are only %d", f,
+                           surface->name.text, delta, header->delta_count);
+    }
+}
+
+static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
+{
+    surface_header header;
+    if (!wm_read_header(reader, start, &header, sizeof header, "surface header"))
+        return 0;
+    wm_surface *surface = &reader->model->surfaces[index];
+    *surface = (wm_surface){.name = wm_name_of_field(header.name),
+                            .ident = header.ident,
+                            .flags = header.flags,
+                            .shader_count = (uint32_t)header.shader_count,
+                            .vertex_count = (uint32_t)header.vertex_count,
+                            .triangle_count = (uint32_t)header.triangle_count,
+                            .base_count = (uint32_t)header.base_count,
+                            .delta_count = (uint32_t)header.delta_count,
+                            .layout.end = header.end};
+
+    wm_section section = {start, &surface->layout, surface->name.text};
+    surface->uvs = wm_read_block(reader, section, UVS, header.offsets[UVS], header.vertex_count, sizeof(wm_uv), "UVs");
+    read_frames(reader, section, &header, surface);
+    wm_read_triangles(reader, section, TRIANGLES, header.offsets[TRIANGLES], surface);
+    wm_read_shaders(reader, section, SHADERS, header.offsets[SHADERS], surface);
+    return header.end;
+}
+
+void wm_mdc_read(wm_reader *reader)
+{
+    file_header header;
+    if (!wm_read_header(reader, 0, &header, sizeof header, "header") ||
+        !wm_read_counts(reader, header.frame_count, header.surface_count, header.tag_count))
+        return;
+    wm_model *model = reader->model;
+    model->name = wm_name_of_field(header.name);
+    model->flags = header.flags;
+    model->skin_count = header.skin_count;
+    model->layout.end = header.end;
+
+    wm_section file = {0, &model->layout, NULL};
+    wm_read_md3_frames(reader, file, FRAMES, header.offsets[FRAMES]);
+    const uint8_t *names =
+        wm_find_block(reader, file, TAG_NAMES, header.offsets[TAG_NAMES], model->tag_count, WM_NAME_SIZE, "tag names");
+    for (size_t t = 0; names && t < model->tag_count; t++)
+        model->tags[t].name = wm_name_of_field((const char *)names + t * WM_NAME_SIZE);
+    model->mdc_tags = wm_read_block(reader, file, TAGS, header.offsets[TAGS],
+                                    (int64_t)model->frame_count * model->tag_count, sizeof(wm_mdc_tag), "tags");
+    wm_read_chain(reader, file, SURFACES, header.offsets[SURFACES], model->surface_count, read_surface);
+}
+
+static size_t write_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start)
+{
+    surface_header header = {.ident = surface->ident,
+                             .flags = surface->flags,
+                             .delta_count = (int32_t)surface->delta_count,
+                             .base_count = (int32_t)surface->base_count,
+                             .shader_count = (int32_t)surface->shader_count,
+                             .vertex_count = (int32_t)surface->vertex_count,
+                             .triangle_count = (int32_t)surface->triangle_count};
+    memcpy(header.name, surface->name.stored, WM_NAME_SIZE);
+    size_t vertex_count = surface->vertex_count, table_size = model->frame_count * sizeof(int16_t);
+    const wm_block blocks[] = {
+        {&header.offsets[TRIANGLES], (size_t)surface->triangle_count * WM_TRIANGLE_SIZE, surface->triangles},
+        {&header.offsets[SHADERS], (size_t)surface->shader_count * WM_SHADER_SIZE, NULL},
+        {&header.offsets[UVS], vertex_count * sizeof(wm_uv), surface->uvs},
+        {&header.offsets[BASES], vertex_count * surface->base_count * sizeof(wm_packed_vertex), surface->bases},
+        {&header.offsets[DELTAS], vertex_count * surface->delta_count * sizeof(wm_delta), surface->deltas},
+        {&header.offsets[BASE_TABLE], table_size, surface->base_of_frame},
+        {&header.offsets[DELTA_TABLE], table_size, surface->delta_of_frame},
+    };
+    size_t size = wm_place_blocks(&surface->layout, sizeof header, blocks, SURFACE_BLOCKS);
+    header.end = (int32_t)size;
+    if (file) {
+        wm_write_blocks(file + start, &header, sizeof header, blocks, SURFACE_BLOCKS);
+        wm_write_shaders(surface, wm_block_start(file + start, blocks[SHADERS]));
+    }
+    return size;
+}
+
+size_t wm_mdc_write(const wm_model *model, uint8_t *out)
+{
+    file_header header = {.ident = {'I', 'D', 'P', 'C'},
+                          .version = WM_MDC_VERSION,
+                          .flags = model->flags,
+                          .frame_count = (int32_t)model->frame_count,
+                          .tag_count = (int32_t)model->tag_count,
+                          .surface_count = (int32_t)model->surface_count,
+                          .skin_count = model->skin_count};
+    memcpy(header.name, model->name.stored, WM_NAME_SIZE);
+    size_t frame_count = model->frame_count, tag_count = model->tag_count;
+    const wm_block blocks[] = {
+        {&header.offsets[FRAMES], frame_count * WM_MD3_FRAME_SIZE, NULL},
+        {&header.offsets[TAG_NAMES], tag_count * WM_NAME_SIZE, NULL},
+        {&header.offsets[TAGS], frame_count * tag_count * sizeof(wm_mdc_tag), model->mdc_tags},
+        {&header.offsets[SURFACES], wm_write_surfaces(model, NULL, 0, write_surface), NULL},
+    };
+    size_t size = wm_place_blocks(&model->layout, sizeof header, blocks, FILE_BLOCKS);
+    header.end = (int32_t)size;
+    if (out) {
+        wm_write_blocks(out, &header, sizeof header, blocks, FILE_BLOCKS);
+        wm_write_md3_frames(model, out + header.offsets[FRAMES]);
+        for (size_t t = 0; t < tag_count; t++)
+            memcpy(out + header.offsets[TAG_NAMES] + t * WM_NAME_SIZE, model->tags[t].name.stored, WM_NAME_SIZE);
+        wm_write_surfaces(model, out, header.offsets[SURFACES], write_surface);
+    }
+    return size;
+}

@@ -1,0 +1,44 @@
+/* Writing vertex frames into an MD3 or MDC model, from wherever they come. */
+#ifndef WM_ENCODE_H
+#define WM_ENCODE_H
+
+#include "model/model.h"
+
+/* Gives one frame of one surface of the model being made, so that no encoder needs every frame at once. */
+typedef struct wm_frame_source {
+    /* Unquantised; every position fits. Either output may be NULL. */
+    void (*read)(void *context, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals);
+    /* The same as an MD3 record. Values that came from such a record keep their bytes. */
+    void (*pack)(void *context, uint32_t surface, uint32_t frame, wm_packed_vertex *vertices);
+    void *context;
+} wm_frame_source;
+
+#define WM_RANGE_ADVICE "holds only 512 units each way from the origin; move or scale the model"
+
+static inline bool wm_position_fits(wm_vec3 p)
+{
+    const float half_step = WM_POSITION_STEP / 2;
+    wm_vec3 centred = {p.x + half_step, p.y + half_step, p.z + half_step};
+    return fabsf(centred.x) < 512 && fabsf(centred.y) < 512 && fabsf(centred.z) < 512;
+}
+
+static inline void wm_pack_position(wm_vec3 position, int16_t xyz[3])
+{
+    xyz[0] = (int16_t)lrintf(position.x / WM_POSITION_STEP);
+    xyz[1] = (int16_t)lrintf(position.y / WM_POSITION_STEP);
+    xyz[2] = (int16_t)lrintf(position.z / WM_POSITION_STEP);
+}
+
+/* The ident that the game's own tools give a surface of an MD3 or MDC. */
+int32_t wm_vertex_surface_ident(wm_format format);
+uint32_t wm_largest_vertex_count(const wm_model *model);
+
+/* Encodes every surface that has no frames yet. `outgrown` is as for wm_mdc_encode. */
+wm_status wm_encode_frames(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
+                           wm_error *err);
+
+/* Sets encoding_error, and fits each frame's bounds to its decoded vertices. `keep_bounds` has a flag a frame, or is
+ * NULL to fit them all. */
+wm_status wm_measure_frames(wm_model *model, const wm_frame_source *source, const bool *keep_bounds, wm_error *err);
+
+#endif

@@ -1,0 +1,27 @@
+/* Memory with one owner and one free: a model's arrays, or a function's scratch space. */
+#ifndef WM_ARENA_H
+#define WM_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Starts as {0}. `failed` stays set once an allocation fails, so a run of them needs one check. */
+typedef struct wm_arena {
+    union wm_allocation *latest;
+    bool failed;
+} wm_arena;
+
+/* Zeroed. NULL only on failure, even for a count of 0. */
+void *wm_arena_allocate(wm_arena *arena, size_t count, size_t item_size);
+/* A copy of NULL is NULL. */
+void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t item_size);
+/* For an array that starts as NULL and gains one item at a time: returns it with room for item number `count`. */
+void *wm_arena_grow(wm_arena *arena, void *items, size_t count, size_t item_size);
+char *wm_arena_string(wm_arena *arena, const char *text);
+void wm_arena_free(wm_arena *arena);
+
+#define WM_NEW(arena, type, count) ((type *)wm_arena_allocate(arena, count, sizeof(type)))
+#define WM_COPY(arena, items, count) wm_arena_copy(arena, items, count, sizeof *(items))
+#define WM_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#endif

@@ -1,0 +1,31 @@
+/* Names from files, and making any bytes safe to show. */
+#ifndef WM_TEXT_H
+#define WM_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { WM_NAME_SIZE = 64 };
+
+typedef struct wm_name {
+    char stored[WM_NAME_SIZE + 1];   /* the file's field, with whatever follows its NUL, and always terminated */
+    char text[4 * WM_NAME_SIZE + 1]; /* escaped, for people and for the public interface */
+} wm_name;
+
+wm_name wm_name_of_field(const char field[WM_NAME_SIZE]);
+/* Leaves `name` as it is stored if it already reads as `text`. False if `text` is too long for a file. */
+bool wm_name_set(wm_name *name, const char *text);
+
+/* Copies `bytes`, spelling control characters and invalid UTF-8 as \xNN. Stops at a whole character if `out` is short.
+ */
+void wm_text_escape(char *out, size_t out_size, const char *bytes);
+
+/* ASCII only, as in the engines, whatever the locale. */
+static inline char wm_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+bool wm_equal_ignoring_case(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,48 @@
+/* What every C test needs. They run from the top of the repository. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include "wolfmodel.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+
+#include <cmocka.h>
+
+#define SAMPLE_BODY "sample_models/main/models/players/soldier/body.mds"
+#define SAMPLE_HEAD "sample_models/main/models/players/soldier/head.mdc"
+#define SAMPLE_RIFLE "sample_models/main/models/weapons2/rifle/rifle.md3"
+#define SAMPLE_MDM "sample_models/etmain/models/players/soldier/body.mdm"
+#define SAMPLE_MDX "sample_models/etmain/animations/soldier/body.mdx"
+#define SAMPLE_TAG "sample_models/etmain/models/rifle.tag"
+
+/* `call` passes `&err`, so that a failure shows the library's own sentence. */
+#define assert_ok(call)                                                                                                \
+    do {                                                                                                               \
+        wm_error err;                                                                                                  \
+        if ((call) != WM_OK)                                                                                           \
+            fail_msg("%s: %s", #call, err.message);                                                                    \
+    } while (0)
+
+#define assert_refused(call, expected_status, words)                                                                   \
+    do {                                                                                                               \
+        wm_error err = {0};                                                                                            \
+        assert_int_equal(call, expected_status);                                                                       \
+        assert_contains(err.message, words);                                                                           \
+    } while (0)
+
+void assert_contains(const char *text, const char *words);
+bool has_warning(const wm_model *model, const char *words);
+/* What the header promises of any model: every index in range, every decoded number finite. */
+void assert_valid(const wm_model *model);
+void assert_same_bytes(const wm_model *a, const wm_model *b);
+
+/* These fail the test rather than return NULL, and check what they return with assert_valid. */
+wm_model *load_model(const char *path);
+wm_model *converted(const wm_model *model, wm_format format, wm_mdc_mode mode);
+/* Written to bytes and read again. */
+wm_model *reread(const wm_model *model);
+wm_buffer *file_bytes(const char *path);
+
+#endif
