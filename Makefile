@@ -41,7 +41,7 @@ build/wolfmodel: $(COMMAND_SOURCES:%.c=build/objects/%.o) $(LIBRARY_OBJECTS)
 
 # The add-on as Blender loads it: its sources, with the library inside.
 addon: build/extensions/wolfmodel/blender_manifest.toml
-build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(shell find addon -not -path '*__pycache__*')
+build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(shell find addon/* -not -path '*__pycache__*')
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@cp -R addon/. $(@D) && cp build/libwolfmodel.so $(@D)/ffi/
 	@sed 's/"@VERSION@".*/"$(VERSION)"/' addon/blender_manifest.toml >$@
