@@ -45,4 +45,14 @@ wm_model *converted(const wm_model *model, wm_format format, wm_mdc_mode mode);
 wm_model *reread(const wm_model *model);
 wm_buffer *file_bytes(const char *path);
 
+/* Runs `attempt` with its first allocation failing, then its second, and so on to the last, including those of cJSON,
+ * minizip and zlib. Each run must give WM_ERR_MEMORY with a message, and leak nothing. `attempt` frees what it makes,
+ * and returns the first failure; it must not call the helpers above, which allocate. */
+void assert_survives_any_allocation_failing(wm_status (*attempt)(const void *context, wm_error *err),
+                                            const void *context);
+/* For a single case: makes this thread's allocation `number` from now fail, counting from 1. */
+void fail_allocation(size_t number);
+/* Whether that came to pass. Later allocations succeed in any case. */
+bool allocation_failed(void);
+
 #endif
