@@ -1,0 +1,44 @@
+/* Making an MDS, MDM or MDX. Fill in the bones and call wm_skeleton_order; encode each frame; choose the Euler
+ * branches; split the surfaces and finish them; fit the bounds. */
+#ifndef WM_SKELETAL_H
+#define WM_SKELETAL_H
+
+#include "model/model.h"
+
+/* The parts of a pose that already hold the value they are to have. A root's direction is its frame's `root`. */
+typedef uint8_t wm_keep;
+enum { WM_KEEP_ANGLES = 1, WM_KEEP_DIRECTION = 2, WM_KEEP_POSE = WM_KEEP_ANGLES | WM_KEEP_DIRECTION };
+
+/* Whether the game blends the bone between the legs' frame and the torso's. */
+static inline bool wm_bone_is_shared(const wm_bone *bone)
+{
+    return bone->torso_weight != 0 && bone->torso_weight != 1;
+}
+
+/* The inverses of wm_pose_rotation and wm_pose_direction. `rotation` has no scale; `direction` has any length. */
+void wm_encode_rotation(const wm_transform *rotation, wm_pose *pose);
+void wm_encode_direction(wm_vec3 direction, wm_pose *pose);
+
+/* The inverse of wm_pose_bones, so an MDS tag's bone is given as the transpose of the tag. `bones` are finite and have
+ * no scale. Each is aimed from where the game will put its parent, so rounding does not add up along a chain.
+ * `keep` has an entry a bone, or is NULL. `origins` receives where the game will put each bone. */
+void wm_encode_bones(wm_model *model, uint32_t frame, const wm_transform *bones, const wm_keep *keep, wm_vec3 *origins);
+
+/* Two sets of angles give each rotation, and the game blends frames angle by angle. This picks for every pose the set
+ * that keeps the blends from spinning; no frame moves. `keep` has an entry a bone in each frame, or is NULL. */
+wm_status wm_choose_euler_branches(wm_model *model, const wm_keep *keep, wm_error *err);
+
+/* Gives every surface the ident and header offset that the game needs, and makes whatever is NULL among the bone
+ * references of surfaces and MDM tags, and the collapse maps. Making a map reorders its surface's vertices. The model
+ * has its skeleton and at least one frame, even an MDM that will be saved without them. */
+wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err);
+
+/* Whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
+bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface);
+
+/* Fits each frame's box and sphere to the surfaces, however far the torso is turned about the vertical. With no
+ * vertices, it leaves room for a body around the bones. `keep_bounds` has a flag a frame, or is NULL to fit them all.
+ */
+wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_error *err);
+
+#endif
