@@ -22,11 +22,16 @@ static inline bool wm_position_fits(wm_vec3 p)
     return fabsf(centred.x) < 512 && fabsf(centred.y) < 512 && fabsf(centred.z) < 512;
 }
 
+static inline int16_t wm_pack_coordinate(float coordinate)
+{
+    return (int16_t)wm_round(coordinate / WM_POSITION_STEP);
+}
+
 static inline void wm_pack_position(wm_vec3 position, int16_t xyz[3])
 {
-    xyz[0] = (int16_t)lrintf(position.x / WM_POSITION_STEP);
-    xyz[1] = (int16_t)lrintf(position.y / WM_POSITION_STEP);
-    xyz[2] = (int16_t)lrintf(position.z / WM_POSITION_STEP);
+    xyz[0] = wm_pack_coordinate(position.x);
+    xyz[1] = wm_pack_coordinate(position.y);
+    xyz[2] = wm_pack_coordinate(position.z);
 }
 
 /* The ident that the game's own tools give a surface of an MD3 or MDC. */

@@ -77,6 +77,14 @@ static inline float wm_max(float a, float b)
     return a > b ? a : b;
 }
 
+/* What lrintf gives for a value within 4 million, in a form that compilers vectorise. */
+static inline int32_t wm_round(float value)
+{
+    const float no_fraction = 0x1.8p23f;
+    float shifted = value + no_fraction;
+    return (int32_t)(shifted - no_fraction);
+}
+
 /* The largest difference along any axis. */
 static inline float wm_axis_distance(wm_vec3 a, wm_vec3 b)
 {

@@ -23,4 +23,8 @@ static inline wm_vec3 wm_unpack_normal(const wm_normal_tables *tables, wm_packed
 void wm_pack_normal(wm_vec3 normal, wm_packed_vertex *vertex);
 uint8_t wm_nearest_mdc_normal(const wm_normal_tables *tables, wm_vec3 normal);
 
+/* The same for whole arrays, several times faster. They set nothing but the normals of the records. */
+void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *vertices);
+void wm_nearest_mdc_normals(const wm_normal_tables *tables, const wm_vec3 *normals, size_t count, wm_delta *deltas);
+
 #endif
