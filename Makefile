@@ -1,5 +1,8 @@
-# make            the library and the command, in build/
-# make test       every test; make test-native runs the C tests alone
+# make            the library, the command and the add-on, in build/
+# make demo       import, edit, export and render the sample soldier in Blender
+# make test       every test; test-native, test-python and test-blender are its parts
+# make lint       formatters, linters and the type checker; make format rewrites what it can
+# Each installs what it lacks, and says so. docs/building.md has the rest.
 
 VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' native/include/wolfmodel.h)
 ABI := $(shell sed -n 's/^\#define WM_ABI_VERSION //p' native/include/wolfmodel.h)
@@ -20,16 +23,24 @@ SANITIZED_OBJECTS := $(LIBRARY_SOURCES:%.c=build/sanitized/%.o)
 NATIVE_TESTS := $(patsubst tests/native/%.c,build/tests/%,$(wildcard tests/native/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,build/sanitized/%.o,$(filter-out tests/native/test_%,$(wildcard tests/native/*.c)))
 
-.PHONY: all addon test-native clean
+# Runs a program from one of the pinned Python environments: $(call from,test,pytest)
+from = folder=$$(tests/setup/environment $1) && "$$folder/bin/$2"
+
+.PHONY: all addon demo test test-native test-python test-blender clean FORCE
 .SECONDARY:
+.DELETE_ON_ERROR:
 
 all: addon build/libwolfmodel.so $(if $(COMMAND_SOURCES),build/wolfmodel)
 
-build/objects/native/src/%.o: native/src/%.c
+# A prerequisite such as packages-build installs that group of Debian packages.
+packages-%: FORCE
+	@tests/setup/packages $*
+
+build/objects/native/src/%.o: native/src/%.c | packages-build
 	@mkdir -p $(@D)
 	$(CC) $(LIBRARY_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-build/objects/native/cli/%.o: native/cli/%.c
+build/objects/native/cli/%.o: native/cli/%.c | packages-build
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
@@ -46,7 +57,7 @@ build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(shell 
 	@cp -R addon/. $(@D) && cp build/libwolfmodel.so $(@D)/ffi/
 	@sed 's/"@VERSION@".*/"$(VERSION)"/' addon/blender_manifest.toml >$@
 
-build/sanitized/%.o: %.c
+build/sanitized/%.o: %.c | packages-build packages-test
 	@mkdir -p $(@D)
 	$(CC) $(LIBRARY_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
@@ -57,8 +68,21 @@ build/tests/%: build/sanitized/tests/native/%.o $(TEST_SUPPORT) $(SANITIZED_OBJE
 test-native: $(NATIVE_TESTS)
 	@for test in $^; do $$test || exit; done
 
+test-python: all | packages-test
+	@$(call from,test,pytest) $(wildcard tests/library tests/command) $(PYTEST_FLAGS)
+
+test-blender: all
+	tests/in-blender tests/blender/run.py tests/blender $(PYTEST_FLAGS)
+
+demo: all
+	tests/in-blender tests/demo/demo.py
+
 clean:
 	rm -rf build dist
 
--include $(wildcard tests/*/*.mk)
+# A folder of tests may bring its own targets, and add them to TEST_TARGETS.
+TEST_TARGETS := test-native test-python test-blender
+include $(wildcard tests/*/*.mk)
+test: $(TEST_TARGETS)
+
 -include $(shell find build -name '*.d' 2>/dev/null)
