@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* The game looks a tag up by name in each frame, so frames need not list them in one order. */
-static const wm_md3_tag *find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame)
+const wm_md3_tag *wm_find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame)
 {
     const wm_md3_tag *records = model->md3_tags + (size_t)frame * model->tag_count;
     const char *name = model->tags[tag].name.stored;
@@ -45,7 +44,7 @@ wm_transform wm_decode_tag(wm_decoder *decoder, uint32_t tag, uint32_t frame)
     case WM_FORMAT_MDM:
         return wm_compose(&wm_decode_bones(decoder, frame)[stored->bone], &stored->local);
     default:
-        return decode_md3_tag(&find_md3_tag(model, tag, frame)->transform);
+        return decode_md3_tag(&wm_find_md3_tag(model, tag, frame)->transform);
     }
 }
 
