@@ -54,7 +54,12 @@ static wm_status split(wm_model *model, wm_engine engine, wm_arena *scratch, wm_
         return wm_out_of_memory(err);
     for (uint32_t s = 0; s < model->surface_count; s++)
         engines[s] = wm_engine_to_fit(engine, &model->surfaces[s]);
-    return wm_split_surfaces(model, engines, err);
+    const wm_surface *wholes = model->surfaces;
+    uint32_t whole_count = model->surface_count;
+    wm_status status = wm_split_surfaces(model, engines, err);
+    if (status == WM_OK && wm_format_is_skeletal(model->format))
+        status = wm_finish_skinned_pieces(model, wholes, whole_count, err);
+    return status;
 }
 
 wm_status wm_model_convert(const wm_model *model, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
@@ -71,10 +76,8 @@ wm_status wm_model_convert(const wm_model *model, wm_format format, wm_engine en
         conversion.to->name = model->name;
         status = choose_frames(&conversion, frames, frame_count, &scratch);
     }
-    if (status == WM_OK && wm_format_is_skeletal(format))
-        status = wm_fail(err, WM_ERR_DOES_NOT_FIT, "skeletal formats cannot be made yet");
     if (status == WM_OK)
-        status = wm_bake(&conversion);
+        status = wm_format_is_skeletal(format) ? wm_convert_skeletal(&conversion, &scratch) : wm_bake(&conversion);
     if (status == WM_OK)
         status = split(conversion.to, engine, &scratch, err);
     wm_arena_free(&scratch);

@@ -16,4 +16,11 @@ typedef struct wm_conversion {
 /* Fills an MD3, MDC or TAG from any model that has frames. */
 wm_status wm_bake(const wm_conversion *conversion);
 
+/* Fills an MDS, MDM or MDX from one of the three. */
+wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch);
+/* Its step between an MDS on one side and an MDM or MDX on the other. MDM tags are left without bone references. */
+wm_status wm_carry_skeleton_and_tags(const wm_conversion *conversion, wm_arena *scratch);
+/* Completes whatever pieces splitting made of `wholes`. A model that has none is left as it is. */
+wm_status wm_finish_skinned_pieces(wm_model *model, const wm_surface *wholes, uint32_t whole_count, wm_error *err);
+
 #endif

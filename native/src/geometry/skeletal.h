@@ -33,6 +33,9 @@ wm_status wm_choose_euler_branches(wm_model *model, const wm_keep *keep, wm_erro
  * has its skeleton and at least one frame, even an MDM that will be saved without them. */
 wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err);
 
+/* Gives a surface a collapse map that the game never uses. `arena` says whether that failed. */
+void wm_leave_unreduced(wm_surface *surface, wm_arena *arena);
+
 /* Whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
 bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface);
 
@@ -40,5 +43,7 @@ bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surfac
  * vertices, it leaves room for a body around the bones. `keep_bounds` has a flag a frame, or is NULL to fit them all.
  */
 wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_error *err);
+/* Keeps the bounds that hold the surfaces, with their box the right way round, and fits the others. */
+wm_status wm_mend_skeletal_bounds(wm_model *model, wm_error *err);
 
 #endif

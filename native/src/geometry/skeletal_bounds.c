@@ -3,6 +3,9 @@
 #include "geometry/encode.h"
 #include "geometry/skeletal.h"
 
+/* The stock characters stick out of their own boxes by up to 0.2 units. */
+#define STOCK_OVERHANG 0.25f
+
 typedef struct extent {
     wm_vec3 mins, maxs;
     wm_vec3 pivot;
@@ -53,7 +56,39 @@ static wm_bounds fit_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positio
     return (wm_bounds){mins, maxs, wm_scale(wm_add(mins, maxs), 0.5f), wm_length(wm_subtract(maxs, mins)) / 2};
 }
 
-wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_error *err)
+static bool holds_frame(const wm_bounds *bounds, wm_decoder *decoder, uint32_t frame, wm_vec3 *positions)
+{
+    wm_vec3 middle = wm_scale(wm_add(bounds->mins, bounds->maxs), 0.5f), half = wm_subtract(bounds->maxs, middle);
+    float radius = bounds->radius + STOCK_OVERHANG;
+    bool holds = radius > 0;
+    for (uint32_t s = 0; holds && s < decoder->model->surface_count; s++) {
+        wm_decode_surface(decoder, s, frame, positions, NULL);
+        for (uint32_t v = 0; v < decoder->model->surfaces[s].vertex_count; v++) {
+            wm_vec3 p = wm_subtract(positions[v], middle);
+            holds &= fabsf(p.x) <= half.x + STOCK_OVERHANG && fabsf(p.y) <= half.y + STOCK_OVERHANG &&
+                     fabsf(p.z) <= half.z + STOCK_OVERHANG &&
+                     wm_distance_squared(positions[v], bounds->centre) <= radius * radius;
+        }
+    }
+    return holds;
+}
+
+static wm_bounds mend_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positions)
+{
+    wm_bounds bounds = decoder->model->frames[frame].bounds;
+    if (bounds.mins.x > bounds.maxs.x)
+        bounds = (wm_bounds){bounds.maxs, bounds.mins, bounds.centre, bounds.radius};
+    if (holds_frame(&bounds, decoder, frame, positions))
+        return bounds;
+    wm_bounds fitted = fit_frame(decoder, frame, positions);
+    if (bounds.radius > fitted.radius &&
+        bounds.radius < WM_LARGEST_VALUE) /* the radius also sets the level of detail */
+        fitted.radius = bounds.radius;
+    return fitted;
+}
+
+static wm_status set_bounds(wm_model *model, const bool *keep_bounds,
+                            wm_bounds (*make)(wm_decoder *decoder, uint32_t frame, wm_vec3 *positions), wm_error *err)
 {
     wm_arena scratch = {0};
     wm_decoder decoder = wm_decoder_make(model, &scratch);
@@ -61,7 +96,17 @@ wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_er
     wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
     for (uint32_t f = 0; f < model->frame_count && status == WM_OK; f++)
         if (!keep_bounds || !keep_bounds[f])
-            model->frames[f].bounds = fit_frame(&decoder, f, positions);
+            model->frames[f].bounds = make(&decoder, f, positions);
     wm_arena_free(&scratch);
     return status;
+}
+
+wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_error *err)
+{
+    return set_bounds(model, keep_bounds, fit_frame, err);
+}
+
+wm_status wm_mend_skeletal_bounds(wm_model *model, wm_error *err)
+{
+    return set_bounds(model, NULL, mend_frame, err);
 }

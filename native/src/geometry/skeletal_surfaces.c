@@ -73,6 +73,12 @@ bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surfac
     return true;
 }
 
+void wm_leave_unreduced(wm_surface *surface, wm_arena *arena)
+{
+    surface->collapse_map = WM_NEW(arena, uint32_t, surface->vertex_count);
+    surface->min_lod = (int32_t)surface->vertex_count;
+}
+
 wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
 {
     for (uint32_t s = 0; s < model->surface_count; s++) {
@@ -85,10 +91,8 @@ wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
         if (!surface->references)
             surface->references =
                 list_bones(model, bones_of_surface(&model->skeleton, surface), &surface->reference_count);
-        if (!surface->collapse_map) {
-            surface->collapse_map = WM_NEW(&model->arena, uint32_t, surface->vertex_count);
-            surface->min_lod = (int32_t)surface->vertex_count;
-        }
+        if (!surface->collapse_map)
+            wm_leave_unreduced(surface, &model->arena);
     }
     for (uint32_t t = 0; model->format == WM_FORMAT_MDM && t < model->tag_count; t++) {
         wm_tag *tag = &model->tags[t];
