@@ -1,0 +1,254 @@
+"""Game folders, and what their side files say. wolfmodel_game.h explains every field."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeVar
+
+from .arguments import FLOAT, HANDLE, I32, NEW_HANDLE, SIZE, STATUS, STRING, TEXT, TEXTS, U32
+from .library import Handle, ModelError, call, call_for_bytes, call_for_json, create
+from .model import AnyPath, Model
+from .signatures import SIGNATURES
+
+SIGNATURES.update(
+    {
+        "wm_game_open": (STATUS, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
+        "wm_game_free": (None, HANDLE),
+        "wm_game_opened_path": (STRING, HANDLE),
+        "wm_game_source_count": (U32, HANDLE),
+        "wm_game_source": (STRING, HANDLE, U32),
+        "wm_game_warning_count": (U32, HANDLE),
+        "wm_game_warning": (STRING, HANDLE, U32),
+        "wm_game_path_of": (STATUS, HANDLE, TEXT, NEW_HANDLE),
+        "wm_game_list": (STATUS, HANDLE, TEXT, U32, NEW_HANDLE),
+        "wm_game_read": (STATUS, HANDLE, TEXT, NEW_HANDLE),
+        "wm_game_load_model": (STATUS, HANDLE, TEXT, TEXT, NEW_HANDLE),
+        "wm_game_find_mdx": (STATUS, HANDLE, TEXT, NEW_HANDLE),
+        "wm_game_material": (STATUS, HANDLE, TEXT, TEXT, NEW_HANDLE),
+        "wm_game_assemble": (STATUS, HANDLE, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
+        "wm_skin_write": (STATUS, STRING, SIZE, U32, U32, TEXTS, TEXTS, NEW_HANDLE),
+        "wm_clip_list_named": (U32, TEXT),
+        "wm_game_clips": (STATUS, HANDLE, TEXT, NEW_HANDLE),
+        "wm_clips_free": (None, HANDLE),
+        "wm_clips_describe": (STATUS, HANDLE, NEW_HANDLE),
+        "wm_clips_create": (STATUS, NEW_HANDLE),
+        "wm_clips_append": (STATUS, HANDLE, TEXT, U32, U32, FLOAT, I32, I32),
+        "wm_clips_write": (STATUS, HANDLE, U32, TEXT, NEW_HANDLE),
+        "wm_package_create": (STATUS, NEW_HANDLE),
+        "wm_package_free": (None, HANDLE),
+        "wm_package_add": (STATUS, HANDLE, TEXT, STRING, SIZE),
+        "wm_package_save": (STATUS, HANDLE, TEXT),
+    }
+)
+
+_LIST_EVERY_FILE = 1
+_ASSEMBLE_ALONE = 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    size: int
+    source: str  # the folder or archive on disk
+
+
+@dataclass(frozen=True)
+class Material:
+    shader: str
+    script: str | None
+    image: str | None  # a game path, for Game.read
+    file: str | None  # the same image on disk, unless it is in an archive
+    missing: str | None
+    misplaced: bool
+    upside_down: bool
+    alpha_test: str  # none, gt0, lt128, ge128
+    blend: str  # opaque, blend, add, filter, invisible
+    sides: str  # outside, inside, both
+    clamp: bool
+    environment: bool
+
+
+@dataclass(frozen=True)
+class Surface:
+    name: str
+    material: Material
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Part:
+    role: str
+    path: str
+    mdx: str | None
+    skin: str | None  # the game path of the .skin
+    parent: int  # -1 for the root
+    tag: str
+    tag_index: int  # -1 if the parent has no such tag
+    scale: float
+    lift: float
+    frame_count: int
+    rest_frame: int
+    hidden: bool
+    surfaces: tuple[Surface, ...]  # in the model's order
+
+
+@dataclass(frozen=True)
+class PartFrames:
+    part: int
+    first: int
+    count: int  # 1 for a part that holds still
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    first: int
+    count: int
+    loop: int = 0  # how many of the last frames repeat
+    fps: float = 15
+    reversed: bool = False
+    move_speed: int = 0
+    blend: int = 0
+    group: str = "both"  # both, torso, legs, head
+    mdx: str | None = None
+    file: str = ""
+    line: int = 0
+    parts: tuple[PartFrames, ...] = ()  # only in an Assembly
+    hidden_parts: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClipList:
+    clip_list: str | None
+    clip_list_kind: str
+    clips: tuple[Clip, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Assembly(ClipList):
+    kind: str  # model, q3, rtcw, rtcw-split, et, weapon
+    name: str
+    skin: str
+    skins: tuple[str, ...]
+    head_skin: str
+    head_skins: tuple[str, ...]
+    parts: tuple[Part, ...]  # parents first
+    materials: tuple[Material, ...]
+    missing_textures: tuple[str, ...]
+
+
+_Record = TypeVar("_Record")
+
+
+def _record(kind: type[_Record], found: Mapping[str, Any], **nested: Iterable[Any]) -> _Record:
+    """Leaves out the fields that a later library may add."""
+    known = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    values = {name: tuple(value) if isinstance(value, list) else value for name, value in found.items()}
+    values |= {name: tuple(items) for name, items in nested.items()}
+    return kind(**{name: value for name, value in values.items() if name in known})
+
+
+def _clip(found: Mapping[str, Any]) -> Clip:
+    return _record(Clip, found, parts=(_record(PartFrames, part) for part in found.get("parts", ())))
+
+
+def _part(found: Mapping[str, Any], materials: list[Material]) -> Part:
+    surfaces = (_record(Surface, {**each, "material": materials[each["material"]]}) for each in found["surfaces"])
+    return _record(Part, found, surfaces=surfaces)
+
+
+class _Clips(Handle):
+    free_function = "wm_clips_free"
+
+
+class _Package(Handle):
+    free_function = "wm_package_free"
+
+
+class Game(Handle):
+    """A search path. Every `path` is a game path."""
+
+    free_function = "wm_game_free"
+
+    @classmethod
+    def open(cls, folder: AnyPath = "", mod_folder: AnyPath = "", file: AnyPath = "", engine: str = "") -> Self:
+        """`file` is what the user chose, on disk or in the game; `opened_path` is then its game path."""
+        names = map(os.fspath, (folder, mod_folder, file))
+        return cls(create("wm_game_open", *names, call("wm_engine_named", engine)))
+
+    @property
+    def opened_path(self) -> str:
+        return str(call("wm_game_opened_path", self))
+
+    @property
+    def sources(self) -> list[str]:
+        return [call("wm_game_source", self, index) for index in range(call("wm_game_source_count", self))]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [call("wm_game_warning", self, index) for index in range(call("wm_game_warning_count", self))]
+
+    def entries(self, words: str = "", every_file: bool = False) -> list[Entry]:
+        """The models whose paths hold all the words."""
+        found = call_for_json("wm_game_list", self, words, _LIST_EVERY_FILE if every_file else 0)
+        return [_record(Entry, entry) for entry in found]
+
+    def read(self, path: str) -> bytes:
+        return call_for_bytes("wm_game_read", self, path)
+
+    def load_model(self, path: str, mdx: str | None = None) -> Model:
+        return Model(create("wm_game_load_model", self, path, mdx))
+
+    def find_mdx(self, mdm_path: str) -> str | None:
+        return _path_or_none("wm_game_find_mdx", self, mdm_path)
+
+    def material(self, shader: str, model_path: str | None = None) -> Material:
+        return _record(Material, call_for_json("wm_game_material", self, shader, model_path))
+
+    def assemble(self, path: str, skin: str = "", head_skin: str = "", alone: bool = False) -> Assembly:
+        """The whole character or weapon that `path` belongs to or, `alone`, that one model."""
+        found = call_for_json("wm_game_assemble", self, path, skin, head_skin, _ASSEMBLE_ALONE if alone else 0)
+        materials = [_record(Material, material) for material in found["materials"]]
+        parts = (_part(part, materials) for part in found["parts"])
+        return _record(Assembly, found, materials=materials, parts=parts, clips=map(_clip, found["clips"]))
+
+    def clips(self, path: str) -> ClipList:
+        with _Clips(create("wm_game_clips", self, path)) as clips:
+            found = call_for_json("wm_clips_describe", clips)
+        return _record(ClipList, found, clips=map(_clip, found["clips"]))
+
+
+def _path_or_none(name: str, *arguments: Any) -> str | None:
+    try:
+        return call_for_bytes(name, *arguments).decode("utf-8", "surrogateescape")
+    except ModelError:
+        return None
+
+
+def game_path_of(file: AnyPath, game: Game | None = None) -> str | None:
+    """None for a file that lies in no game folder."""
+    return _path_or_none("wm_game_path_of", game, os.fspath(file))
+
+
+def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"") -> bytes:
+    """`original` with these surfaces and md3_ keys set; the same bytes if they all were already."""
+    keys, values = list(entries), list(entries.values())
+    number = call("wm_format_named", file_format)
+    return call_for_bytes("wm_skin_write", original, len(original), number, len(keys), keys, values)
+
+
+def clip_list_text(clips: Iterable[Clip], kind: str, model_path: str) -> bytes:
+    """The list for these clips exported back to back, in playing order. Their `first` and `reversed` are not used."""
+    with _Clips(create("wm_clips_create")) as made:
+        for clip in clips:
+            call("wm_clips_append", made, clip.name, clip.count, clip.loop, clip.fps, clip.move_speed, clip.blend)
+        return call_for_bytes("wm_clips_write", made, call("wm_clip_list_named", kind), model_path)
+
+
+def save_package(files: Mapping[str, bytes], destination: AnyPath) -> None:
+    """Writes files by game path into a folder or a .pk3: all of them, or none."""
+    with _Package(create("wm_package_create")) as package:
+        for path, data in files.items():
+            call("wm_package_add", package, path, data, len(data))
+        call("wm_package_save", package, os.fspath(destination))
