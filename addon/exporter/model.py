@@ -1,0 +1,113 @@
+"""From an export job to a model in the library's memory."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import bpy
+
+from ..ffi.editing import Import
+from ..ffi.library import ModelError
+from ..ffi.model import Model, format_of_path
+from ..progress import progress
+from ..stored.models import model_of, remembered_frames
+from ..stored.names import is_tag
+from ..stored.source import main_source, open_source
+from .job import ExportJob
+from .parts import NOT_POLYGONS
+from .sampler import Sampler
+from .scene_state import ready_to_sample
+from .skeletal import make_skeletal_model
+
+_SKELETAL = {"mds", "mdm", "mdx"}
+
+
+@dataclass(frozen=True)
+class _Timeline:
+    frames: Collection[int]
+    one_frame_if_still: bool = False
+
+
+def _choose_format(job: ExportJob, text: bpy.types.Text | None, source: Import | None) -> str:
+    if job.format:
+        return job.format
+    if text and source and text.wolfmodel.extension == job.extension.lower():
+        return source.model.format  # mods ship MD3 data as .mdc on purpose
+    if named := format_of_path(f"model{job.extension}"):
+        return named
+    raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag")
+
+
+def _warn_of_keys_outside(job: ExportJob, frames: range) -> None:
+    for item in job.objects:
+        for owner in (item, item.parent, getattr(item.data, "shape_keys", None)):
+            action = owner.animation_data.action if owner and owner.animation_data else None
+            is_foreign = owner == item.parent and owner and is_tag(owner)
+            if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
+                job.warn(
+                    f"{item.name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
+                    "widen the range in the wolfmodel panel or choose other frames"
+                )
+                return
+
+
+def _choose_frames(scene: bpy.types.Scene, job: ExportJob, collection: bpy.types.Collection | None) -> _Timeline:
+    frames = job.frames if job.frames is not None else remembered_frames(collection)
+    if frames is None:
+        return _Timeline(range(scene.frame_start, scene.frame_end + 1), one_frame_if_still=True)
+    if not frames:
+        raise ModelError("the frame range is empty; its last frame must not come before its first")
+    if job.frames is None and isinstance(frames, range):
+        _warn_of_keys_outside(job, frames)
+    return _Timeline(frames)
+
+
+def _warn_of_surprises(job: ExportJob) -> None:
+    for item in job.objects:
+        if item.type in NOT_POLYGONS and not item.modifiers:
+            job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")
+        elif item.type == "MESH" and not item.visible_get():
+            job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
+
+
+def _require_parts(sampler: Sampler) -> None:
+    source = sampler.source
+    was_empty = source is not None and not (
+        source.model.surface_names or source.model.tag_names or source.model.bone_names
+    )
+    if not (sampler.meshes or sampler.tags or was_empty):
+        wanted = "mesh or tag" if sampler.with_meshes else "tag (an empty named tag_...)"
+        raise ModelError(f"there is no {wanted} to export; check which objects are included")
+
+
+def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) -> Model:
+    context, job = sampler.context, sampler.job
+    sampler.with_meshes = file_format != "tag"
+    # A skeleton's stored normals are of no use in vertex frames.
+    sampler.compares_normals = sampler.source is not None and not sampler.source.model.bone_names
+    with progress(context, len(timeline.frames)) as show:
+        for done, frame in enumerate(timeline.frames):
+            show(done)
+            context.scene.frame_set(frame)
+            if done == 0:
+                sampler.add_parts()
+                _require_parts(sampler)
+            sampler.sample(frame)
+    return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
+
+
+def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
+    """Leaves the scene as it was, and adds to the job's warnings."""
+    collection = job.model or model_of(job.objects)
+    text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
+    timeline = _choose_frames(context.scene, job, collection)
+    _warn_of_surprises(job)
+    with open_source(text) as source:
+        file_format = _choose_format(job, text, source)
+        with ready_to_sample(context, job.objects), Sampler(context, job, text, source) as sampler:
+            if file_format in _SKELETAL:
+                model = make_skeletal_model(sampler, file_format, timeline.frames, timeline.one_frame_if_still)
+            else:
+                model = _make_vertex_model(sampler, file_format, timeline)
+    for warning in model.warnings:
+        job.warn(warning)
+    return model

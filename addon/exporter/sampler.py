@@ -1,0 +1,141 @@
+"""Handing the scene to the library, frame by frame."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..ffi.arguments import Floats
+from ..ffi.editing import Export, Import, Topology
+from ..ffi.library import ModelError
+from ..importer.meshes import build_mesh
+from ..stored.names import name_in_file
+from .job import ExportJob
+from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
+from .parts import Part, Parts, find_origin
+
+
+def as_transform(matrix: Matrix) -> Floats:
+    """The origin, then three axes."""
+    return np.array(matrix, np.float32)[:3, (3, 0, 1, 2)].T.copy()
+
+
+@dataclass(frozen=True)
+class SampledMesh:
+    original: bpy.types.Object
+    topology: Topology
+    is_procedural: bool  # a modifier may change more than its shape from frame to frame
+
+
+class Sampler:
+    """Call `add_parts` once, then `sample` for each frame. Both read the scene as it stands."""
+
+    def __init__(
+        self, context: bpy.types.Context, job: ExportJob, text: bpy.types.Text | None, source: Import | None
+    ) -> None:
+        self.context, self.job, self.text, self.source = context, job, text, source
+        self.export = Export(source)
+        self.meshes: list[SampledMesh] = []  # both in the library's order
+        self.tags: list[bpy.types.Object] = []
+        self.with_meshes = True
+        self.compares_normals = True
+        self._parts = Parts(job.objects)
+        self._origin = find_origin(job.objects)
+        self._references: dict[int, bpy.types.Mesh] = {}
+        self._owners: list[bpy.types.Object] = []
+        self._is_first = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.export.close()
+        for mesh in self._references.values():
+            bpy.data.meshes.remove(mesh)
+
+    def to_model(self, depsgraph: bpy.types.Depsgraph) -> Matrix:
+        """From the world to the file's space, in the current frame."""
+        if self._origin is None:
+            return self.job.to_game
+        return self.job.to_game @ self._origin.evaluated_get(depsgraph).matrix_world.inverted_safe()
+
+    def _is_from_source(self, part: Part) -> bool:
+        return self.text is not None and part.original.wolfmodel.source == self.text
+
+    def _add_mesh(self, part: Part) -> None:
+        item, from_source = part.original, self._is_from_source(part)
+        topology = read_topology(part.evaluated, from_source)
+        surface = item.wolfmodel.surface if from_source else -1
+        self.export.add_mesh(item.name, name_in_file(item), surface, topology)
+        is_procedural = any(modifier.type != "ARMATURE" for modifier in item.modifiers)
+        self.meshes.append(SampledMesh(item, topology, is_procedural))
+        if topology.corner_uvs is None and topology.triangle_corners.size:
+            self.job.warn(f"{item.name} has no UV map, so the game will draw it in one colour")
+
+    def add_parts(self) -> None:
+        for part in self._parts.evaluate(self.context.evaluated_depsgraph_get()):
+            self._owners.append(part.owner)
+            if not part.is_mesh:
+                item = part.original
+                source_tag = item.wolfmodel.tag if self._is_from_source(part) else -1
+                self.export.add_tag(item.name, name_in_file(item), source_tag)
+                self.tags.append(item)
+            elif self.with_meshes:
+                self._add_mesh(part)
+
+    def _compare_normals(self, index: int, source: Import) -> None:
+        for surface in self.export.used_surfaces(index):
+            if surface not in self._references:
+                self._references[surface] = build_mesh("wolfmodel reference", source.mesh(surface))
+            mesh = self._references[surface]
+            mesh.vertices.foreach_set("co", self.export.reference_positions(index, surface))
+            mesh.update()
+            self.export.reference_normals(index, surface, read_corner_normals(mesh))
+
+    def _require_same_faces(self, sampled: SampledMesh, mesh: bpy.types.Mesh, frame: int) -> None:
+        name, first = sampled.original.name, sampled.topology
+        if not np.array_equal(read_corner_vertices(mesh), first.corner_vertices):
+            raise ModelError(
+                f"{name} has other faces in frame {frame}, and a model's faces cannot change; apply or disable the "
+                "modifier that changes them"
+            )
+        uvs = read_uvs(mesh)
+        if uvs is not None and first.corner_uvs is not None and not np.allclose(uvs, first.corner_uvs, atol=1e-5):
+            self.job.warn(f"{name} has moving UVs, but a model has one set; those of the first frame were exported")
+
+    def _sample_mesh(self, index: int, mesh: bpy.types.Mesh, transform: Floats, frame: int) -> None:
+        sampled = self.meshes[index]
+        self.export.sample_mesh(index, transform, read_positions(mesh), read_corner_normals(mesh))
+        if sampled.is_procedural:
+            self._require_same_faces(sampled, mesh, frame)
+        if self.source and self.compares_normals and (self._is_first or sampled.is_procedural):
+            self._compare_normals(index, self.source)
+
+    def sample(self, frame: int) -> None:
+        depsgraph = self.context.evaluated_depsgraph_get()
+        to_model = self.to_model(depsgraph)
+        self.export.begin_frame(frame)
+        expected, mesh_count, tags = iter(self._owners), 0, []
+        for part in self._parts.evaluate(depsgraph):
+            if (owner := next(expected, None)) != part.owner:
+                raise _instances_changed(part.owner, owner, frame)
+            transform = as_transform(to_model @ part.matrix)
+            if not part.is_mesh:
+                tags.append(transform)
+            elif self.with_meshes:
+                self._sample_mesh(mesh_count, part.evaluated.data, transform, frame)
+                mesh_count += 1
+        if (owner := next(expected, None)) is not None:
+            raise _instances_changed(owner, None, frame)
+        self.export.sample_tags(np.array(tags, np.float32))
+        self._is_first = False
+
+
+def _instances_changed(one: bpy.types.Object, other: bpy.types.Object | None, frame: int) -> ModelError:
+    names = f"{one.name} or {other.name}" if other else one.name
+    return ModelError(
+        f"{names} has another number of instances in frame {frame}, and a model's count cannot change; "
+        "scale an instance to nothing instead"
+    )

@@ -1,0 +1,116 @@
+"""A model as an editor's arrays, and an editor's arrays as a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arguments import Floats, Indices, Integers
+from .library import Handle, call, create
+from .model import Model, choices
+
+_ONE_FRAME_IF_STILL = 1
+
+
+@dataclass(frozen=True)
+class RestMesh:
+    marks: Integers
+    positions: Floats
+    corner_vertices: Indices
+    corner_uvs: Floats
+    corner_normals: Floats
+
+
+@dataclass(frozen=True)
+class Topology:
+    """What a mesh keeps through all its frames."""
+
+    vertex_count: int
+    corner_vertices: Indices
+    triangle_corners: Indices
+    shaders: Sequence[str]
+    triangle_shaders: Indices | None = None
+    corner_uvs: Floats | None = None
+    marks: Integers | None = None
+
+
+class Import(Handle):
+    free_function = "wm_import_free"
+
+    def __init__(self, model: Model, weld: bool) -> None:
+        super().__init__(create("wm_import_create", model, weld))
+        self.model = model
+
+    def _vertex_count(self, surface: int) -> int:
+        return int(call("wm_import_vertex_count", self, surface))
+
+    def mesh(self, surface: int) -> RestMesh:
+        vertices, corners = self._vertex_count(surface), 3 * call("wm_surface_triangle_count", self.model, surface)
+        mesh = RestMesh(
+            np.empty(vertices, np.int32),
+            np.empty((vertices, 3), np.float32),
+            np.empty(corners, np.uint32),
+            np.empty((corners, 2), np.float32),
+            np.empty((corners, 3), np.float32),
+        )
+        of_corners = (mesh.corner_vertices, mesh.corner_uvs, mesh.corner_normals)
+        call("wm_import_mesh", self, surface, vertices, mesh.marks, mesh.positions, corners, *of_corners)
+        return mesh
+
+    def positions(self, surface: int) -> Floats:
+        """(frames, 3 x vertices)."""
+        positions = np.empty((self.model.frame_count, 3 * self._vertex_count(surface)), np.float32)
+        call("wm_import_positions", self, surface, 0, len(positions), positions, positions.size)
+        return positions
+
+    def tag_curves(self) -> Floats:
+        """(tags, 7, frames): a location, then a quaternion."""
+        curves = np.empty((call("wm_model_tag_count", self.model), 7, self.model.frame_count), np.float32)
+        call("wm_import_tag_curves", self, curves, curves.size)
+        return curves
+
+
+class Export(Handle):
+    """Transforms are (4, 3): the origin, then three axes."""
+
+    free_function = "wm_export_free"
+
+    def __init__(self, source: Import | None) -> None:
+        super().__init__(create("wm_export_create", source))
+        self.source = source
+
+    def add_mesh(self, label: str, name: str, source_surface: int, mesh: Topology) -> None:
+        vertices = (mesh.vertex_count, mesh.marks)
+        corners = (mesh.corner_vertices.size, mesh.corner_vertices, mesh.corner_uvs)
+        triangles = (mesh.triangle_corners.size // 3, mesh.triangle_corners, mesh.triangle_shaders)
+        shaders = (len(mesh.shaders), mesh.shaders)
+        call("wm_export_add_mesh", self, label, name, source_surface, *vertices, *corners, *triangles, *shaders)
+
+    def add_tag(self, label: str, name: str, source_tag: int) -> None:
+        call("wm_export_add_tag", self, label, name, source_tag)
+
+    def begin_frame(self, number: int) -> None:
+        call("wm_export_begin_frame", self, number)
+
+    def sample_mesh(self, mesh: int, transform: Floats | None, positions: Floats, corner_normals: Floats) -> None:
+        vertices, corners = positions.size // 3, corner_normals.size // 3
+        call("wm_export_sample_mesh", self, mesh, transform, vertices, positions, corners, corner_normals)
+
+    def sample_tags(self, transforms: Floats) -> None:
+        call("wm_export_sample_tags", self, transforms, transforms.size)
+
+    def used_surfaces(self, mesh: int) -> list[int]:
+        count = call("wm_model_surface_count", self.source.model) if self.source else 0
+        return [surface for surface in range(count) if call("wm_export_uses_surface", self, mesh, surface)]
+
+    def reference_positions(self, mesh: int, surface: int) -> Floats:
+        positions = np.empty(3 * call("wm_import_vertex_count", self.source, surface), np.float32)
+        call("wm_export_reference_positions", self, mesh, surface, positions, positions.size)
+        return positions
+
+    def reference_normals(self, mesh: int, surface: int, corner_normals: Floats) -> None:
+        call("wm_export_reference_normals", self, mesh, surface, corner_normals, corner_normals.size)
+
+    def finish(self, file_format: str, engine: str = "", mdc_mode: str = "", one_frame_if_still: bool = False) -> Model:
+        flags = _ONE_FRAME_IF_STILL if one_frame_if_still else 0
+        return Model(create("wm_export_finish", self, *choices(file_format, engine, mdc_mode), flags))

@@ -1,0 +1,1 @@
+"""Building a scene from a model."""

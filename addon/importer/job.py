@@ -1,0 +1,23 @@
+"""What an import is asked for, and what it makes."""
+
+from dataclasses import dataclass, field
+
+import bpy
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    mdx_path: str = ""
+    game_dir: str = ""
+    skin: str = ""
+    weld: bool = False
+    keys: str = "AUTO"
+
+
+@dataclass
+class ImportedModel:
+    collection: bpy.types.Collection
+    surfaces: list[bpy.types.Object] = field(default_factory=list)  # both in the file's order
+    tags: list[bpy.types.Object] = field(default_factory=list)
+    armature: bpy.types.Object | None = None
+    warnings: list[str] = field(default_factory=list)

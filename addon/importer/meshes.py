@@ -1,0 +1,24 @@
+"""A surface as a Blender mesh."""
+
+import bpy
+import numpy as np
+
+from ..ffi.editing import RestMesh
+from ..stored.properties import MARKS
+
+
+def build_mesh(name: str, rest: RestMesh) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new(name)
+    corner_count = len(rest.corner_vertices)
+    mesh.vertices.add(len(rest.positions))
+    mesh.loops.add(corner_count)
+    mesh.polygons.add(corner_count // 3)
+    mesh.vertices.foreach_set("co", rest.positions.ravel())
+    mesh.loops.foreach_set("vertex_index", rest.corner_vertices)
+    mesh.polygons.foreach_set("loop_start", np.arange(0, corner_count, 3, dtype=np.uint32))
+    mesh.update(calc_edges=True)
+    mesh.attributes.new(MARKS, "INT", "POINT").data.foreach_set("value", rest.marks)
+    if corner_count:
+        mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", rest.corner_uvs.ravel())
+        mesh.normals_split_custom_set(rest.corner_normals.tolist())
+    return mesh

@@ -1,0 +1,133 @@
+"""One model as one collection."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import PurePath
+
+import bpy
+
+from ..ffi.editing import Import
+from ..ffi.library import ModelError
+from ..ffi.model import Model
+from ..progress import progress
+from ..stored.models import activate, models_in
+from ..stored.names import remember_name, remember_shader
+from ..stored.properties import DATA_VERSION
+from ..stored.source import keep_source
+from . import skeletal
+from .job import ImportedModel, ImportOptions
+from .meshes import build_mesh
+from .rollback import all_or_nothing
+from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
+from .tags import move_tag, new_tag
+
+
+def _new_collection(path: str, model: Model) -> bpy.types.Collection:
+    collection = bpy.data.collections.new(PurePath(path).stem)
+    stored = collection.wolfmodel
+    stored.version, stored.format, stored.path = DATA_VERSION, model.format, path
+    stored.use_frame_range, stored.frame_start, stored.frame_end = True, 0, model.frame_count - 1
+    return collection
+
+
+def _new_material(shader: str, surface_name: str) -> bpy.types.Material:
+    material = bpy.data.materials.new(shader or surface_name)
+    remember_shader(material, shader)
+    return material
+
+
+def _add_surfaces(source: Import, made: ImportedModel) -> None:
+    materials: dict[str | int, bpy.types.Material] = {}
+    for index, (name, shader) in enumerate(zip(source.model.surface_names, source.model.shaders, strict=True)):
+        item = bpy.data.objects.new(name or "surface", build_mesh(name, source.mesh(index)))
+        item.wolfmodel.surface = index
+        remember_name(item, name)
+        key = shader or index  # surfaces that name no shader are told apart by a skin
+        if key not in materials:
+            materials[key] = _new_material(shader, item.name)
+        item.data.materials.append(materials[key])
+        made.surfaces.append(item)
+
+
+def _add_tags(source: Import, made: ImportedModel) -> None:
+    for index, name in enumerate(source.model.tag_names):
+        empty = new_tag(name or "tag")
+        empty.wolfmodel.tag = index
+        remember_name(empty, name)
+        made.tags.append(empty)
+
+
+def _animate_vertices(context: bpy.types.Context, source: Import, made: ImportedModel, keys: str) -> None:
+    frame_count = source.model.frame_count
+    absolute = keys == "ABSOLUTE" or (keys == "AUTO" and frame_count > MOST_RELATIVE_KEYS)
+    add_keys = add_absolute_keys if absolute else add_relative_keys
+    with progress(context, len(made.surfaces)) as show:
+        for index, item in enumerate(made.surfaces):
+            show(index)
+            if frame_count > 1 and item.data.vertices:
+                add_keys(item, source.positions(index), f"{made.collection.name} {item.name}")
+    for empty, curves in zip(made.tags, source.tag_curves(), strict=True):
+        move_tag(empty, curves, f"{made.collection.name} {empty.name}")
+
+
+def build_model(
+    context: bpy.types.Context,
+    path: str,
+    model: Model,
+    options: ImportOptions,
+    skeleton: Model | None = None,
+    parent: bpy.types.Collection | None = None,
+) -> ImportedModel:
+    """`path` only names the model. An MDM needs its MDX as `skeleton`."""
+    with ExitStack() as handles:
+        try:
+            if skeleton:
+                model.set_skeleton(skeleton)
+            source = handles.enter_context(Import(model, options.weld))
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from error
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        handles.enter_context(all_or_nothing())
+        made = ImportedModel(_new_collection(path, model), warnings=model.warnings)
+        _add_surfaces(source, made)
+        _add_tags(source, made)
+        for item in made.surfaces + made.tags:
+            made.collection.objects.link(item)
+        (parent or context.scene.collection).children.link(made.collection)
+        if model.bone_names:
+            skeletal.build_rig(context, source, made)
+        else:
+            _animate_vertices(context, source, made, options.keys)
+        text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)
+        for item in made.collection.objects:
+            item.wolfmodel.source = text
+    return made
+
+
+def import_file(context: bpy.types.Context, path: str, options: ImportOptions) -> ImportedModel:
+    with Model.load(path) as model:
+        if model.format != "mdm":
+            return build_model(context, path, model, options)
+        skeleton, warnings = skeletal.load_skeleton(path, model, options)
+        with skeleton:
+            made = build_model(context, path, model, options, skeleton)
+        made.warnings += warnings
+        return made
+
+
+def present(context: bpy.types.Context, imported: Sequence[ImportedModel]) -> None:
+    """Selects what was imported, and makes the timeline span every model in the scene."""
+    scene, last = context.scene, imported[-1]
+    models = models_in(scene)
+    scene.frame_start = 0
+    scene.frame_end = max(model.wolfmodel.frame_end for model in models)
+    if len(models) == len(imported) or scene.frame_current > scene.frame_end:
+        scene.frame_current = 0
+    activate(context, last.collection)
+    for item in context.selected_objects:
+        item.select_set(False)
+    for made in imported:
+        for item in made.collection.objects:
+            item.select_set(True)
+    context.view_layer.objects.active = last.armature or next(iter(last.collection.objects), None)

@@ -1,0 +1,43 @@
+"""The frames of an MD3 or MDC as shape keys."""
+
+import bpy
+import numpy as np
+
+from ..ffi.arguments import Floats
+from .curves import start_action, write_keys
+
+MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
+
+
+def _add_key(item: bpy.types.Object, frame: int) -> bpy.types.ShapeKey:
+    return item.shape_key_add(name=f"frame {frame}", from_mix=False)
+
+
+def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
+    item.shape_key_add(name="Basis", from_mix=False)
+    action = start_action(item.data.shape_keys, action_name)
+    for frame, positions in enumerate(frames):
+        key = _add_key(item, frame)
+        key.points.foreach_set("co", positions)
+        key.value = 0
+        near = range(max(frame - 1, 0), min(frame + 2, len(frames)))
+        write_keys(action.curve(f'key_blocks["frame {frame}"].value'), near, [other == frame for other in near])
+
+
+def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
+    # Blender puts each key a float32 0.1 after the last, and finds it at eval_time / 100. Where no eval_time lands on
+    # that place, a neighbour would be blended in; such a key is dropped again, and the next place is tried.
+    times, misplaced, place = [], [], np.float32(0)
+    while len(times) < len(frames):
+        key = _add_key(item, len(times))
+        if np.float32(key.frame) / np.float32(100) == place:
+            key.points.foreach_set("co", frames[len(times)])
+            times.append(key.frame)
+        else:
+            key.name = f"misplaced {len(misplaced)}"
+            misplaced.append(key)
+        place += np.float32(0.1)
+    item.data.shape_keys.use_relative = False
+    for key in misplaced:
+        item.shape_key_remove(key)
+    write_keys(start_action(item.data.shape_keys, action_name).curve("eval_time"), range(len(times)), times)

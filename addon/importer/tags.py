@@ -1,0 +1,29 @@
+"""Tags as empties."""
+
+import bpy
+import numpy as np
+
+from ..ffi.arguments import Floats
+from .curves import start_action, write_keys
+
+_ARROW_LENGTH = 4  # game units: a hand's length
+
+
+def new_tag(name: str) -> bpy.types.Object:
+    empty = bpy.data.objects.new(name, None)
+    empty.empty_display_type = "ARROWS"
+    empty.empty_display_size = _ARROW_LENGTH
+    empty.rotation_mode = "QUATERNION"
+    return empty
+
+
+def move_tag(empty: bpy.types.Object, curves: Floats, action_name: str) -> None:
+    """`curves` is (7, frames): a location, then a quaternion."""
+    empty.location, empty.rotation_quaternion = curves[:3, 0], curves[3:, 0]
+    frames = np.arange(curves.shape[1], dtype=np.float32)
+    if len(frames) == 1:
+        return
+    action = start_action(empty, action_name)
+    for data_path, channels in (("location", curves[:3]), ("rotation_quaternion", curves[3:])):
+        for index, values in enumerate(channels):
+            write_keys(action.curve(data_path, index, "Object Transforms"), frames, values)

@@ -1,0 +1,41 @@
+"""Where Blender offers the operators: the File menu, drag and drop, and a collection's exporters."""
+
+import bpy
+from bpy_extras.io_utils import poll_file_object_drop
+
+from .exporter.operator import ExportModel
+from .importer.operator import EXTENSIONS, ImportModel
+
+_ENTRY = "RTCW / ET / Quake 3 Model (.mds, .mdc, .md3, .mdm)"
+
+
+class ModelFiles(bpy.types.FileHandler):
+    bl_idname = "IO_FH_wolfmodel"
+    bl_label = "wolfmodel"
+    bl_import_operator = ImportModel.bl_idname
+    bl_export_operator = ExportModel.bl_idname
+    bl_file_extensions = ";".join(EXTENSIONS)
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return bool(poll_file_object_drop(context))
+
+
+def _import_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator(ImportModel.bl_idname, text=_ENTRY)
+
+
+def _export_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator(ExportModel.bl_idname, text=_ENTRY)
+
+
+def register() -> None:
+    bpy.utils.register_class(ModelFiles)
+    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
+    bpy.types.TOPBAR_MT_file_export.append(_export_entry)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_export.remove(_export_entry)
+    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
+    bpy.utils.unregister_class(ModelFiles)

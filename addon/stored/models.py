@@ -1,0 +1,35 @@
+"""Finding the collection that stands for a model."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import bpy
+
+
+def is_model(collection: bpy.types.Collection) -> bool:
+    return bool(collection.wolfmodel.version)
+
+
+def models_in(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    return [collection for collection in scene.collection.children_recursive if is_model(collection)]
+
+
+def model_of(objects: Iterable[bpy.types.Object]) -> bpy.types.Collection | None:
+    """The model that most of these belong to."""
+    counts = Counter(collection for item in objects for collection in item.users_collection if is_model(collection))
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def remembered_frames(model: bpy.types.Collection | None) -> range | None:
+    if model is None or not model.wolfmodel.use_frame_range:
+        return None
+    return range(model.wolfmodel.frame_start, model.wolfmodel.frame_end + 1)
+
+
+def activate(context: bpy.types.Context, collection: bpy.types.Collection) -> None:
+    layers = [context.view_layer.layer_collection]
+    for layer in layers:
+        if layer.collection == collection:
+            context.view_layer.active_layer_collection = layer
+            return
+        layers.extend(layer.children)

@@ -1,0 +1,66 @@
+"""The imported file, kept so that export can tell what was edited.
+
+It lives on an empty text block that the model's objects point to, which survives undo, append and purge.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import PurePath
+
+import bpy
+
+from ..ffi.editing import Import
+from ..ffi.library import ModelError
+from ..ffi.model import Model
+from .properties import DATA_VERSION
+
+_MODEL, _SKELETON = "wolfmodel_model", "wolfmodel_skeleton"
+
+
+def _compress(model: Model) -> bytes:
+    # Models hold few repeats, so searching for them would take longer than the rest of the import.
+    compressor = zlib.compressobj(strategy=zlib.Z_RLE)
+    return compressor.compress(model.write()) + compressor.flush()
+
+
+def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> bpy.types.Text:
+    text = bpy.data.texts.new(f".{PurePath(path).name}")  # Blender's menus leave out names that start with a dot
+    text.use_fake_user = False
+    text.wolfmodel.version = DATA_VERSION
+    text.wolfmodel.extension = PurePath(path).suffix.lower()
+    text.wolfmodel.weld = weld
+    text[_MODEL] = _compress(model)
+    if skeleton:
+        text[_SKELETON] = _compress(skeleton)
+    return text
+
+
+def main_source(objects: Iterable[bpy.types.Object]) -> bpy.types.Text | None:
+    """The source that most of these came from."""
+    counts = Counter(item.wolfmodel.source for item in objects if item.wolfmodel.source)
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def _read(text: bpy.types.Text, key: str) -> Model:
+    label = f"the copy of {text.name.lstrip('.')} in this .blend"
+    if text.wolfmodel.version > DATA_VERSION:
+        raise ModelError(f"{label} was stored by a newer wolfmodel; update the add-on")
+    try:
+        return Model.read(zlib.decompress(text[key]), label)
+    except (KeyError, TypeError, zlib.error) as error:
+        raise ModelError(f"{label} is damaged; delete the text block {text.name} to export without it") from error
+
+
+@contextmanager
+def open_source(text: bpy.types.Text | None) -> Iterator[Import | None]:
+    """The model as it was imported."""
+    if text is None:
+        yield None
+        return
+    with ExitStack() as handles:
+        model = handles.enter_context(_read(text, _MODEL))
+        if _SKELETON in text:
+            model.set_skeleton(handles.enter_context(_read(text, _SKELETON)))
+        yield handles.enter_context(Import(model, text.wolfmodel.weld))
