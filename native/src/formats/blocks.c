@@ -17,11 +17,17 @@ void wm_reader_fail(wm_reader *reader, const char *format, ...)
     reader->status = wm_fail(reader->err, WM_ERR_DAMAGED, "%s" ADVICE, found.message);
 }
 
+bool wm_reader_adopt(wm_reader *reader, wm_status status)
+{
+    if (status == WM_ERR_DAMAGED && reader->err)
+        wm_reader_fail(reader, "%s", reader->err->message);
+    reader->status = status;
+    return status == WM_OK;
+}
+
 bool wm_reader_require(wm_reader *reader, wm_status (*check)(const wm_model *, wm_error *))
 {
-    if (reader->status == WM_OK)
-        reader->status = check(reader->model, reader->err);
-    return reader->status == WM_OK;
+    return reader->status == WM_OK && wm_reader_adopt(reader, check(reader->model, reader->err));
 }
 
 void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size)
@@ -68,8 +74,8 @@ const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, i
     int64_t start = count == 0 ? 0 : (int64_t)section.start + offset; /* tools leave anything in an unused offset */
     if (!file_holds(reader, start, count, item_size)) {
         char owner[sizeof(wm_name)] = "the header";
-        if (section.surface_name)
-            snprintf(owner, sizeof owner, "surface \"%s\"", section.surface_name);
+        if (section.kind)
+            snprintf(owner, sizeof owner, "%s \"%s\"", section.kind, section.name);
         wm_reader_fail(reader, "%s has %lld %s at byte %lld, which do not fit in the file (%zu bytes)", owner,
                        (long long)count, what, (long long)start, reader->size);
     }
@@ -84,22 +90,25 @@ void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t of
     return bytes && items ? memcpy(items, bytes, (size_t)count * item_size) : NULL;
 }
 
-void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count,
+void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count, const char *what,
                    int32_t (*read_link)(wm_reader *reader, size_t start, uint32_t index))
 {
     file.layout->offsets[block] = offset;
     file.layout->empty[block] = count == 0;
     size_t start = 0;
+    uint64_t link_size = 0;
     for (uint32_t i = 0; i < count && reader->status == WM_OK; i++) {
         if (offset <= 0) {
-            wm_reader_fail(reader, "the offset of surface or tag %u is %d, which does not lead forward", i, offset);
+            wm_reader_fail(reader, "the offset of %s %u is %d, which does not lead forward", what, i, offset);
             return;
         }
         start += (size_t)offset;
+        uint64_t claimed_before = reader->claimed_size;
         offset = read_link(reader, start, i);
+        link_size = reader->claimed_size - claimed_before;
     }
-    if (count > 0 && (offset <= 0 || start + (size_t)offset > reader->size))
-        wm_warn(&reader->model->warnings, "the last surface or tag gives its size as %d, which is wrong", offset);
+    if (count > 0 && (offset < (int64_t)link_size || start + (size_t)offset > reader->size))
+        wm_warn(&reader->model->warnings, "the last %s gives its size as %d; writing corrects that", what, offset);
 }
 
 /* An empty block shares its offset with the block after it. */

@@ -18,10 +18,12 @@ typedef struct wm_reader {
 typedef struct wm_section {
     size_t start;
     wm_layout *layout;
-    const char *surface_name; /* NULL for the file's own header */
+    const char *kind, *name; /* a "surface" or "tag"; NULL for the file's own header */
 } wm_section;
 
 void wm_reader_fail(wm_reader *reader, const char *format, ...) WM_PRINTF(2);
+/* Takes on the result of a call that was given `reader->err`. True if all is still well. */
+bool wm_reader_adopt(wm_reader *reader, wm_status status);
 /* Runs one of the model's checks, unless reading has already failed. True if all is still well. */
 bool wm_reader_require(wm_reader *reader, wm_status (*check)(const wm_model *, wm_error *));
 void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size);
@@ -34,7 +36,7 @@ const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, i
 void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count, size_t item_size,
                     const char *what);
 /* Reads a chain of `count` headers. `read_link` reads one, and returns the distance to the next. */
-void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count,
+void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count, const char *what,
                    int32_t (*read_link)(wm_reader *reader, size_t start, uint32_t index));
 
 /* A block being written. One without `data` is for the writer to fill. */

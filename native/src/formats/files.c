@@ -28,18 +28,32 @@ static bool starts_with(const uint8_t *data, size_t size, const char *ident)
     return size >= strlen(ident) && memcmp(data, ident, strlen(ident)) == 0;
 }
 
+static bool looks_like_text(const uint8_t *data, size_t size)
+{
+    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff")) /* UTF-16 */
+        return true;
+    for (size_t i = 0; i < size && i < 512; i++)
+        if (data[i] < ' ' && data[i] != '\t' && data[i] != '\n' && data[i] != '\r')
+            return false;
+    return true;
+}
+
 static wm_status refuse_stranger(const uint8_t *data, size_t size, wm_error *err)
 {
     if (size == 0)
         return wm_fail(err, WM_ERR_NOT_A_MODEL, "the file is empty, so it is " NOT_A_MODEL);
     if (starts_with(data, size, "PK\3\4"))
         return wm_fail(err, WM_ERR_NOT_A_MODEL, "this is an archive, " NOT_A_MODEL "; open a model inside it");
-    if (size >= 8 && !memchr(data, '\0', size < 512 ? size : 512) && data[0] < 0x80)
+    if (looks_like_text(data, size))
         return wm_fail(err, WM_ERR_NOT_A_MODEL, "this looks like text, " NOT_A_MODEL);
+
+    char start[4 * sizeof "\\x00"] = "";
+    for (size_t i = 0, used = 0; i < size && i < 4; i++)
+        used += (size_t)snprintf(start + used, sizeof start - used, data[i] ? "%c" : "\\x%02x", data[i]);
     return wm_fail(err, WM_ERR_NOT_A_MODEL,
-                   "the file starts with \"%.*s\", so it is " NOT_A_MODEL
+                   "the file starts with \"%s\", so it is " NOT_A_MODEL
                    " of Quake 3, RTCW or Enemy Territory; other programs use the same extensions",
-                   size < 4 ? (int)size : 4, (const char *)data);
+                   start);
 }
 
 static wm_status recognise(const uint8_t *data, size_t size, wm_format *format, wm_error *err)
@@ -52,11 +66,15 @@ static wm_status recognise(const uint8_t *data, size_t size, wm_format *format, 
             memcpy(&version, data + 4, sizeof version);
         if (version == codecs[*format].version)
             return WM_OK;
-        bool nuls_became_spaces = version >> 8 == 0x202020;
-        return wm_fail(err, WM_ERR_NOT_A_MODEL, "the %s version is %d, not the %d that the games read; %s",
-                       wm_format_title(*format), version, codecs[*format].version,
-                       nuls_became_spaces ? "a text editor has turned its zero bytes into spaces, so get a fresh copy"
-                                          : "the file is damaged or from another game");
+        if (version == (0x20202000 | codecs[*format].version))
+            return wm_fail(err, WM_ERR_NOT_A_MODEL,
+                           "a text editor has turned this %s file's zero bytes into spaces; get a fresh copy",
+                           wm_format_title(*format));
+        if (looks_like_text(data, size))
+            break;
+        return wm_fail(err, WM_ERR_NOT_A_MODEL,
+                       "the %s version is %d, not the %d that the games read; the file is damaged or from another game",
+                       wm_format_title(*format), version, codecs[*format].version);
     }
     return refuse_stranger(data, size, err);
 }

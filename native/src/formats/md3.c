@@ -44,7 +44,7 @@ static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
         wm_warn(&model->warnings, "surface \"%s\" claims %d frames, but the game goes by the model's %u",
                 surface->name.text, header.frame_count, model->frame_count);
 
-    wm_section section = {start, &surface->layout, surface->name.text};
+    wm_section section = {start, &surface->layout, "surface", surface->name.text};
     surface->uvs = wm_read_block(reader, section, UVS, header.offsets[UVS], header.vertex_count, sizeof(wm_uv), "UVs");
     surface->bases = wm_read_block(reader, section, VERTICES, header.offsets[VERTICES],
                                    (int64_t)model->frame_count * header.vertex_count, sizeof(wm_packed_vertex),
@@ -66,10 +66,10 @@ void wm_md3_read(wm_reader *reader)
     model->skin_count = header.skin_count;
     model->layout.end = header.end;
 
-    wm_section file = {0, &model->layout, NULL};
+    wm_section file = {.layout = &model->layout};
     wm_read_md3_frames(reader, file, FRAMES, header.offsets[FRAMES]);
     wm_read_md3_tags(reader, file, TAGS, header.offsets[TAGS]);
-    wm_read_chain(reader, file, SURFACES, header.offsets[SURFACES], model->surface_count, read_surface);
+    wm_read_chain(reader, file, SURFACES, header.offsets[SURFACES], model->surface_count, "surface", read_surface);
 }
 
 static size_t write_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start)

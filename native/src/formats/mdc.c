@@ -26,7 +26,8 @@ _Static_assert(sizeof(file_header) == 112 && sizeof(surface_header) == 124, "hea
 
 static void read_frames(wm_reader *reader, wm_section section, const surface_header *header, wm_surface *surface)
 {
-    if (header->base_count < 1 || header->delta_count < 0)
+    const int32_t most = INT16_MAX + 1; /* that the tables can number */
+    if (header->base_count < 1 || header->base_count > most || header->delta_count < 0 || header->delta_count > most)
         wm_reader_fail(reader, "surface \"%s\" has %d base frames and %d compressed frames", surface->name.text,
                        header->base_count, header->delta_count);
     uint32_t frame_count = reader->model->frame_count;
@@ -67,7 +68,7 @@ static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
                             .delta_count = (uint32_t)header.delta_count,
                             .layout.end = header.end};
 
-    wm_section section = {start, &surface->layout, surface->name.text};
+    wm_section section = {start, &surface->layout, "surface", surface->name.text};
     surface->uvs = wm_read_block(reader, section, UVS, header.offsets[UVS], header.vertex_count, sizeof(wm_uv), "UVs");
     read_frames(reader, section, &header, surface);
     wm_read_triangles(reader, section, TRIANGLES, header.offsets[TRIANGLES], surface);
@@ -87,7 +88,7 @@ void wm_mdc_read(wm_reader *reader)
     model->skin_count = header.skin_count;
     model->layout.end = header.end;
 
-    wm_section file = {0, &model->layout, NULL};
+    wm_section file = {.layout = &model->layout};
     wm_read_md3_frames(reader, file, FRAMES, header.offsets[FRAMES]);
     const uint8_t *names =
         wm_find_block(reader, file, TAG_NAMES, header.offsets[TAG_NAMES], model->tag_count, WM_NAME_SIZE, "tag names");
@@ -95,7 +96,7 @@ void wm_mdc_read(wm_reader *reader)
         model->tags[t].name = wm_name_of_field((const char *)names + t * WM_NAME_SIZE);
     model->mdc_tags = wm_read_block(reader, file, TAGS, header.offsets[TAGS],
                                     (int64_t)model->frame_count * model->tag_count, sizeof(wm_mdc_tag), "tags");
-    wm_read_chain(reader, file, SURFACES, header.offsets[SURFACES], model->surface_count, read_surface);
+    wm_read_chain(reader, file, SURFACES, header.offsets[SURFACES], model->surface_count, "surface", read_surface);
 }
 
 static size_t write_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start)

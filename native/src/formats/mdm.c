@@ -37,8 +37,9 @@ static int32_t read_tag(wm_reader *reader, size_t start, uint32_t index)
                     .layout.end = header.end};
     if (!wm_transform_within(&tag->local, WM_LARGEST_VALUE))
         wm_reader_fail(reader, "tag \"%s\" has an origin or axis that is not a usable number", tag->name.text);
-    tag->references = wm_read_block(reader, (wm_section){start, &tag->layout, NULL}, 0, header.references_offset,
-                                    header.reference_count, sizeof(uint32_t), "bone references for a tag");
+    wm_section section = {start, &tag->layout, "tag", tag->name.text};
+    tag->references = wm_read_block(reader, section, 0, header.references_offset, header.reference_count,
+                                    sizeof(uint32_t), "bone references");
     return header.end;
 }
 
@@ -54,11 +55,12 @@ void wm_mdm_read(wm_reader *reader)
     model->lod_bias = header.lod_bias;
     model->layout.end = header.end;
 
-    wm_section file = {0, &model->layout, NULL};
-    wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, wm_read_skinned_surface);
-    wm_read_chain(reader, file, TAGS, header.tags_offset, model->tag_count, read_tag);
+    wm_section file = {.layout = &model->layout};
+    wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, "surface",
+                  wm_read_skinned_surface);
+    wm_read_chain(reader, file, TAGS, header.tags_offset, model->tag_count, "tag", read_tag);
     if (reader->status == WM_OK)
-        reader->status = wm_model_require_bones(model, WM_MAX_BONES, reader->err);
+        wm_reader_adopt(reader, wm_model_require_bones(model, WM_MAX_BONES, reader->err));
 }
 
 static size_t write_tags(const wm_model *model, uint8_t *out)

@@ -37,9 +37,10 @@ void wm_mds_read(wm_reader *reader)
     model->skeleton.torso_parent = (uint32_t)header.torso_parent;
     model->layout.end = header.end;
 
-    wm_section file = {0, &model->layout, NULL};
+    wm_section file = {.layout = &model->layout};
     wm_read_skeleton(reader, file, header.frames_offset, header.bones_offset);
-    wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, wm_read_skinned_surface);
+    wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, "surface",
+                  wm_read_skinned_surface);
     const uint8_t *tags =
         wm_find_block(reader, file, TAGS, header.tags_offset, model->tag_count, sizeof(tag_record), "tags");
     for (size_t t = 0; tags && t < model->tag_count; t++) {
@@ -49,7 +50,7 @@ void wm_mds_read(wm_reader *reader)
             (wm_tag){.name = wm_name_of_field(tag.name), .bone = tag.bone, .torso_weight = tag.torso_weight};
     }
     if (reader->status == WM_OK)
-        reader->status = wm_model_require_bones(model, model->skeleton.bone_count, reader->err);
+        wm_reader_adopt(reader, wm_model_require_bones(model, model->skeleton.bone_count, reader->err));
 }
 
 size_t wm_mds_write(const wm_model *model, uint8_t *out)

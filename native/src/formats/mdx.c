@@ -25,7 +25,7 @@ void wm_mdx_read(wm_reader *reader)
     model->layout.end = skeleton->mdx_layout.end = header.end;
     skeleton->bone_count = (uint32_t)header.bone_count;
     skeleton->torso_parent = (uint32_t)header.torso_parent;
-    wm_read_skeleton(reader, (wm_section){0, &skeleton->mdx_layout, NULL}, header.frames_offset, header.bones_offset);
+    wm_read_skeleton(reader, (wm_section){.layout = &skeleton->mdx_layout}, header.frames_offset, header.bones_offset);
 }
 
 size_t wm_mdx_write(const wm_model *model, uint8_t *out)

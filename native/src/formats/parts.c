@@ -5,9 +5,12 @@
 bool wm_read_counts(wm_reader *reader, int32_t frame_count, int32_t surface_count, int32_t tag_count)
 {
     wm_model *model = reader->model;
-    if (frame_count < (model->format == WM_FORMAT_MDM ? 0 : 1) || surface_count < 0 || tag_count < 0)
-        wm_reader_fail(reader, "the header gives %d frames, %d surfaces and %d tags", frame_count, surface_count,
-                       tag_count);
+    if (frame_count < 1 && model->format != WM_FORMAT_MDM)
+        wm_reader_fail(reader, "the header gives %d frames", frame_count);
+    if (surface_count < 0)
+        wm_reader_fail(reader, "the header gives %d surfaces", surface_count);
+    if (tag_count < 0)
+        wm_reader_fail(reader, "the header gives %d tags", tag_count);
     model->frame_count = (uint32_t)frame_count;
     model->surface_count = (uint32_t)surface_count;
     model->tag_count = (uint32_t)tag_count;
@@ -66,12 +69,9 @@ void wm_read_md3_tags(wm_reader *reader, wm_section file, int block, int32_t off
 
 void wm_read_shaders(wm_reader *reader, wm_section section, int block, int32_t offset, wm_surface *surface)
 {
-    enum { MOST_SHADERS = 1024 }; /* the game declares 256 */
     const uint8_t *bytes =
         wm_find_block(reader, section, block, offset, (int32_t)surface->shader_count, WM_SHADER_SIZE, "shaders");
-    if (surface->shader_count > MOST_SHADERS)
-        wm_reader_fail(reader, "surface \"%s\" has %u shaders, and the limit is %d", surface->name.text,
-                       surface->shader_count, MOST_SHADERS);
+    wm_reader_require(reader, wm_model_require_limits); /* a name takes five times the room in memory */
     surface->shaders = wm_reader_allocate(reader, surface->shader_count, sizeof(wm_shader));
     for (uint32_t i = 0; surface->shaders && i < surface->shader_count; i++, bytes += WM_SHADER_SIZE) {
         surface->shaders[i].name = wm_name_of_field((const char *)bytes);

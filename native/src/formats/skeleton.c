@@ -34,7 +34,7 @@ static void read_bones(wm_reader *reader, wm_section file, int32_t offset)
                            bone.parent_distance, bone.torso_weight);
     }
     if (reader->status == WM_OK)
-        reader->status = wm_skeleton_order(skeleton, &reader->model->arena, reader->err);
+        wm_reader_adopt(reader, wm_skeleton_order(skeleton, &reader->model->arena, reader->err));
 }
 
 static void read_frames(wm_reader *reader, wm_section file, int32_t offset)

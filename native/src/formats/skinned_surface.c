@@ -82,15 +82,18 @@ static void read_collapse_map(wm_reader *reader, wm_section section, int32_t off
 {
     surface->collapse_map = wm_read_block(reader, section, COLLAPSE_MAP, offset, surface->vertex_count,
                                           sizeof(uint32_t), "collapse map entries");
+    bool out_of_range = false;
     for (uint32_t v = 1; v < surface->vertex_count && reader->status == WM_OK; v++) {
         if (surface->collapse_map[v] < surface->vertex_count)
             continue;
+        out_of_range = true;
         if ((int32_t)v >= surface->min_lod)
             wm_reader_fail(reader, "the collapse map of surface \"%s\" sends vertex %u to %d, but there are only %u",
                            surface->name.text, v, (int32_t)surface->collapse_map[v], surface->vertex_count);
+    }
+    if (out_of_range)
         wm_warn(&reader->model->warnings, "the unused part of the collapse map of surface \"%s\" is out of range",
                 surface->name.text);
-    }
 }
 
 int32_t wm_read_skinned_surface(wm_reader *reader, size_t start, uint32_t index)
@@ -112,7 +115,7 @@ int32_t wm_read_skinned_surface(wm_reader *reader, size_t start, uint32_t index)
                             .header_error = (uint32_t)header.file_header_offset + (uint32_t)start,
                             .layout.end = header.end};
 
-    wm_section section = {start, &surface->layout, surface->name.text};
+    wm_section section = {start, &surface->layout, "surface", surface->name.text};
     read_vertices(reader, section, header.vertices_offset, surface);
     wm_read_triangles(reader, section, TRIANGLES, header.triangles_offset, surface);
     read_collapse_map(reader, section, header.collapse_map_offset, surface);

@@ -17,7 +17,7 @@ void wm_tag_file_read(wm_reader *reader)
     wm_model *model = reader->model;
     memcpy(model->tag_file_ident, header.ident, sizeof header.ident);
     model->layout.end = header.end;
-    wm_read_md3_tags(reader, (wm_section){0, &model->layout, NULL}, 0, sizeof header);
+    wm_read_md3_tags(reader, (wm_section){.layout = &model->layout}, 0, sizeof header);
 }
 
 size_t wm_tag_file_write(const wm_model *model, uint8_t *out)

@@ -35,9 +35,11 @@ wm_status wm_fail_in(wm_error *err, wm_status status, const char *place)
     if (status == WM_OK || !err || !place)
         return status;
     /* A very long path loses its start rather than crowd out the reason. */
-    size_t room = sizeof err->message / 2, length = strlen(place);
-    if (length > room)
-        return wm_fail(err, status, "...%s: %s", place + length - room, err->message);
+    const char *start = place + strlen(place);
+    for (size_t room = sizeof err->message / 2; start > place && room >= 4; start--)
+        room -= start[-1] >= ' ' && start[-1] < 0x7f ? 1 : 4; /* what escaping may take */
+    if (start > place)
+        return wm_fail(err, status, "...%s: %s", start, err->message);
     return wm_fail(err, status, "%s: %s", place, err->message);
 }
 
@@ -64,5 +66,8 @@ void wm_warn(wm_warnings *warnings, const char *format, ...)
         return;
     }
     warnings->count = WM_MAX_WARNINGS;
-    snprintf(warnings->text[WM_MAX_WARNINGS - 1], sizeof text, "and %u more warnings", ++warnings->unlisted_count);
+    if (++warnings->unlisted_count == 1)
+        memcpy(warnings->text[WM_MAX_WARNINGS - 1], text, sizeof text);
+    else
+        snprintf(warnings->text[WM_MAX_WARNINGS - 1], sizeof text, "and %u more warnings", warnings->unlisted_count);
 }

@@ -12,7 +12,7 @@ static wm_status refuse_kind(wm_path_kind kind, wm_error *err)
 
 static wm_status cannot_read(wm_error *err)
 {
-    if (errno == ENOENT)
+    if (errno == ENOENT || errno == ENOTDIR)
         return wm_fail(err, WM_ERR_NOT_FOUND, "there is no such file");
     return wm_fail(err, WM_ERR_IO, "cannot be read (%s)", strerror(errno));
 }

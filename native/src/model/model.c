@@ -30,33 +30,6 @@ wm_status wm_model_deliver(wm_status status, wm_model *made, wm_model **model)
     return status;
 }
 
-wm_status wm_model_require_limits(const wm_model *model, wm_error *err)
-{
-    uint64_t frames = model->frame_count, vertices = 0, weights = 0;
-    for (uint32_t s = 0; model->surfaces && s < model->surface_count; s++) {
-        vertices += model->surfaces[s].vertex_count;
-        weights += model->surfaces[s].weight_count;
-    }
-    bool skeletal = wm_format_is_skeletal(model->format);
-    const struct {
-        const char *what;
-        uint64_t count, limit;
-    } limits[] = {
-        {"frames", frames, WM_MAX_FRAMES},
-        {"surfaces", model->surface_count, WM_MAX_SURFACES},
-        {"tags", model->tag_count, WM_MAX_TAGS},
-        {"bones", model->skeleton.bone_count, WM_MAX_BONES},
-        {"tags over all its frames", model->tag_count * frames, WM_MAX_TAG_FRAMES},
-        {"vertices over all its frames", skeletal ? 0 : vertices * frames, WM_MAX_VERTEX_FRAMES},
-        {"weights over all its frames", skeletal ? weights * frames : 0, WM_MAX_WEIGHT_FRAMES},
-    };
-    for (size_t i = 0; i < WM_COUNT_OF(limits); i++)
-        if (limits[i].count > limits[i].limit)
-            return wm_fail(err, WM_ERR_LIMIT, "the model has %llu %s, and the limit is %llu",
-                           (unsigned long long)limits[i].count, limits[i].what, (unsigned long long)limits[i].limit);
-    return WM_OK;
-}
-
 wm_status wm_model_require_frames(const wm_model *model, uint32_t first, uint32_t count, wm_error *err)
 {
     if (model->frame_count == 0)
@@ -166,6 +139,7 @@ wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *er
 
     wm_model counts = *mdm;
     counts.frame_count = mdx->frame_count;
+    counts.skeleton = mdx->skeleton;
     wm_status status = wm_model_require_bones(mdm, mdx->skeleton.bone_count, err);
     if (status == WM_OK)
         status = wm_model_require_limits(&counts, err);
@@ -174,8 +148,10 @@ wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *er
 
     wm_skeleton skeleton = wm_skeleton_copy(&mdx->skeleton, mdx->frame_count, &mdm->arena);
     wm_frame *frames = WM_COPY(&mdm->arena, mdx->frames, mdx->frame_count);
-    if (mdm->arena.failed)
+    if (mdm->arena.failed) {
+        mdm->arena.failed = false; /* the MDM is as it was, so the caller may try again */
         return wm_out_of_memory(err);
+    }
     mdm->skeleton = skeleton;
     mdm->frames = frames;
     mdm->frame_count = mdx->frame_count;

@@ -3,6 +3,7 @@
 #ifndef _WIN32
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,7 @@ FILE *wm_system_create(const char *path, const char *like)
 
 bool wm_system_flush(FILE *file)
 {
-    return fflush(file) == 0 && fsync(fileno(file)) == 0;
+    return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL); /* some shared folders cannot sync */
 }
 
 bool wm_system_is_read_only(const char *path)

@@ -37,7 +37,8 @@ static size_t printable_size(const unsigned char *text)
         code = code << 6 | (text[i] & 0x3fu);
     }
     bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= smallest[size] && code <= 0x10ffff && !surrogate ? size : 0;
+    bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069); /* or breaks it */
+    return code >= smallest[size] && code <= 0x10ffff && !surrogate && !reorders_text ? size : 0;
 }
 
 void wm_text_escape(char *out, size_t out_size, const char *bytes)
