@@ -1,0 +1,93 @@
+/* A model as JSON. */
+#include "model/model.h"
+#include "report/json.h"
+#include "wolfmodel_command.h"
+
+void wm_make_printable(const char *bytes, char *text, size_t text_size)
+{
+    if (text_size > 0)
+        wm_text_escape(text, text_size, bytes);
+}
+
+static void describe_vector(wm_json *json, wm_json_node *parent, const char *key, wm_vec3 vector)
+{
+    wm_json_node *numbers = wm_json_array(json, parent, key);
+    wm_json_float(json, numbers, NULL, vector.x);
+    wm_json_float(json, numbers, NULL, vector.y);
+    wm_json_float(json, numbers, NULL, vector.z);
+}
+
+static void describe_bounds(wm_json *json, const wm_bounds *bounds)
+{
+    wm_json_node *item = wm_json_object(json, json->root, "bounds");
+    describe_vector(json, item, "mins", bounds->mins);
+    describe_vector(json, item, "maxs", bounds->maxs);
+    describe_vector(json, item, "centre", bounds->centre);
+    wm_json_float(json, item, "radius", bounds->radius);
+}
+
+static void describe_surface(wm_json *json, wm_json_node *list, const wm_surface *surface, wm_format format)
+{
+    wm_json_node *item = wm_json_object(json, list, NULL);
+    wm_json_text(json, item, "name", surface->name.text);
+    wm_json_integer(json, item, "vertex_count", surface->vertex_count);
+    wm_json_integer(json, item, "triangle_count", surface->triangle_count);
+    wm_json_node *shaders = wm_json_array(json, item, "shaders");
+    for (uint32_t i = 0; i < surface->shader_count; i++)
+        wm_json_text(json, shaders, NULL, surface->shaders[i].name.text);
+    if (format == WM_FORMAT_MDC) {
+        wm_json_integer(json, item, "base_frame_count", surface->base_count);
+        wm_json_integer(json, item, "delta_frame_count", surface->delta_count);
+    }
+    if (wm_format_is_skeletal(format)) {
+        wm_json_integer(json, item, "weight_count", surface->weight_count);
+        wm_json_integer(json, item, "min_lod", surface->min_lod);
+    }
+}
+
+static void describe_tag(wm_json *json, wm_json_node *list, const wm_tag *tag, wm_format format)
+{
+    wm_json_node *item = wm_json_object(json, list, NULL);
+    wm_json_text(json, item, "name", tag->name.text);
+    if (wm_format_is_skeletal(format))
+        wm_json_integer(json, item, "bone", tag->bone);
+}
+
+static void describe_bone(wm_json *json, wm_json_node *list, const wm_bone *bone)
+{
+    wm_json_node *item = wm_json_object(json, list, NULL);
+    wm_json_text(json, item, "name", bone->name.text);
+    wm_json_integer(json, item, "parent", bone->parent < 0 ? -1 : bone->parent);
+    wm_json_float(json, item, "torso_weight", bone->torso_weight);
+}
+
+wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err)
+{
+    uint32_t triangle_count = 0;
+    for (uint32_t s = 0; s < model->surface_count; s++)
+        triangle_count += model->surfaces[s].triangle_count;
+
+    wm_json out = {0};
+    wm_json_node *root = wm_json_object(&out, NULL, NULL);
+    wm_json_text(&out, root, "format", wm_format_name(model->format));
+    wm_json_text(&out, root, "name", model->name.text);
+    wm_json_integer(&out, root, "frame_count", model->frame_count);
+    wm_json_integer(&out, root, "vertex_count", wm_model_vertex_count(model));
+    wm_json_integer(&out, root, "triangle_count", triangle_count);
+    if (model->frame_count > 0 && model->format != WM_FORMAT_TAG)
+        describe_bounds(&out, &model->frames[0].bounds);
+
+    wm_json_node *list = wm_json_array(&out, root, "surfaces");
+    for (uint32_t s = 0; s < model->surface_count; s++)
+        describe_surface(&out, list, &model->surfaces[s], model->format);
+    list = wm_json_array(&out, root, "tags");
+    for (uint32_t t = 0; t < model->tag_count; t++)
+        describe_tag(&out, list, &model->tags[t], model->format);
+    list = wm_json_array(&out, root, "bones");
+    for (uint32_t b = 0; b < model->skeleton.bone_count; b++)
+        describe_bone(&out, list, &model->skeleton.bones[b]);
+    list = wm_json_array(&out, root, "warnings");
+    for (uint32_t w = 0; w < model->warnings.count; w++)
+        wm_json_text(&out, list, NULL, model->warnings.text[w]);
+    return wm_json_finish(&out, json, err);
+}
