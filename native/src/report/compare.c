@@ -162,7 +162,8 @@ static void compare_tags(comparison *c)
         for (uint32_t t = 0; t < c->a->tag_count; t++) {
             if (partners[t] == WM_NONE)
                 continue;
-            wm_transform a = wm_decode_tag(&c->left.decoder, t, f), b = wm_decode_tag(&c->right.decoder, partners[t], f);
+            wm_transform a = wm_decode_tag(&c->left.decoder, t, f),
+                         b = wm_decode_tag(&c->right.decoder, partners[t], f);
             note_transform(c, (difference){0, "tag", wm_tag_name(c->a, t), f}, &a, &b);
         }
 }

@@ -1,0 +1,133 @@
+#include "convert.h"
+
+#include "commands.h"
+#include "input.h"
+#include "paths.h"
+#include "platform.h"
+#include "print.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct frame_list {
+    uint32_t *frames; /* NULL for all */
+    uint32_t count;
+} frame_list;
+
+/* Mods ship MD3 data as .mdc on purpose, since the game prefers that name; an unchanged extension keeps the format. */
+static bool keeps_format(const char *from, const char *to, const options *chosen)
+{
+    return !chosen->format && *path_extension(to) && path_compare(path_extension(from), path_extension(to)) == 0;
+}
+
+static wm_format named_format(const char *to, const options *chosen)
+{
+    return chosen->format ? chosen->format : wm_format_of_path(path_extension(to));
+}
+
+static frame_list frame_range(const wm_model *model, const options *chosen)
+{
+    if (!chosen->given[OPTION_FRAMES])
+        return (frame_list){0};
+    /* Past the end, the last frame alone is enough for the library to refuse. */
+    uint32_t first = chosen->last_frame < wm_model_frame_count(model) ? chosen->first_frame : chosen->last_frame;
+    frame_list list = {.count = chosen->last_frame - first + 1};
+    list.frames = reallocate(NULL, list.count, sizeof *list.frames);
+    for (uint32_t f = 0; f < list.count; f++)
+        list.frames[f] = first + f;
+    return list;
+}
+
+static bool make_model(const input *in, wm_format format, const options *chosen, wm_model **made)
+{
+    frame_list list = frame_range(in->model, chosen);
+    wm_error err;
+    wm_status status =
+        wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, list.frames, list.count, made, &err);
+    free(list.frames);
+    return succeeded(status, &err, in->path);
+}
+
+static bool save_model(const wm_model *model, const char *path, uint64_t *size)
+{
+    bool two_files = wm_model_format(model) == WM_FORMAT_MDM && wm_model_frame_count(model) > 0;
+    char *mdx_path = path_with_extension(path, "mdx");
+    wm_error err;
+    wm_status status =
+        two_files ? wm_model_save_with_skeleton(model, path, mdx_path, &err) : wm_model_save(model, path, &err);
+    *size = platform_inspect(path).size + (two_files ? platform_inspect(mdx_path).size : 0);
+    free(mdx_path);
+    return succeeded(status, &err, NULL);
+}
+
+void print_outcome(const char *what, outcome result)
+{
+    print_line("%s: %llu bytes, ratio %.3f of the source's %llu, largest error %.4f units", what,
+               (unsigned long long)result.size_out, (double)result.size_out / (double)result.size_in,
+               (unsigned long long)result.size_in, result.error);
+}
+
+static void report(const wm_model *model, const char *to, const options *chosen, bool one_of_many, outcome result)
+{
+    wm_format format = wm_model_format(model);
+    bool is_mdm = format == WM_FORMAT_MDM, has_frames = wm_model_frame_count(model) > 0;
+    print_warnings(model, to);
+    if (!one_of_many && chosen->mdc_mode && format != WM_FORMAT_MDC)
+        print_message("%s: warning: --mdc had no effect, as this is %s data; --format mdc would make it an MDC", to,
+                      wm_format_name(format));
+    if (!one_of_many && is_mdm && !has_frames)
+        print_message("%s: warning: no MDX was found for the source, so none was written; name one with --mdx", to);
+    char what[PATH_SIZE];
+    snprintf(what, sizeof what, "%s (%s%s)", to, wm_format_name(format), is_mdm && has_frames ? ", with its mdx" : "");
+    print_outcome(what, result);
+}
+
+static skeleton_need skeleton_need_of(bool same_format, const char *to, const options *chosen, bool one_of_many)
+{
+    if (same_format && one_of_many)
+        return SKELETON_UNUSED; /* the folder's MDX files are converted in their own right */
+    bool whole = !chosen->given[OPTION_FRAMES] && !chosen->given[OPTION_CLIP];
+    return whole && (same_format || named_format(to, chosen) == WM_FORMAT_MDM) ? SKELETON_IF_FOUND : SKELETON_NEEDED;
+}
+
+bool convert_file(const char *from, const char *to, const options *chosen, bool one_of_many, outcome *result)
+{
+    bool same_format = keeps_format(from, to, chosen);
+    input in;
+    wm_model *made = NULL;
+    wm_error err;
+    bool fine = succeeded(input_open(from, chosen, skeleton_need_of(same_format, to, chosen, one_of_many), &in, &err),
+                          &err, NULL);
+    if (fine) {
+        print_warnings(in.model, from);
+        fine = make_model(&in, same_format ? wm_model_format(in.model) : named_format(to, chosen), chosen, &made);
+    }
+    input_close(&in); /* before the output's bytes take up memory too */
+
+    if (fine && one_of_many)
+        make_folders_for(to);
+    fine = fine && save_model(made, to, &result->size_out);
+    if (fine) {
+        result->size_in = in.size;
+        result->error = wm_model_encoding_error(made);
+        report(made, to, chosen, one_of_many, *result);
+    }
+    wm_model_free(made);
+    return fine;
+}
+
+int run_convert(const options *chosen)
+{
+    const char *from = chosen->operands.words[0], *to = chosen->operands.words[1];
+    bool names_a_format = keeps_format(from, to, chosen) || named_format(to, chosen);
+    if (platform_inspect(from).is_folder)
+        return convert_folder(from, to, chosen) ? STATUS_FINE : STATUS_FAILED;
+    if (!names_a_format) {
+        print_message("%s: the name does not say what to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag, or add "
+                      "--format",
+                      to);
+        return STATUS_BAD_USAGE;
+    }
+    outcome result;
+    return convert_file(from, to, chosen, false, &result) ? STATUS_FINE : STATUS_FAILED;
+}

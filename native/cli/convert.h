@@ -1,0 +1,19 @@
+/* wolfmodel convert: one file, or a folder of them. */
+#ifndef CLI_CONVERT_H
+#define CLI_CONVERT_H
+
+#include "options.h"
+
+/* Bytes read and written, and the furthest that encoding moved a vertex. */
+typedef struct outcome {
+    uint64_t size_in, size_out;
+    float error;
+} outcome;
+
+/* Both print what they did, or why they could not. A file that is `one_of_many` may make the folders that it needs. */
+bool convert_file(const char *from, const char *to, const options *chosen, bool one_of_many, outcome *result);
+bool convert_folder(const char *from, const char *to, const options *chosen);
+
+void print_outcome(const char *what, outcome result);
+
+#endif

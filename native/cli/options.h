@@ -1,0 +1,46 @@
+/* The command line, read and checked. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "wolfmodel.h"
+
+#include <stdbool.h>
+
+typedef enum option {
+    OPTION_FORMAT,
+    OPTION_FRAMES,
+    OPTION_CLIP,
+    OPTION_MDC,
+    OPTION_ENGINE,
+    OPTION_TOLERANCE,
+    OPTION_MDX,
+    OPTION_GAME,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_COUNT
+} option;
+
+#define TAKES(name) (1u << OPTION_##name)
+
+typedef struct word_list {
+    const char **words;
+    uint32_t count;
+} word_list;
+
+typedef struct options {
+    word_list operands, clips, games;
+    bool given[OPTION_COUNT];
+    wm_format format;
+    uint32_t first_frame, last_frame;
+    wm_mdc_mode mdc_mode;
+    wm_engine engine;
+    float tolerance; /* negative unless given */
+    const char *mdx;
+} options;
+
+/* `taken` combines TAKES values. False after a message. Free the options either way. */
+bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed);
+void options_free(options *parsed);
+void options_print_help(unsigned taken);
+
+#endif

@@ -1,0 +1,118 @@
+#include "paths.h"
+
+#include "platform.h"
+#include "print.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct search {
+    const char *top, *below; /* the folder being listed is top/below */
+    path_facts except;
+    path_list *folders, *found;
+} search;
+
+static char *spliced(const char *start, size_t length, const char *joint, const char *end)
+{
+    size_t size = length + strlen(joint) + strlen(end) + 1;
+    char *path = reallocate(NULL, size, 1);
+    snprintf(path, size, "%.*s%s%s", (int)length, start, joint, end);
+    return path;
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    size_t length = strlen(folder);
+    return spliced(folder, length, length == 0 || !name[0] || is_separator(folder[length - 1]) ? "" : "/", name);
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = NULL;
+    for (; *path; path++)
+        dot = *path == '.' ? path : is_separator(*path) ? NULL : dot;
+    return dot ? dot : path;
+}
+
+char *path_with_extension(const char *path, const char *extension)
+{
+    return spliced(path, (size_t)(path_extension(path) - path), ".", extension);
+}
+
+int path_compare(const char *a, const char *b)
+{
+    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b))
+        a++, b++;
+    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
+}
+
+void make_folders_for(const char *path)
+{
+    for (size_t length = 1; path[0] && path[length]; length++)
+        if (is_separator(path[length])) {
+            char *folder = spliced(path, length, "", "");
+            platform_make_folder(folder);
+            free(folder);
+        }
+}
+
+static void append(path_list *list, char *path)
+{
+    if ((list->count & (list->count - 1)) == 0)
+        list->paths = reallocate(list->paths, 2 * list->count + 1, sizeof *list->paths);
+    list->paths[list->count++] = path;
+}
+
+static void visit(void *context, const char *name)
+{
+    const search *s = context;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return;
+    char *relative = path_join(s->below, name), *path = path_join(s->top, relative);
+    path_facts facts = platform_inspect(path);
+    bool excepted = s->except.number != 0 && facts.device == s->except.device && facts.number == s->except.number;
+    if (facts.is_folder && facts.is_link)
+        print_message("%s: warning: a link to a folder is not followed; name it to have it read", path);
+    if (facts.is_folder ? !facts.is_link && !excepted : wm_format_of_path(name) != WM_FORMAT_NONE)
+        append(facts.is_folder ? s->folders : s->found, relative);
+    else
+        free(relative);
+    free(path);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool find_models(const char *folder, const char *except, path_list *found)
+{
+    path_list folders = {0};
+    search s = {folder, "", except ? platform_inspect(except) : (path_facts){0}, &folders, found};
+    bool whole = true;
+    append(&folders, path_join("", ""));
+    for (size_t i = 0; i < folders.count; i++) {
+        s.below = folders.paths[i];
+        char *path = path_join(folder, s.below);
+        if (!platform_list(path, visit, &s))
+            whole = print_message("%s: the folder cannot be read", path);
+        free(path);
+    }
+    path_list_free(&folders);
+    if (found->count == 0)
+        return whole && print_message("%s: this is a folder, not a model, and has no MD3, MDC, MDS, MDM, MDX or TAG "
+                                      "files in it; \"wolfmodel ls\" looks inside archives",
+                                      folder);
+    qsort(found->paths, found->count, sizeof *found->paths, by_name);
+    return whole;
+}
+
+void path_list_free(path_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->paths[i]);
+    free(list->paths);
+    *list = (path_list){0};
+}

@@ -1,0 +1,27 @@
+/* Paths on the disk, and the models in a folder. Every char * that is returned is the caller's to free. */
+#ifndef CLI_PATHS_H
+#define CLI_PATHS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+char *path_join(const char *folder, const char *name);
+/* Where the last dot of the file's name is, or else the end. */
+const char *path_extension(const char *path);
+char *path_with_extension(const char *path, const char *extension);
+/* Orders as the games and most file systems do: without regard to case. */
+int path_compare(const char *a, const char *b);
+/* Makes every folder that `path` lies in. One that cannot be made shows when the file is written. */
+void make_folders_for(const char *path);
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+/* Adds each file under `folder` that has a model's extension, sorted, as a path from `folder`. The folder `except`,
+ * which may be NULL, is left out. False, after a message, if a part could not be read or there are no models. */
+bool find_models(const char *folder, const char *except, path_list *found);
+void path_list_free(path_list *list);
+
+#endif

@@ -1,0 +1,32 @@
+/* Lines for the user. Whatever is formatted into them is escaped, and threads may call all of these at once. */
+#ifndef CLI_PRINT_H
+#define CLI_PRINT_H
+
+#include "wolfmodel_command.h"
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* A result, on stdout. */
+void print_line(const char *format, ...) PRINTF_LIKE(1);
+/* A message, on stderr. Returns false, so that a function can report and fail in one line. */
+bool print_message(const char *format, ...) PRINTF_LIKE(1);
+/* Prints the library's sentence unless `status` is WM_OK. `place` may be NULL. */
+bool succeeded(wm_status status, const wm_error *err, const char *place);
+void print_warnings(const wm_model *model, const char *path);
+/* Prints and frees JSON that the library made. */
+void print_json(wm_buffer *json);
+
+/* A line on stderr that later ones replace; only on a terminal. It goes once `done` is `total`. */
+void print_progress(size_t done, size_t total);
+
+/* Ends the command if there is no memory. */
+void *reallocate(void *items, size_t count, size_t item_size);
+
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif
