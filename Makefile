@@ -2,20 +2,26 @@
 # make demo       import, edit, export and render the sample soldier in Blender
 # make test       every test; test-native, test-python and test-blender are its parts
 # make lint       formatters, linters and the type checker; make format rewrites what it can
+# make dist       a zip for each platform, in dist/
+# make install    into PREFIX
 # Each installs what it lacks, and says so. docs/building.md has the rest.
 
 VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' native/include/wolfmodel.h)
 ABI := $(shell sed -n 's/^\#define WM_ABI_VERSION //p' native/include/wolfmodel.h)
+SONAME := libwolfmodel.so.$(ABI)
 
 CFLAGS ?= -O3 -g
 PACKAGES := libcjson minizip zlib
+PACKAGE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 # Fused multiply-adds would give different bytes on different processors.
 PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Wall -Wextra -Wshadow -Wstrict-prototypes -Werror -ffp-contract=off \
-	-fno-math-errno -Inative/include $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+	-fno-math-errno -Inative/include $(PACKAGE_FLAGS)
 LIBRARY_FLAGS = $(PROJECT_FLAGS) -Inative/src -fPIC -fvisibility=hidden -DWM_BUILDING_LIBRARY
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 
+HEADERS := $(wildcard native/include/*.h)
+ADDON_FILES := $(shell find addon/* -not -path '*__pycache__*')
 LIBRARY_SOURCES := $(wildcard native/src/*/*.c)
 COMMAND_SOURCES := $(wildcard native/cli/*.c)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=build/objects/%.o)
@@ -45,17 +51,19 @@ build/objects/native/cli/%.o: native/cli/%.c | packages-build
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 build/libwolfmodel.so: $(LIBRARY_OBJECTS)
-	$(CC) -shared -Wl,--no-undefined $(LDFLAGS) $^ $(LIBS) -o $@
+	$(CC) -shared -Wl,--no-undefined -Wl,-soname,$(SONAME) $(LDFLAGS) $^ $(LIBS) -o $@
+	@ln -sf $(@F) build/$(SONAME)
 
 build/wolfmodel: $(COMMAND_SOURCES:%.c=build/objects/%.o) $(LIBRARY_OBJECTS)
 	$(CC) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
 
-# The add-on as Blender loads it: its sources, with the library inside.
+# The add-on as Blender loads it, with the library inside: $(call stage_addon,FOLDER,LIBRARY[,PLATFORM])
+stage_addon = rm -rf $1 && mkdir -p $1 && tar -cC addon --exclude=__pycache__ . | tar -xC $1 && cp $2 $1/ffi/ && \
+	sed 's/"@VERSION@".*/"$(VERSION)"$(if $3,\nplatforms = ["$3"])/' addon/blender_manifest.toml >$1/blender_manifest.toml
+
 addon: build/extensions/wolfmodel/blender_manifest.toml
-build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(shell find addon/* -not -path '*__pycache__*')
-	@rm -rf $(@D) && mkdir -p $(@D)
-	@cp -R addon/. $(@D) && cp build/libwolfmodel.so $(@D)/ffi/
-	@sed 's/"@VERSION@".*/"$(VERSION)"/' addon/blender_manifest.toml >$@
+build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(ADDON_FILES)
+	@$(call stage_addon,$(@D),$<)
 
 build/sanitized/%.o: %.c | packages-build packages-test
 	@mkdir -p $(@D)
@@ -79,6 +87,8 @@ demo: all
 
 clean:
 	rm -rf build dist
+
+include native/release/install.mk native/release/dist.mk
 
 # A folder of tests may bring its own targets, and add them to TEST_TARGETS.
 TEST_TARGETS := test-native test-python test-blender

@@ -1,5 +1,6 @@
 """Loading the library, and calling it."""
 
+import _ctypes
 import ctypes
 import functools
 import json
@@ -28,6 +29,13 @@ def _unusable(reason: str) -> ModelError:
     return ModelError(f"{LIBRARY_PATH} {reason}; install the wolfmodel zip for {system}, then restart Blender")
 
 
+def _close(library: ctypes.CDLL) -> None:
+    if sys.platform == "win32":
+        _ctypes.FreeLibrary(library._handle)
+    else:
+        _ctypes.dlclose(library._handle)
+
+
 @functools.cache
 def _library() -> ctypes.CDLL:
     try:
@@ -36,6 +44,7 @@ def _library() -> ctypes.CDLL:
     except (OSError, AttributeError) as error:
         raise _unusable("is missing, or was built for another system") from error
     if found != ABI_VERSION:
+        _close(library)
         raise _unusable(f"has interface version {found}, and the add-on needs {ABI_VERSION}")
     return library
 
@@ -49,6 +58,18 @@ def _function(name: str) -> Any:
     function.restype, *arguments = SIGNATURES[name]
     function.argtypes = [*arguments, ctypes.POINTER(_Error)] if function.restype is STATUS else arguments
     return function
+
+
+def unload() -> None:
+    """Lets an update replace the library: Windows locks a loaded one, and other systems would go on running it.
+
+    Every handle must be closed first. The next call loads the library again.
+    """
+    if _library.cache_info().currsize:
+        library = _library()
+        _function.cache_clear()
+        _library.cache_clear()
+        _close(library)
 
 
 def call(name: str, *arguments: Any) -> Any:
