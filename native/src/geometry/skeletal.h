@@ -33,9 +33,6 @@ wm_status wm_choose_euler_branches(wm_model *model, const wm_keep *keep, wm_erro
  * has its skeleton and at least one frame, even an MDM that will be saved without them. */
 wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err);
 
-/* Gives a surface a collapse map that the game never uses. `arena` says whether that failed. */
-void wm_leave_unreduced(wm_surface *surface, wm_arena *arena);
-
 /* Whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
 bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface);
 

@@ -1,5 +1,6 @@
 /* Converting a skeletal model to MDS, MDM or MDX. */
 #include "geometry/convert.h"
+#include "geometry/lod.h"
 #include "geometry/skeletal.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* What the game needs of a skinned surface besides its mesh. */
+#include "geometry/lod.h"
 #include "geometry/skeletal.h"
 
 typedef struct bone_set {
@@ -73,12 +74,6 @@ bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surfac
     return true;
 }
 
-void wm_leave_unreduced(wm_surface *surface, wm_arena *arena)
-{
-    surface->collapse_map = WM_NEW(arena, uint32_t, surface->vertex_count);
-    surface->min_lod = (int32_t)surface->vertex_count;
-}
-
 wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
 {
     for (uint32_t s = 0; s < model->surface_count; s++) {
@@ -91,8 +86,6 @@ wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
         if (!surface->references)
             surface->references =
                 list_bones(model, bones_of_surface(&model->skeleton, surface), &surface->reference_count);
-        if (!surface->collapse_map)
-            wm_leave_unreduced(surface, &model->arena);
     }
     for (uint32_t t = 0; model->format == WM_FORMAT_MDM && t < model->tag_count; t++) {
         wm_tag *tag = &model->tags[t];
@@ -102,5 +95,5 @@ wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
         add_with_ancestors(&set, &model->skeleton, tag->bone);
         tag->references = list_bones(model, set, &tag->reference_count);
     }
-    return model->arena.failed ? wm_out_of_memory(err) : WM_OK;
+    return model->arena.failed ? wm_out_of_memory(err) : wm_build_lod(model, err);
 }
