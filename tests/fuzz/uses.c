@@ -1,0 +1,141 @@
+#include "uses.h"
+
+#include "model/arena.h"
+#include "model/error.h"
+
+#include <string.h>
+
+static void check_names(const wm_model *model)
+{
+    for (uint32_t s = 0; s < wm_model_surface_count(model); s++) {
+        promise_printable(wm_surface_name(model, s));
+        promise_printable(wm_surface_shader(model, s));
+    }
+    for (uint32_t t = 0; t < wm_model_tag_count(model); t++)
+        promise_printable(wm_tag_name(model, t));
+    for (uint32_t b = 0; b < wm_model_bone_count(model); b++) {
+        promise_printable(wm_bone_name(model, b));
+        PROMISE(wm_bone_parent(model, b) < (int32_t)wm_model_bone_count(model));
+    }
+    for (uint32_t w = 0; w < wm_model_warning_count(model); w++)
+        promise_printable(wm_model_warning(model, w));
+}
+
+static wm_status check_surface(const wm_model *model, uint32_t surface, wm_error *err)
+{
+    size_t vertex_count = wm_surface_vertex_count(model, surface);
+    size_t index_count = (size_t)3 * wm_surface_triangle_count(model, surface);
+    wm_arena scratch = {0};
+    uint32_t *indices = WM_NEW(&scratch, uint32_t, index_count);
+    float *uvs = WM_NEW(&scratch, float, 2 * vertex_count);
+    wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
+    if (status == WM_OK) {
+        PROMISE(wm_surface_triangles(model, surface, indices, index_count, err) == WM_OK);
+        PROMISE(wm_surface_uvs(model, surface, uvs, 2 * vertex_count, err) == WM_OK);
+        promise_finite(uvs, 2 * vertex_count);
+        for (size_t i = 0; i < index_count; i++)
+            PROMISE(indices[i] < vertex_count);
+    }
+    wm_arena_free(&scratch);
+    return status;
+}
+
+static wm_status check_frame(const wm_model *model, uint32_t frame, wm_error *err)
+{
+    size_t points = (size_t)3 * wm_model_vertex_count(model), tags = (size_t)12 * wm_model_tag_count(model);
+    size_t bones = (size_t)12 * wm_model_bone_count(model), count = 2 * points + tags + bones;
+    wm_arena scratch = {0};
+    float *numbers = WM_NEW(&scratch, float, count);
+    if (!numbers)
+        return wm_out_of_memory(err);
+    wm_status status = wm_model_vertices(model, frame, 1, numbers, numbers + points, points, err);
+    if (status == WM_OK)
+        status = wm_model_tags(model, frame, 1, numbers + 2 * points, tags, err);
+    if (status == WM_OK)
+        status = wm_model_bones(model, frame, 1, numbers + 2 * points + tags, bones, err);
+    promise_finite(numbers, count);
+    wm_arena_free(&scratch);
+    return must_succeed(status, err);
+}
+
+static wm_status decode(const use *how, const wm_model *model, wm_error *err)
+{
+    check_names(model);
+    wm_status status = WM_OK;
+    for (uint32_t s = 0; s < wm_model_surface_count(model) && status == WM_OK; s++)
+        status = check_surface(model, s, err);
+    uint32_t frame_count = wm_model_frame_count(model),
+             step = how->some_frames && frame_count > 1 ? frame_count - 1 : 1;
+    for (uint32_t f = 0; f < frame_count && status == WM_OK; f += step)
+        status = check_frame(model, f, err);
+    return status;
+}
+
+/* The first writing may tidy a file; the second must change nothing. */
+static wm_status rewrite(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_buffer *first, *second = NULL;
+    wm_model *again = NULL;
+    wm_status status = wm_model_write(model, &first, err);
+    if (status == WM_ERR_LIMIT)
+        return may_refuse(status, err);
+    if (status == WM_OK)
+        status = wm_model_read(wm_buffer_data(first), wm_buffer_size(first), "written", &again, err);
+    if (status == WM_OK)
+        status = wm_model_write(again, &second, err);
+    if (status == WM_OK)
+        PROMISE(wm_buffer_size(first) == wm_buffer_size(second) &&
+                memcmp(wm_buffer_data(first), wm_buffer_data(second), wm_buffer_size(first)) == 0);
+    wm_buffer_free(first);
+    wm_buffer_free(second);
+    wm_model_free(again);
+    return must_succeed(status, err);
+}
+
+wm_status check_and_free(wm_model *made, wm_error *err)
+{
+    static const use briefly = {.some_frames = true};
+    PROMISE(wm_model_encoding_error(made) >= 0);
+    wm_status status = decode(&briefly, made, err);
+    if (status == WM_OK)
+        status = rewrite(&briefly, made, err);
+    wm_model_free(made);
+    return status;
+}
+
+static wm_status convert(const use *how, const wm_model *model, wm_error *err)
+{
+    const uint32_t frames[] = {wm_model_frame_count(model) - 1, 0};
+    wm_model *made;
+    wm_status status = wm_model_convert(model, how->format ? how->format : wm_model_format(model), how->engine,
+                                        how->mdc_mode, how->some_frames ? frames : NULL, 2, &made, err);
+    PROMISE((made != NULL) == (status == WM_OK));
+    return made ? check_and_free(made, err) : may_refuse(status, err);
+}
+
+const use uses[] = {
+    {"decode", decode, .some_frames = false},
+    {"rewrite", rewrite, .some_frames = false},
+    {"cut to two frames", convert, .some_frames = true},
+    {"convert to MD3", convert, .format = WM_FORMAT_MD3, .engine = WM_ENGINE_Q3},
+    {"convert to standard MDC", convert, .format = WM_FORMAT_MDC, .mdc_mode = WM_MDC_STANDARD},
+    {"convert to compact MDC", convert, .format = WM_FORMAT_MDC, .mdc_mode = WM_MDC_COMPACT, .engine = WM_ENGINE_ET},
+    {"convert to exact MDC", convert, .format = WM_FORMAT_MDC, .mdc_mode = WM_MDC_EXACT, .some_frames = true},
+    {"convert to MDS", convert, .format = WM_FORMAT_MDS, .engine = WM_ENGINE_RTCW_MP},
+    {"convert to MDM", convert, .format = WM_FORMAT_MDM, .engine = WM_ENGINE_ET},
+    {"convert to MDX", convert, .format = WM_FORMAT_MDX},
+    {"convert to TAG", convert, .format = WM_FORMAT_TAG},
+    {"import and export", use_in_editor, .edit = false},
+    {"weld, edit and export MDC", use_in_editor, .format = WM_FORMAT_MDC, .weld = true, .edit = true},
+    {"export MD3 with no source", use_in_editor, .format = WM_FORMAT_MD3, .forget_source = true},
+};
+const size_t use_count = WM_COUNT_OF(uses);
+
+wm_status use_in_every_way(const wm_model *model, wm_error *err)
+{
+    wm_status status = WM_OK;
+    for (size_t u = 0; u < use_count && status == WM_OK; u++)
+        status = uses[u].run(&uses[u], model, err);
+    return status;
+}
