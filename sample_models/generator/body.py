@@ -33,7 +33,7 @@ COLLAR = Loft(Panel(0, 144, 96, 24, SIZE), 10, [
 SLEEVE = Loft(Panel(160, 0, 96, 112, SIZE), 8, [
     (0, 0, -19.3), (0, 0, -19.6, 1.75, 1.6), (0, 0, -17.6, 2.0, 1.85), (0, 0, -13.5, 2.5, 2.3),
     (-0.2, 0, -11, 2.5, 2.35), (0, 0, -8.5, 2.6, 2.4), (0, 0, -3.8, 2.9, 2.7), (0, -0.2, -0.9, 3.1, 2.8, 0, 12),
-    (0, -0.7, 1.2, 2.8, 2.3, 0, 25), (0, -1.4, 3.2),
+    (0, -0.9, 0.9, 2.8, 2.2, 0, 25), (0, -2.2, 2.7),
 ])
 HAND = Loft(Panel(96, 144, 64, 56, SIZE), 8, [
     (0, -2.3, -24.3), (0, -2.1, -24.6, 1.45, 0.45, 0, -110), (0, -0.8, -25.1, 1.7, 0.58, 0, -75),
@@ -41,7 +41,7 @@ HAND = Loft(Panel(96, 144, 64, 56, SIZE), 8, [
     (0, 0, -18.8, 1.25, 1.1),
 ], boxiness=2.6)
 THUMB = Loft(Panel(0, 168, 32, 32, SIZE), 5, [
-    (1.9, -2.7, -23.3), (1.9, -2.3, -22.8, 0.55, 0.5, 0, -45), (1.6, -1.3, -21.9, 0.68, 0.62, 0, -55),
+    (1.8, -2.3, -23.3), (1.8, -2.1, -23, 0.55, 0.5, 0, -35), (1.5, -1.3, -21.9, 0.68, 0.62, 0, -50),
     (0.6, 0, -21, 0.8, 0.8, -20, -40),
 ])
 LEG = Loft(Panel(160, 112, 96, 144, SIZE), 8, [
@@ -138,9 +138,9 @@ def paint_jacket(image: Floats, cloth: Colour) -> None:
     brush = Brush(image, SLEEVE, cloth)
     brush.crease(-17, -7, 2.4)
     brush.sew(brush.z + 17.8, cloth)
-    outer = 2.8 * np.abs(brush.around - np.pi / 2)
+    from_side = 2.8 * np.abs(brush.around - np.pi / 2)
     for height in (-2.4, -3.5, -4.6):
-        brush.sew(box(outer, (-1, 1.6), brush.z + 0.6 * outer, (height - 0.6, height)), (222, 186, 84), 0.2)
+        brush.sew(box(from_side, (-1, 1.6), brush.z + 0.6 * from_side, (height - 0.6, height)), (222, 186, 84), 0.2)
 
 
 def paint_legs(image: Floats, cloth: Colour) -> None:
@@ -163,7 +163,7 @@ def paint_legs(image: Floats, cloth: Colour) -> None:
     brush.shade(5.75 - brush.x, 1.15)
     laces = np.maximum(box(brush.x, (2, 5), brush.y, (-0.8, 0.8)), np.sin(brush.x * 8))
     brush.fill(laces, WEBBING, 0.6)
-    brush.fill(brush.z - GROUND - 0.75, (36, 30, 28))
+    brush.fill(box(brush.z, (-30, GROUND + 0.75), brush.x, (-2.68, 8.18)), (36, 30, 28))
 
 
 def texture(uniform: Uniform) -> Floats:

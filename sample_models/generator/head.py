@@ -60,8 +60,10 @@ def texture(hooded: bool) -> Floats:
     brush = Brush(image, SKULL, SKIN)
     x, z = brush.x, brush.z
     front = np.abs(brush.y) + 10 * ramp(x, 2, 0)
-    brush.fill(np.maximum(z - 2.45 + 0.5 * np.sin(np.minimum(front, 3)), 0.8 - x), (150, 124, 108), 0.22)
-    brush.fill(oval(front - 2.1, z - 3.1, 0.85, 0.55), (222, 128, 104), 0.22)
+    brush.fill(
+        np.maximum(z - 2.45 + 0.5 * np.sin(np.minimum(front, 3)), 0.8 - x), (150, 124, 108), 0.2 * ramp(x, 0.8, 2.2)
+    )
+    brush.fill(oval(front - 2.1, z - 3.1, 0.85, 0.55), (222, 128, 104), 0.12)
 
     across, up = front - 1.42, z - EYE_Z
     eye = oval(across, up, 0.66, 0.31)

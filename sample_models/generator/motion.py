@@ -66,7 +66,7 @@ class Pose:
         facing = mirror @ rotation(yaw=splay) @ mirror
         target = mirror @ place + GROUND * Z + facing @ ankle
         self.reach(f"{side}_foot", target, facing @ rotation(pitch), facing @ Y, 1)
-        toe_pitch = min(pitch, 0) + max(pitch, 0) * float(ramp(place[2], 0, 2))
+        toe_pitch = min(pitch, 0) + max(pitch, 0) * float(ramp(place[2], 0, 2.6))
         self.turns[f"{side}_toe"] = facing @ rotation(toe_pitch)
 
     def grasp(self, side: str, point: Floats, turn: Floats, hinge: Floats) -> None:
@@ -85,7 +85,7 @@ class Pose:
 def idle(phase: float) -> Pose:
     breath, glance = swing(phase), swing(phase + 0.1)
     pose = Pose(
-        shift=vector(0, 0.3 * breath, -0.55),
+        shift=vector(0, 0.3 * breath, -0.4),
         hips=vector(0, -8, 0.8 * breath),
         chest=vector(1 - 1.2 * swing(phase + 0.25), -6, -0.6 * breath),
         head=vector(0, 12 * glance, 0),
@@ -99,8 +99,8 @@ def idle(phase: float) -> Pose:
 def footfall(phase: float) -> tuple[Floats, float]:
     """A walking foot's place and pitch. Its heel strikes at phase 0."""
     airborne = max(0, (phase - STANCE) / (1 - STANCE))
-    x = STRIDE * (0.25 - phase + float(ramp(airborne, 0, 1)))
-    lift = 1.9 * np.sin(np.pi * airborne)
+    x = STRIDE * (0.27 - phase + float(ramp(airborne, 0, 1)))
+    lift = 1.7 * np.sin(np.pi * airborne**0.8)
     pitch = np.interp(phase, list(FOOT_PITCH), list(FOOT_PITCH.values()))
     return vector(x, 3.3, lift), float(pitch)
 
@@ -108,7 +108,7 @@ def footfall(phase: float) -> tuple[Floats, float]:
 def walk(phase: float) -> Pose:
     lead, weight = swing(phase + 0.25), swing(phase)  # both positive for the left leg
     pose = Pose(
-        shift=vector(0, 0.6 * weight, -1.15 - 0.75 * swing(2 * phase + 0.22)),
+        shift=vector(0, 0.6 * weight, -0.86 - 0.62 * swing(2 * phase + 0.22)),
         hips=vector(2, -7 * lead, 2 * swing(phase + 0.1)),
         chest=vector(5 + 0.8 * swing(2 * phase), -4 + 4 * lead, -1.2 * weight),
         head=vector(-1 + swing(2 * phase - 0.1), lead, 0),
@@ -129,7 +129,7 @@ def wave(phase: float) -> Pose:
 class Clip(NamedTuple):
     name: str
     pose_at: Callable[[float], Pose]
-    count: int
+    length: int
     fps: int
     move_speed: int = 0
 
@@ -140,4 +140,4 @@ WAVE = Clip("wave", wave, 16, 12)
 
 
 def poses(*clips: Clip) -> list[Pose]:
-    return [clip.pose_at(frame / clip.count) for clip in clips for frame in range(clip.count)]
+    return [clip.pose_at(frame / clip.length) for clip in clips for frame in range(clip.length)]

@@ -87,8 +87,8 @@ def skin(shaders: Mapping[str, str], **attached: str) -> str:
 def clip_rows(*clips: Clip, ending: str = "") -> str:
     rows, first = "", 0
     for clip in clips:
-        rows += f"{clip.name}\t{first}\t{clip.count}\t{clip.count}\t{clip.fps}\t{clip.move_speed}{ending}\n"
-        first += clip.count
+        rows += f"{clip.name}\t{first}\t{clip.length}\t{clip.length}\t{clip.fps}\t{clip.move_speed}{ending}\n"
+        first += clip.length
     return rows
 
 

@@ -73,7 +73,7 @@ def md3_surface(label: str, shader: str, meshes: Sequence[Mesh]) -> bytes:
 def mdc_surface(label: str, shader: str, meshes: Sequence[Mesh]) -> bytes:
     bases = meshes[::BASE_FRAME_EVERY]
     base_of, since_base = np.divmod(np.arange(len(meshes)), BASE_FRAME_EVERY)
-    deltas = [delta_vertices(meshes[frame], bases[base_of[frame]]) for frame in np.flatnonzero(since_base)]
+    deltas = [delta_vertices(mesh, bases[base_of[frame]]) for frame, mesh in enumerate(meshes) if since_base[frame]]
     delta_of = np.where(since_base, np.cumsum(since_base > 0) - 1, -1)
     blocks = [*topology(meshes[0], shader), b"".join(map(full_vertices, bases)), b"".join(deltas)]
     blocks += [ints(base_of, kind="<i2"), ints(delta_of, kind="<i2")]
