@@ -5,8 +5,9 @@ from . import menus
 from .exporter import operator as export_operator
 from .importer import operator as import_operator
 from .stored import properties
+from .stored import rig as stored_rig
 
-_MODULES = (properties, import_operator, export_operator, menus)
+_MODULES = (properties, stored_rig, import_operator, export_operator, menus)
 
 
 def register() -> None:

@@ -12,14 +12,10 @@ from ..ffi.editing import Export, Import, Topology
 from ..ffi.library import ModelError
 from ..importer.meshes import build_mesh
 from ..stored.names import name_in_file
+from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
 from .parts import Part, Parts, find_origin
-
-
-def as_transform(matrix: Matrix) -> Floats:
-    """The origin, then three axes."""
-    return np.array(matrix, np.float32)[:3, (3, 0, 1, 2)].T.copy()
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,16 @@ from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
-from ..stored.models import activate, models_in
+from ..stored.models import activate, models_in, remembered_frames
 from ..stored.names import remember_name, remember_shader
 from ..stored.properties import DATA_VERSION
 from ..stored.source import keep_source
-from . import skeletal
 from .job import ImportedModel, ImportOptions
 from .meshes import build_mesh
 from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
+from .skeletal import build_rig
+from .skeletal_actions import load_skeleton, play_on_armature
 from .tags import move_tag, new_tag
 
 
@@ -96,7 +97,7 @@ def build_model(
             made.collection.objects.link(item)
         (parent or context.scene.collection).children.link(made.collection)
         if model.bone_names:
-            skeletal.build_rig(context, source, made)
+            build_rig(context, source, made)
         else:
             _animate_vertices(context, source, made, options.keys)
         text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)
@@ -107,9 +108,11 @@ def build_model(
 
 def import_file(context: bpy.types.Context, path: str, options: ImportOptions) -> ImportedModel:
     with Model.load(path) as model:
+        if model.format == "mdx" and (played := play_on_armature(context, path, model)):
+            return played
         if model.format != "mdm":
             return build_model(context, path, model, options)
-        skeleton, warnings = skeletal.load_skeleton(path, model, options)
+        skeleton, warnings = load_skeleton(path, options)
         with skeleton:
             made = build_model(context, path, model, options, skeleton)
         made.warnings += warnings
@@ -121,7 +124,7 @@ def present(context: bpy.types.Context, imported: Sequence[ImportedModel]) -> No
     scene, last = context.scene, imported[-1]
     models = models_in(scene)
     scene.frame_start = 0
-    scene.frame_end = max(model.wolfmodel.frame_end for model in models)
+    scene.frame_end = max((frames[-1] for frames in map(remembered_frames, models) if frames), default=scene.frame_end)
     if len(models) == len(imported) or scene.frame_current > scene.frame_end:
         scene.frame_current = 0
     activate(context, last.collection)

@@ -1,20 +1,118 @@
-"""A skeleton as an armature."""
+"""A skeleton as an armature, with the surfaces and tags bound to it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import bpy
+import numpy as np
+from mathutils import Matrix
 
+from ..compat import assign_action
+from ..ffi import rig
+from ..ffi.arguments import Floats
 from ..ffi.editing import Import
-from ..ffi.library import ModelError
-from ..ffi.model import Model
-from .job import ImportedModel, ImportOptions
+from ..stored.rig import rests_of
+from ..transforms import as_matrix
+from .job import ImportedModel
+from .skeletal_actions import new_action
+from .tags import move_tag
+
+_CLOSE_TO_THE_GAME = 0.01  # units
 
 
-def load_skeleton(path: str, mdm: Model, options: ImportOptions) -> tuple[Model, list[str]]:
-    """The MDX that poses `mdm`, and warnings."""
-    if not options.mdx_path:
-        raise ModelError(f"{path}: an MDM needs an MDX for its skeleton; name one in the import options")
-    return Model.load(options.mdx_path), []
+@contextmanager
+def _editing(context: bpy.types.Context, armature: bpy.types.Object) -> Iterator[None]:
+    objects = context.view_layer.objects
+    with ExitStack() as undo:
+        context.scene.collection.objects.link(armature)  # its own collection may be inside a hidden one
+        undo.callback(context.scene.collection.objects.unlink, armature)
+        for item in context.selected_objects:  # or other armatures would enter Edit Mode too
+            item.select_set(False)
+            undo.callback(item.select_set, True)
+        undo.callback(setattr, objects, "active", objects.active)
+        objects.active = armature
+        bpy.ops.object.mode_set(mode="EDIT")
+        undo.callback(bpy.ops.object.mode_set, mode="OBJECT")
+        yield
+
+
+def _add_bones(
+    context: bpy.types.Context, armature: bpy.types.Object, source: Import, stored: Sequence[rig.Bone]
+) -> list[bpy.types.Bone]:
+    """In the file's order."""
+    with _editing(context, armature):
+        made = [armature.data.edit_bones.new(bone.name or "bone") for bone in stored]
+        for bone, wanted, rest, length in zip(made, stored, *rig.rests_and_lengths(source), strict=True):
+            bone.head, bone.tail = rest[0], rest[0] + length * rest[2]
+            bone.align_roll(rest[3])
+            bone.parent = made[wanted.parent] if wanted.parent >= 0 else None
+            bone.use_deform = not wanted.is_control
+        names = [bone.name for bone in made]
+    return [armature.data.bones[name] for name in names]
+
+
+def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats) -> None:
+    stored = bone.wolfmodel
+    stored.index, stored.file_name, stored.imported_as = original.source, original.name, bone.name
+    stored.axes = axes.ravel()
+    stored.has_torso_weight, stored.torso_weight = True, original.torso_weight
+    stored.is_torso_parent = original.is_torso_parent
+
+
+def _sort_into_collections(armature: bpy.types.Armature) -> None:
+    for name, deforms in (("Bones", True), ("Tags", False)):
+        if members := [bone for bone in armature.bones if bone.use_deform == deforms]:
+            collection = armature.collections.new(name)
+            for bone in members:
+                collection.assign(bone)
+
+
+def _bind_surface(
+    item: bpy.types.Object, armature: bpy.types.Object, bones: Sequence[bpy.types.Bone], found: rig.Weights
+) -> None:
+    groups = [item.vertex_groups.new(name=bone.name) if bone.use_deform else None for bone in bones]
+    # A group takes many vertices at once only if they have the same weight.
+    order = np.lexsort((found.weights, found.bones))
+    changes = np.flatnonzero((np.diff(found.bones[order]) != 0) | (np.diff(found.weights[order]) != 0))
+    for run in np.split(order, changes + 1):
+        if len(run) and (group := groups[found.bones[run[0]]]):
+            group.add(found.vertices[run].tolist(), found.weights[run[0]], "REPLACE")
+    item.parent = armature
+    item.modifiers.new("Armature", "ARMATURE").object = armature
+
+
+def _hang_tags(source: Import, made: ImportedModel, bones: Sequence[bpy.types.Bone], axes: Floats) -> None:
+    carriers, transforms = rig.tag_bones(source)
+    curves = source.tag_curves() if (carriers < 0).any() else None
+    for index, (empty, carrier) in enumerate(zip(made.tags, carriers, strict=True)):
+        empty.parent = made.armature
+        if curves is not None and carrier < 0:
+            move_tag(empty, curves[index], f"{made.collection.name} {empty.name}")
+            continue
+        bone = bones[carrier]
+        empty.parent_type, empty.parent_bone = "BONE", bone.name
+        from_tail = Matrix.Translation((0, -bone.length, 0))  # where Blender hangs a bone's children
+        empty.matrix_parent_inverse = from_tail @ as_matrix(axes[carrier])
+        empty.location, empty.rotation_quaternion, _ = as_matrix(transforms[index]).decompose()
 
 
 def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel) -> None:
     """Gives `made` its armature, and binds its surfaces and tags to it."""
-    made.warnings.append("the skeleton was not imported")
+    name, stored = made.collection.name, rig.bones_of(source.model)
+    armature = made.armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
+    made.collection.objects.link(armature)
+    armature.show_in_front, armature.data.display_type = True, "STICK"
+    bones = _add_bones(context, armature, source, stored)
+    axes = rig.bone_axes(source, rests_of(bones))
+    for bone, original, own_axes in zip(bones, stored, axes, strict=True):
+        _remember(bone, original, own_axes)
+    _sort_into_collections(armature.data)
+    for index, item in enumerate(made.surfaces):
+        _bind_surface(item, armature, bones, rig.weights_of(source, index))
+    _hang_tags(source, made, bones, axes)
+    assign_action(armature, new_action(context, armature, source.model, name))
+    if (error := rig.skinning_error(source)) > _CLOSE_TO_THE_GAME:
+        made.warnings.append(
+            f"no one bind pose fits this mesh exactly, so the viewport is up to {error:.3f} units from the game; "
+            "vertices that you leave alone export unchanged"
+        )

@@ -23,6 +23,10 @@ def model_of(objects: Iterable[bpy.types.Object]) -> bpy.types.Collection | None
 def remembered_frames(model: bpy.types.Collection | None) -> range | None:
     if model is None or not model.wolfmodel.use_frame_range:
         return None
+    for item in model.objects:
+        action = item.animation_data.action if item.animation_data else None
+        if action and action.wolfmodel.source:  # a further MDX is playing, which has its own length
+            return range(round(action.curve_frame_range[0]), round(action.curve_frame_range[1]) + 1)
     return range(model.wolfmodel.frame_start, model.wolfmodel.frame_end + 1)
 
 

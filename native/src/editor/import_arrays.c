@@ -79,6 +79,14 @@ wm_status wm_import_positions(const wm_import *import, uint32_t surface, uint32_
     return status;
 }
 
+void wm_store_curve_values(const wm_transform *rigid, wm_quaternion *turn, float *first, size_t frame_count)
+{
+    *turn = wm_quaternion_of_rotation(rigid, *turn);
+    const float values[7] = {rigid->origin.x, rigid->origin.y, rigid->origin.z, turn->w, turn->x, turn->y, turn->z};
+    for (size_t curve = 0; curve < 7; curve++)
+        first[curve * frame_count] = values[curve];
+}
+
 wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t float_count, wm_error *err)
 {
     const wm_model *model = import->model;
@@ -92,10 +100,7 @@ wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t fl
         for (uint32_t t = 0; t < model->tag_count; t++) {
             wm_transform tag = wm_decode_tag(&decoder, t, f);
             tag = wm_nearest_rotation(&tag);
-            wm_quaternion turn = turns[t] = wm_quaternion_of_rotation(&tag, turns[t]);
-            const float values[7] = {tag.origin.x, tag.origin.y, tag.origin.z, turn.w, turn.x, turn.y, turn.z};
-            for (size_t curve = 0; curve < 7; curve++)
-                curves[((size_t)7 * t + curve) * frame_count + f] = values[curve];
+            wm_store_curve_values(&tag, &turns[t], curves + 7 * frame_count * t + f, frame_count);
         }
     wm_arena_free(&scratch);
     return status;

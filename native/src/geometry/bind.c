@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MOST_PARTNERS = 7 }; /* of a weight, among those after it: keeps the work in proportion to the file */
-#define UPRIGHT ((float)(10 * WM_DEGREE))
+#define UPRIGHT ((float)(4 * WM_DEGREE))
 #define ON_ITS_FEET ((float)(45 * WM_DEGREE))
 
 typedef struct recovery {

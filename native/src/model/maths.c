@@ -53,6 +53,16 @@ wm_transform wm_normal_transform(const wm_transform *t)
     return cofactors;
 }
 
+wm_transform wm_invert(const wm_transform *t)
+{
+    float volume = fabsf(wm_determinant(t));
+    wm_transform cofactors = wm_normal_transform(t), inverse = wm_transpose(&cofactors);
+    for (int i = 0; i < 3; i++)
+        inverse.axis[i] = wm_scale(inverse.axis[i], volume > 1e-24f ? 1 / volume : 0);
+    inverse.origin = wm_scale(wm_rotate(&inverse, t->origin), -1);
+    return inverse;
+}
+
 /* Axes that lie in a plane have no one nearest rotation. Two that still span it give one; fewer give none. */
 static wm_transform rotation_of_flat_axes(const wm_transform *flat)
 {

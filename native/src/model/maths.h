@@ -132,6 +132,8 @@ wm_transform wm_transpose(const wm_transform *t);
 wm_transform wm_unit_axes(const wm_transform *t);
 /* Scale is removed first. A mirror image has its Y axis turned round, which keeps forward and up. */
 wm_transform wm_nearest_rotation(const wm_transform *t);
+/* All zero for a transform that flattens space. */
+wm_transform wm_invert(const wm_transform *t);
 /* For a rotation and a translation only. */
 wm_transform wm_invert_rigid(const wm_transform *t);
 /* Takes normals where `t` takes their surface, on the same side of it; they need normalising afterwards. */

@@ -1,0 +1,151 @@
+"""Skeletons as an editor's arrays, and back. Transforms are (4, 3); wolfmodel_rig.h explains rests and axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arguments import (
+    FLOAT,
+    FLOATS,
+    HANDLE,
+    I32,
+    INDICES,
+    INTEGERS,
+    SIZE,
+    STATUS,
+    TEXTS,
+    U32,
+    Floats,
+    Indices,
+    Integers,
+)
+from .editing import Export, Import
+from .library import call
+from .model import Model
+from .signatures import SIGNATURES
+
+# fmt: off
+SIGNATURES.update({
+    "wm_bone_torso_weight": (FLOAT, HANDLE, U32),
+    "wm_model_torso_parent": (U32, HANDLE),
+    "wm_bone_is_tag": (U32, HANDLE, U32),
+    "wm_import_rests": (STATUS, HANDLE, U32, FLOATS, FLOATS),
+    "wm_import_bone_axes": (STATUS, HANDLE, U32, FLOATS, FLOATS),
+    "wm_model_bone_curves": (STATUS, HANDLE, U32, INTEGERS, FLOATS, FLOATS, FLOATS, SIZE),
+    "wm_import_weight_count": (U32, HANDLE, U32),
+    "wm_import_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
+    "wm_import_tag_bones": (STATUS, HANDLE, U32, INTEGERS, FLOATS),
+    "wm_import_skinning_error": (STATUS, HANDLE, FLOATS),
+    "wm_export_set_skeleton": (STATUS, HANDLE, HANDLE, FLOATS, U32, TEXTS, INTEGERS, INTEGERS, INDICES, FLOATS, FLOATS,
+                               FLOATS),
+    "wm_export_set_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
+    "wm_export_set_tag_bone": (STATUS, HANDLE, U32, U32),
+    "wm_export_sample_pose": (STATUS, HANDLE, I32, FLOATS, U32, FLOATS, U32, FLOATS),
+    "wm_export_measure_mesh": (STATUS, HANDLE, U32, FLOATS, U32, FLOATS),
+})
+# fmt: on
+
+_CONTROL, _TORSO_PARENT = 1, 2
+
+
+@dataclass(frozen=True)
+class Bone:
+    name: str
+    parent: int  # -1 for a root
+    source: int  # the bone that it is in the imported file, or -1
+    torso_weight: float
+    is_torso_parent: bool
+    is_control: bool  # it moves no vertex, as an MDS tag's bone does not
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Parallel, by ascending vertex."""
+
+    vertices: Indices
+    bones: Indices
+    weights: Floats
+
+
+def bones_of(model: Model) -> list[Bone]:
+    torso_parent = call("wm_model_torso_parent", model)
+    return [
+        Bone(
+            name,
+            parent,
+            index,
+            call("wm_bone_torso_weight", model, index),
+            index == torso_parent,
+            bool(call("wm_bone_is_tag", model, index)),
+        )
+        for index, (name, parent) in enumerate(zip(model.bone_names, model.bone_parents, strict=True))
+    ]
+
+
+def rests_and_lengths(source: Import) -> tuple[Floats, Floats]:
+    count = call("wm_model_bone_count", source.model)
+    rests, lengths = np.empty((count, 4, 3), np.float32), np.empty(count, np.float32)
+    call("wm_import_rests", source, count, rests, lengths)
+    return rests, lengths
+
+
+def bone_axes(source: Import, rests: Floats) -> Floats:
+    axes = np.empty_like(rests)
+    call("wm_import_bone_axes", source, len(rests), rests, axes)
+    return axes
+
+
+def bone_curves(model: Model, parents: Sequence[int], rests: Floats, axes: Floats) -> Floats:
+    """(bones, 7, frames): a location, then a quaternion."""
+    curves = np.empty((len(rests), 7, model.frame_count), np.float32)
+    call("wm_model_bone_curves", model, len(rests), np.array(parents, np.int32), rests, axes, curves, curves.size)
+    return curves
+
+
+def weights_of(source: Import, surface: int) -> Weights:
+    count = call("wm_import_weight_count", source, surface)
+    found = Weights(np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count, np.float32))
+    call("wm_import_weights", source, surface, count, found.vertices, found.bones, found.weights)
+    return found
+
+
+def tag_bones(source: Import) -> tuple[Integers, Floats]:
+    count = call("wm_model_tag_count", source.model)
+    bones, transforms = np.empty(count, np.int32), np.empty((count, 4, 3), np.float32)
+    call("wm_import_tag_bones", source, count, bones, transforms)
+    return bones, transforms
+
+
+def skinning_error(source: Import) -> float:
+    distance = np.empty(1, np.float32)
+    call("wm_import_skinning_error", source, distance)
+    return float(distance[0])
+
+
+def set_skeleton(
+    export: Export, source: Model | None, transform: Floats, bones: Sequence[Bone], rests: Floats, axes: Floats
+) -> None:
+    names = [bone.name for bone in bones]
+    parents = np.array([bone.parent for bone in bones], np.int32)
+    sources = np.array([bone.source for bone in bones], np.int32)
+    flags = np.array([_CONTROL * bone.is_control | _TORSO_PARENT * bone.is_torso_parent for bone in bones], np.uint32)
+    torso_weights = np.array([bone.torso_weight for bone in bones], np.float32)
+    described = (names, parents, sources, flags, torso_weights, rests, axes)
+    call("wm_export_set_skeleton", export, source, transform, len(bones), *described)
+
+
+def set_weights(export: Export, mesh: int, found: Weights) -> None:
+    call("wm_export_set_weights", export, mesh, len(found.weights), found.vertices, found.bones, found.weights)
+
+
+def set_tag_bone(export: Export, tag: int, bone: int) -> None:
+    call("wm_export_set_tag_bone", export, tag, bone)
+
+
+def sample_pose(export: Export, number: int, transform: Floats, poses: Floats, tags: Floats) -> None:
+    call("wm_export_sample_pose", export, number, transform, len(poses), poses, len(tags), tags)
+
+
+def measure_mesh(export: Export, mesh: int, transform: Floats, positions: Floats) -> None:
+    call("wm_export_measure_mesh", export, mesh, transform, positions.size // 3, positions)

@@ -1,0 +1,87 @@
+"""A skeleton's frames as an action, and the MDX files that hold Enemy Territory's."""
+
+from pathlib import PurePath
+
+import bpy
+import numpy as np
+
+from ..compat import NewAction, assign_action
+from ..ffi import rig
+from ..ffi.library import ModelError
+from ..ffi.model import Model
+from ..progress import progress
+from ..stored.models import model_of
+from ..stored.rig import axes_of, imported_bones, rests_of
+from ..stored.source import keep_source
+from .curves import write_keys
+from .job import ImportedModel, ImportOptions
+from .rollback import all_or_nothing
+
+_CHANNELS = [("location", index) for index in range(3)] + [("rotation_quaternion", index) for index in range(4)]
+
+
+def _bones_and_parents(armature: bpy.types.Object) -> tuple[list[bpy.types.Bone], list[int]]:
+    """The imported ones, in the file's order. Bones that were put between them are passed over."""
+    bones = [bone for _, bone in sorted(imported_bones(armature.data).items())]
+    numbers = {bone.name: number for number, bone in enumerate(bones)}
+    above = ([numbers[parent.name] for parent in bone.parent_recursive if parent.name in numbers] for bone in bones)
+    return bones, [parents[0] if parents else -1 for parents in above]
+
+
+def fits(armature: bpy.types.Object, model: Model) -> bool:
+    """The game pairs bones by their place alone, and so does this."""
+    return _bones_and_parents(armature)[1] == model.bone_parents
+
+
+def new_action(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> bpy.types.Action:
+    """Every frame of a model that fits the armature. The action is not assigned."""
+    bones, parents = _bones_and_parents(armature)
+    curves = rig.bone_curves(model, parents, rests_of(bones), axes_of(bones))
+    frames = np.arange(model.frame_count, dtype=np.float32)
+    new = NewAction(name, armature)
+    with progress(context, len(bones)) as show:
+        for done, (bone, channels) in enumerate(zip(bones, curves, strict=True)):
+            show(done)
+            owner = armature.pose.bones[bone.name].path_from_id()
+            for (member, index), values in zip(_CHANNELS, channels, strict=True):
+                write_keys(new.curve(f"{owner}.{member}", index, bone.name), frames, values)
+    return new.action
+
+
+def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> bpy.types.Action:
+    """A further MDX, kept as an action that remembers its file. `path` only names it."""
+    action = new_action(context, armature, mdx, PurePath(path).stem)
+    action.use_fake_user = True
+    action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
+    return action
+
+
+def _armature_for(context: bpy.types.Context, mdx: Model) -> bpy.types.Object | None:
+    """One that the user is working on, else the scene's only one that fits."""
+    fitting = [item for item in context.view_layer.objects if item.type == "ARMATURE" and fits(item, mdx)]
+    active = context.view_layer.objects.active
+    at_hand = (active, active and active.parent, *context.selected_objects, *context.collection.objects)
+    return next((item for item in at_hand if item in fitting), fitting[0] if len(fitting) == 1 else None)
+
+
+def play_on_armature(context: bpy.types.Context, path: str, mdx: Model) -> ImportedModel | None:
+    """None if there is no armature for the MDX, which then needs its own."""
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    armature = _armature_for(context, mdx)
+    if armature is None:
+        return None
+    with all_or_nothing():
+        action = add_animation(context, armature, path, mdx)
+    if armature.animation_data and armature.animation_data.action:
+        armature.animation_data.action.use_fake_user = True  # or saving would drop it
+    assign_action(armature, action)
+    collection = model_of([armature]) or armature.users_collection[0]
+    return ImportedModel(collection, armature=armature, warnings=mdx.warnings)
+
+
+def load_skeleton(path: str, options: ImportOptions) -> tuple[Model, list[str]]:
+    """The MDX that poses the MDM at `path`, and warnings."""
+    if not options.mdx_path:
+        raise ModelError(f"{path}: an MDM needs an MDX for its skeleton; name one in the import options")
+    return Model.load(options.mdx_path), []
