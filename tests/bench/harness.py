@@ -1,0 +1,62 @@
+"""What a row of `make bench` is made of. A row is a function in a *_rows.py file of this folder:
+
+@row("Decode every frame of large", "memcpy of the output", target=3)
+def decode():
+    return compare(work, baseline)
+"""
+
+import resource
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from support.places import corpus, openarena_models
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    baseline: str
+    target: float  # the largest ratio of work to baseline that passes
+    unit: str
+    measure: Callable
+
+
+def row(name, baseline, target, unit="ms"):
+    """The function returns the work and the baseline: in seconds, or in bytes if `unit` is "MB". It may pytest.skip."""
+    return lambda measure: Row(name, baseline, target, unit, measure)
+
+
+def cpu_time():
+    """Seconds used by this process's threads and by the children that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def compare(work, baseline, repeats=9, before=lambda: None):
+    """The least CPU time of each. They take turns, so that a busy spell hits both. `before` runs untimed each time."""
+
+    def timed(action):
+        before()
+        start = cpu_time()
+        action()
+        return cpu_time() - start
+
+    turns = [(timed(work), timed(baseline)) for _ in range(repeats)]
+    return tuple(min(times) for times in zip(*turns, strict=True))
+
+
+def program(*arguments):
+    """An action that runs a program, which must succeed."""
+    return lambda: subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+
+
+def large():
+    """OpenArena's angelyss/lower.md3: 287 frames, 1,904 vertices."""
+    return next(path for path in openarena_models() if path.match("angelyss/lower.md3"))
+
+
+def long():
+    """RTCW's multi/body.mds: 4,275 frames, 70 bones."""
+    return corpus("rtcw/main/models/players/multi/body.mds")
