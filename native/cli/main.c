@@ -109,12 +109,9 @@ static int run(char **arguments)
     return STATUS_BAD_USAGE;
 }
 
-int main(int count, char **arguments)
+int run_wolfmodel(char **arguments)
 {
-    arguments = platform_start(arguments);
-    if (!arguments || count < 1)
-        return STATUS_FAILED;
-    int status = run(arguments + 1);
+    int status = run(arguments);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     print_message("the output cannot be written (%s)", strerror(errno));

@@ -8,8 +8,9 @@
 
 enum { PATH_SIZE = 4096, MAX_THREADS = 64 };
 
-/* Readies the standard streams, and returns the arguments, ended by NULL. NULL if there is no memory for them. */
-char **platform_start(char **arguments);
+/* Each system's entry point calls this with the arguments after the command's name, ended by NULL. */
+int run_wolfmodel(char **arguments);
+
 bool platform_stderr_is_terminal(void);
 
 typedef struct path_facts {

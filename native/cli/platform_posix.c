@@ -14,11 +14,11 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-char **platform_start(char **arguments)
+int main(int count, char **arguments)
 {
     /* Past a limit on file size, a write then fails and is cleaned up, instead of ending the process. */
     signal(SIGXFSZ, SIG_IGN);
-    return arguments;
+    return run_wolfmodel(arguments + (count > 0));
 }
 
 bool platform_stderr_is_terminal(void)

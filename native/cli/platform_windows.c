@@ -6,18 +6,12 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static SRWLOCK lock = SRWLOCK_INIT;
-static UINT console_code_page;
 
-static void restore_console(void)
-{
-    fflush(NULL);
-    SetConsoleOutputCP(console_code_page);
-}
+int _dowildcard = -1; /* the shell leaves *.md3 to the C runtime */
 
 static char *to_utf8(const wchar_t *wide)
 {
@@ -33,23 +27,21 @@ static bool to_utf16(const char *path, wchar_t wide[PATH_SIZE])
     return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_SIZE) > 0;
 }
 
-/* The arguments that main gets have lost whatever the system's code page cannot spell. */
-char **platform_start(char **arguments)
+/* The arguments of main would have lost whatever the system's code page cannot spell. */
+int wmain(int count, wchar_t **wide)
 {
-    console_code_page = GetConsoleOutputCP();
-    if (SetConsoleOutputCP(CP_UTF8))
-        atexit(restore_console);
+    char **arguments = calloc((size_t)count + 1, sizeof *arguments);
+    for (int i = 0; i < count; i++)
+        if (!arguments || !(arguments[i] = to_utf8(wide[i])))
+            return EXIT_FAILURE;
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-
-    int count;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
-    for (int i = 0; arguments && i < count; i++)
-        if (!(arguments[i] = to_utf8(wide[i])))
-            arguments = NULL;
-    LocalFree(wide);
-    return arguments;
+    UINT code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+    int status = run_wolfmodel(arguments + (count > 0));
+    fflush(stderr);
+    SetConsoleOutputCP(code_page);
+    return status;
 }
 
 bool platform_stderr_is_terminal(void)
