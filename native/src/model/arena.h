@@ -22,6 +22,16 @@ void wm_arena_free(wm_arena *arena);
 
 #define WM_NEW(arena, type, count) ((type *)wm_arena_allocate(arena, count, sizeof(type)))
 #define WM_COPY(arena, items, count) wm_arena_copy(arena, items, count, sizeof *(items))
+/* Adds an item to an array that wm_arena_grow keeps, and counts it; or, once the arena has failed, does neither. */
+#define WM_APPEND(arena, items, count, ...)                                                                            \
+    do {                                                                                                               \
+        void *grown_ = wm_arena_grow(arena, items, count, sizeof *(items));                                            \
+        if (grown_ && !(arena)->failed) {                                                                              \
+            (items) = grown_;                                                                                          \
+            (items)[count] = __VA_ARGS__;                                                                              \
+            (count)++;                                                                                                 \
+        }                                                                                                              \
+    } while (0)
 #define WM_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #endif

@@ -24,6 +24,10 @@ bool wm_system_resolve(const char *path, char resolved[WM_PATH_SIZE]);
 bool wm_system_replace(const char *from, const char *to);
 bool wm_system_remove(const char *path);
 bool wm_system_make_folder(const char *path);
+/* Only if it is empty. */
+bool wm_system_remove_folder(const char *path);
+/* Opens a file that exists, to read and write it. */
+FILE *wm_system_update(const char *path);
 /* Calls `visit` with each name in the folder but "." and "..", in no set order, for as long as it returns true. */
 bool wm_system_list(const char *folder, bool (*visit)(void *context, const char *name), void *context);
 

@@ -65,6 +65,16 @@ bool wm_system_make_folder(const char *path)
     return mkdir(path, 0777) == 0;
 }
 
+bool wm_system_remove_folder(const char *path)
+{
+    return rmdir(path) == 0;
+}
+
+FILE *wm_system_update(const char *path)
+{
+    return fopen(path, "r+b");
+}
+
 bool wm_system_list(const char *folder, bool (*visit)(void *context, const char *name), void *context)
 {
     DIR *listing = opendir(folder);

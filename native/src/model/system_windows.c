@@ -90,6 +90,16 @@ bool wm_system_make_folder(const char *path)
     return _wmkdir(widen(path).text) == 0;
 }
 
+bool wm_system_remove_folder(const char *path)
+{
+    return _wrmdir(widen(path).text) == 0;
+}
+
+FILE *wm_system_update(const char *path)
+{
+    return _wfopen(widen(path).text, L"r+b");
+}
+
 bool wm_system_list(const char *folder, bool (*visit)(void *context, const char *name), void *context)
 {
     char text[WM_PATH_SIZE];
