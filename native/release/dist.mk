@@ -28,7 +28,6 @@ LIBRARY_NAME.macos := libwolfmodel.dylib
 LIBRARY_LINK.linux := -Wl,-soname,libwolfmodel.so -lm
 LIBRARY_LINK.macos := -Wl,-install_name,@rpath/libwolfmodel.dylib
 COMMAND_LINK.linux := -lm -pthread
-COMMAND_LINK.windows := -municode
 EXECUTABLE.windows := .exe
 
 OUT := build/dist/$(PLATFORM)

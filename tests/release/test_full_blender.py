@@ -1,0 +1,93 @@
+"""The Linux zip in the full Blender program, installed as a user installs it, in a profile outside the checkout."""
+
+import os
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from ffi.model import Model
+
+from support import judge
+from support.header import VERSION
+from support.places import BODY, SHARED, shared
+from support.programs import run
+from support.releases import LIBRARIES, extension_zip
+
+NAMED = os.environ.get("WOLFMODEL_FULL_BLENDER")
+OLDER_VERSION = "0" + VERSION[1:]
+
+
+class Blender:
+    def __init__(self, command, folder):
+        self.command, self.folder = command, folder
+        shutil.copy(extension_zip("linux-x64"), folder / "new.zip")
+        shutil.copy(Path(__file__).with_name("main_job.py"), folder)
+        shutil.copy(BODY, folder)
+        self.installed = folder / "prófil/extensions/user_default/wolfmodel"
+        (folder / "prófil").mkdir()
+
+    def run(self, *arguments):
+        env = os.environ | {"BLENDER_USER_RESOURCES": str(self.folder / "prófil")}
+        return run(*self.command, *arguments, cwd=self.folder, env=env)
+
+    def install(self, name):
+        self.run("--command", "extension", "install-file", "--repo", "user_default", "--enable", name)
+
+    def do(self, *steps):
+        return self.run("--background", "--python-exit-code", "1", "--python", "main_job.py", "--", *steps)
+
+
+@pytest.fixture(params=[NAMED] if NAMED else ["trixie", "sid"])
+def blender(request, tmp_path):
+    """Debian's trixie has Blender 4.3, and sid 5.2."""
+    return Blender([NAMED] if NAMED else [shared("tools/debian-blender"), request.param], tmp_path)
+
+
+def assert_exports_match_the_viewport(folder):
+    shown = np.load(folder / "shown.npy")
+    for name, tolerance in (("edited.mdc", 0.0251), ("edited.md3", 0.008)):
+        with Model.load(folder / name) as model:
+            drawn = judge.draw(folder / name).positions if SHARED else model.vertices()[0]
+        assert len(drawn) == len(shown) == 40
+        for game, viewport in zip(drawn, shown, strict=True):
+            gaps = np.abs(game[:, None] - viewport).max(axis=2)
+            assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) <= tolerance
+
+
+def test_blender_finds_every_zip_valid(blender):
+    for platform in LIBRARIES:
+        blender.run("--command", "extension", "validate", shutil.copy(extension_zip(platform), blender.folder))
+
+
+def test_the_installed_zip_does_the_main_job_after_disabling_and_enabling(blender):
+    blender.install("new.zip")
+    blender.do("disable_and_enable", "main_job")
+    assert_exports_match_the_viewport(blender.folder)
+
+
+def test_installing_over_an_older_copy_replaces_its_library_without_a_restart(blender):
+    with zipfile.ZipFile(blender.folder / "new.zip") as new, zipfile.ZipFile(blender.folder / "old.zip", "w") as old:
+        for name in new.namelist():
+            data = new.read(name)
+            for pattern in ('\nversion = "{}"', "{}\0"):  # the manifest's, and the library's
+                data = data.replace(pattern.format(VERSION).encode(), pattern.format(OLDER_VERSION).encode())
+            old.writestr(name, data)
+        old.writestr("retired.py", "")
+    blender.install("old.zip")
+
+    output = blender.do("update", "main_job")
+    assert f"before: {OLDER_VERSION}" in output
+    assert f"after: {VERSION}" in output
+    assert not (blender.installed / "retired.py").exists()
+    assert_exports_match_the_viewport(blender.folder)
+
+
+def test_a_missing_library_is_one_sentence_in_blenders_report(blender):
+    blender.install("new.zip")
+    (blender.installed / "ffi/libwolfmodel.so").unlink()
+    report = blender.do("try_import").partition("reported:")[2]
+    assert "libwolfmodel.so is missing" in report
+    assert "install the wolfmodel zip for Linux" in report
+    assert "Traceback" not in report

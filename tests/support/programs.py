@@ -1,0 +1,37 @@
+"""Running other programs, and the example of docs/c-api.md."""
+
+import re
+import subprocess
+
+
+import numpy as np
+from ffi.model import Model
+
+from support.places import BODY, ROOT
+
+STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
+
+
+def run(*command, **options):
+    """The output of a command that must succeed."""
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
+    assert result.returncode == 0, f"{command} gave {result.returncode}:\n{result.stdout}{result.stderr}"
+    return result.stdout
+
+
+def build_example(folder, *flags):
+    (source,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c-api.md").read_text(), re.DOTALL)
+    (folder / "skin.c").write_text(source)
+    run("cc", "-std=c99", *STRICT, "skin.c", *flags, "-o", "skin", cwd=folder)
+    return folder / "skin"
+
+
+def skinned_by_example(program, frame, **options):
+    """The positions that the example prints for a frame of the sample soldier."""
+    lines = run(program, BODY, str(frame), **options).splitlines()
+    return np.array([line.split()[1:] for line in lines if line.startswith("v ")], float)
+
+
+def skinned_by_library(frame):
+    with Model.load(BODY) as model:
+        return model.vertices(range(frame, frame + 1))[0][0]
