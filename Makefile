@@ -32,11 +32,11 @@ TEST_SUPPORT := $(patsubst %.c,build/sanitized/%.o,$(filter-out tests/native/tes
 # Runs a program from one of the pinned Python environments: $(call from,test,pytest)
 from = folder=$$(tests/setup/environment $1) && "$$folder/bin/$2"
 
-.PHONY: all addon demo test test-native test-python test-blender clean FORCE
+.PHONY: all addon demo test test-programs test-native test-python test-blender clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: addon build/libwolfmodel.so $(if $(COMMAND_SOURCES),build/wolfmodel)
+all: addon build/libwolfmodel.so build/wolfmodel
 
 # A prerequisite such as packages-build installs that group of Debian packages.
 packages-%: FORCE
@@ -73,11 +73,13 @@ build/tests/%: build/sanitized/tests/native/%.o $(TEST_SUPPORT) $(SANITIZED_OBJE
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZE) $^ $(LIBS) $(shell pkg-config --libs cmocka) -pthread -o $@
 
+test-programs: $(NATIVE_TESTS)
+
 test-native: $(NATIVE_TESTS)
 	@for test in $^; do $$test || exit; done
 
 test-python: all | packages-test
-	@$(call from,test,pytest) $(wildcard tests/library tests/command) $(PYTEST_FLAGS)
+	@$(call from,test,pytest) tests/library tests/command $(PYTEST_FLAGS)
 
 test-blender: all
 	tests/in-blender tests/blender/run.py tests/blender $(PYTEST_FLAGS)

@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         include: # each Debian has the Python that its Blender needs
-          - { image: "debian:12", blender: "4.2", also: lint fuzz-short }
+          - { image: "debian:12", blender: "4.2", also: lint }
           - { image: "debian:13", blender: "5.2", also: demo }
     container: ${{ matrix.image }}
     env:

@@ -4,7 +4,6 @@ import subprocess
 
 import bpy
 import pytest
-
 from support.blender import PACKAGE
 from support.places import ROOT
 

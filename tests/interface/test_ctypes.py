@@ -2,21 +2,18 @@
 
 import ctypes
 import importlib
-import pkgutil
 import re
 import shutil
 
-import ffi
 import numpy as np
 import pytest
 from ffi import arguments, library, signatures
-
 from support import header
 from support.places import BUILD, ROOT
 from support.programs import run
 
-for module in pkgutil.iter_modules(ffi.__path__):
-    importlib.import_module(f"ffi.{module.name}")
+for module in (ROOT / "addon/ffi").glob("[a-z]*.py"):
+    importlib.import_module(f"ffi.{module.stem}")
 
 TYPEDEFS = dict(
     (name, base) for path in header.HEADERS for base, name in re.findall(r"typedef (\w+) (\w+);", path.read_text())

@@ -3,7 +3,6 @@
 import tomllib
 
 import pytest
-
 from support import header, judge
 from support.places import BODY, BUILD, COMMAND, ROOT
 from support.programs import STRICT, build_example, run, skinned_by_example, skinned_by_library

@@ -1,4 +1,4 @@
-"""Runs in an installed Blender, in a folder with body.mds: import, edit, export, and record what the viewport showed."""
+"""Steps to run in an installed Blender, from a folder that holds body.mds and new.zip. The arguments name them."""
 
 import sys
 

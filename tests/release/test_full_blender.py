@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ffi.model import Model
-
 from support import judge
 from support.header import VERSION
 from support.places import BODY, SHARED, shared

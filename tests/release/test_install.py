@@ -4,7 +4,6 @@ import os
 import shutil
 
 import pytest
-
 from support import header, judge
 from support.places import BODY, ROOT
 from support.programs import build_example, run, skinned_by_example, skinned_by_library

@@ -5,7 +5,6 @@ import tomllib
 import zipfile
 
 import pytest
-
 from support import header
 from support.programs import run
 from support.releases import LIBRARIES, command_zip, extension_zip, unpack_command, unpack_library

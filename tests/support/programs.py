@@ -3,7 +3,6 @@
 import re
 import subprocess
 
-
 import numpy as np
 from ffi.model import Model
 
