@@ -36,22 +36,44 @@ static void copy_tags(const wm_model *from, wm_model *to)
     }
 }
 
+static bool collapses_backwards(const wm_surface *surface)
+{
+    for (uint32_t v = surface->min_lod > 1 ? (uint32_t)surface->min_lod : 1; v < surface->vertex_count; v++)
+        if (surface->collapse_map[v] >= v)
+            return false;
+    return true;
+}
+
+static void mend_lod(wm_model *model, wm_surface *surface)
+{
+    if (surface->min_lod <= 0 && model->lod_scale == 0 && model->lod_bias >= 0 && surface->vertex_count > 0) {
+        wm_warn(&model->warnings, "the level of detail of surface \"%s\" hid it at every distance, and is now off",
+                surface->name.text);
+        wm_leave_unreduced(surface, &model->arena);
+    } else if (!collapses_backwards(surface)) {
+        wm_warn(&model->warnings, "the collapse map of surface \"%s\" was unusable, and was made again",
+                surface->name.text);
+        surface->collapse_map = NULL;
+    }
+}
+
 /* Stock MDM files have bone lists that only Enemy Territory makes sense of, and MDX files have boxes inside out. */
 static wm_status adapt_mesh(wm_model *to, wm_error *err)
 {
     for (wm_surface *surface = to->surfaces; surface < to->surfaces + to->surface_count; surface++) {
         surface->layout = (wm_layout){0};
+        mend_lod(to, surface);
         if (!wm_references_suffice(&to->skeleton, surface))
             surface->references = NULL;
     }
     wm_status status = wm_finish_skinned_surfaces(to, err);
-    return status == WM_OK && to->format == WM_FORMAT_MDS ? wm_mend_skeletal_bounds(to, err) : status;
+    return status == WM_OK ? wm_mend_skeletal_bounds(to, err) : status;
 }
 
 static void keep_only_the_skeleton(const wm_model *from, wm_model *to)
 {
     to->name = to->skeleton.mdx_name;
-    to->tag_count = 0;
+    to->surface_count = to->tag_count = 0;
     if (from->surface_count > 0 || from->tag_count > 0)
         wm_warn(&to->warnings, "an MDX holds only the skeleton and its frames; the surfaces and tags belong in an MDM");
 }
@@ -60,25 +82,22 @@ wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch
 {
     const wm_model *from = conversion->from;
     wm_model *to = conversion->to;
-    bool same_skeleton = (from->format == WM_FORMAT_MDS) == (to->format == WM_FORMAT_MDS);
-    wm_status status = WM_OK;
-    if (same_skeleton)
-        copy_skeleton(conversion);
-    else
-        status = wm_carry_skeleton_and_tags(conversion, scratch);
-
-    if (to->format == WM_FORMAT_MDX)
-        keep_only_the_skeleton(from, to);
-    else
-        copy_mesh(from, to);
-    if (to->format == from->format) {
+    bool same_game = (from->format == WM_FORMAT_MDS) == (to->format == WM_FORMAT_MDS);
+    if (same_game) {
         to->layout = from->layout;
+        copy_skeleton(conversion);
         copy_tags(from, to);
     }
+    copy_mesh(from, to);
+    wm_status status = to->arena.failed ? wm_out_of_memory(conversion->err) : WM_OK;
+    if (status == WM_OK && !same_game)
+        status = wm_carry_skeleton_and_tags(conversion, scratch);
     if (status == WM_OK)
-        status = to->arena.failed ? wm_out_of_memory(conversion->err) : wm_model_require_limits(to, conversion->err);
-    if (status == WM_OK && !same_skeleton && to->format != WM_FORMAT_MDX)
+        status = wm_model_require_limits(to, conversion->err);
+    if (status == WM_OK && !same_game)
         status = adapt_mesh(to, conversion->err);
+    if (to->format == WM_FORMAT_MDX) /* last, because its bounds depend on the mesh */
+        keep_only_the_skeleton(from, to);
     return status;
 }
 

@@ -21,7 +21,7 @@ typedef struct bone_plan {
 typedef struct carrier {
     const wm_model *from;
     wm_model *to;
-    bone_plan *plans; /* this and the new skeleton have room for one more bone for each tag */
+    bone_plan *plans; /* this and the new skeleton have room for two more bones for each tag */
 } carrier;
 
 static const wm_pose *source_pose(const carrier *c, uint32_t frame, uint32_t bone)
@@ -29,15 +29,31 @@ static const wm_pose *source_pose(const carrier *c, uint32_t frame, uint32_t bon
     return &c->from->skeleton.poses[(size_t)frame * c->from->skeleton.bone_count + bone];
 }
 
-static uint32_t add_bone(carrier *c, const wm_tag *tag, const wm_transform *local)
+static int32_t append_bone(carrier *c, wm_bone bone, bone_plan plan)
 {
     wm_skeleton *skeleton = &c->to->skeleton;
-    skeleton->bones[skeleton->bone_count] = (wm_bone){.name = tag->name,
-                                                      .parent = (int32_t)tag->bone,
-                                                      .torso_weight = skeleton->bones[tag->bone].torso_weight,
-                                                      .parent_distance = wm_length(local->origin)};
-    c->plans[skeleton->bone_count] = (bone_plan){.source = tag->bone, .inverted = true, .local = *local};
-    return skeleton->bone_count++;
+    skeleton->bones[skeleton->bone_count] = bone;
+    c->plans[skeleton->bone_count] = plan;
+    return (int32_t)skeleton->bone_count++;
+}
+
+/* If the game last evaluated a torso bone, it takes a shared bone for the torso's too, until it meets one of the legs'
+ * that it has not evaluated yet. A shared tag therefore hangs from a spacer of its own, where there is room for one. */
+static uint32_t add_tag_bone(carrier *c, const wm_tag *tag, const wm_transform *local)
+{
+    const wm_skeleton *skeleton = &c->to->skeleton;
+    wm_bone bone = {.name = tag->name,
+                    .parent = (int32_t)tag->bone,
+                    .torso_weight = skeleton->bones[tag->bone].torso_weight,
+                    .parent_distance = wm_length(local->origin)};
+    uint32_t tags_left = (uint32_t)(c->from->tags + c->from->tag_count - tag);
+    if (wm_bone_is_shared(&bone) && skeleton->bone_count + tags_left < WM_GAME_MAX_BONES) {
+        char name[WM_NAME_SIZE] = "";
+        snprintf(name, sizeof name, "spacer_%.56s", tag->name.stored);
+        bone.parent = append_bone(c, (wm_bone){.name = wm_name_of_field(name), .parent = bone.parent},
+                                  (bone_plan){.source = tag->bone});
+    }
+    return (uint32_t)append_bone(c, bone, (bone_plan){.source = tag->bone, .inverted = true, .local = *local});
 }
 
 /* Inverting the tag's own bone serves, unless vertices need it as it is. */
@@ -45,29 +61,29 @@ static uint32_t bone_for_tag(carrier *c, const wm_tag *tag, const wm_transform *
 {
     bool on_the_bone = wm_within(local->origin, 0) && wm_axes_angle(local, &WM_IDENTITY) == 0;
     if (!on_the_bone || c->plans[tag->bone].skins)
-        return add_bone(c, tag, local);
+        return add_tag_bone(c, tag, local);
     c->plans[tag->bone].inverted = true;
     return tag->bone;
 }
 
 /* ---- MDS to MDM ---- */
 
-static wm_transform place_on_parent(const carrier *c, uint32_t frame, uint32_t b)
+/* Where the tag on bone `b` is in the space of `anchor`, which is its parent or in the same place as that. */
+static wm_transform place_on(const carrier *c, uint32_t frame, uint32_t anchor, uint32_t b)
 {
-    const wm_bone *bone = &c->from->skeleton.bones[b];
-    wm_transform parent = wm_pose_rotation(source_pose(c, frame, (uint32_t)bone->parent));
+    wm_transform anchor_rotation = wm_pose_rotation(source_pose(c, frame, anchor));
     wm_transform rotation = wm_pose_rotation(source_pose(c, frame, b));
-    wm_transform into_parent = wm_transpose(&parent), tag = wm_transpose(&rotation);
-    tag.origin = wm_scale(wm_pose_direction(source_pose(c, frame, b)), bone->parent_distance);
-    return wm_compose(&into_parent, &tag);
+    wm_transform into_anchor = wm_transpose(&anchor_rotation), tag = wm_transpose(&rotation);
+    tag.origin = wm_scale(wm_pose_direction(source_pose(c, frame, b)), c->from->skeleton.bones[b].parent_distance);
+    return wm_compose(&into_anchor, &tag);
 }
 
 /* Judged on every frame, chosen or not, so that all the MDX files cut from one MDS have the same bones. */
-static bool is_fixed_to_parent(const carrier *c, uint32_t bone)
+static bool is_fixed_on(const carrier *c, uint32_t anchor, uint32_t bone)
 {
-    wm_transform first = place_on_parent(c, 0, bone);
+    wm_transform first = place_on(c, 0, anchor, bone);
     for (uint32_t f = 1; f < c->from->frame_count; f++) {
-        wm_transform place = place_on_parent(c, f, bone);
+        wm_transform place = place_on(c, f, anchor, bone);
         if (wm_axis_distance(place.origin, first.origin) > FIXED_DISTANCE ||
             wm_axes_angle(&place, &first) > FIXED_ANGLE)
             return false;
@@ -75,32 +91,43 @@ static bool is_fixed_to_parent(const carrier *c, uint32_t bone)
     return wm_within(first.origin, WM_LARGEST_VALUE);
 }
 
-static bool is_needless(const carrier *c, uint32_t b)
+/* Whether a bone has a parent, and no vertex, earlier bone or torso turn depends on it. */
+static bool is_loose_end(const carrier *c, uint32_t b)
 {
     const wm_skeleton *skeleton = &c->to->skeleton;
-    const wm_bone *bone = &skeleton->bones[b];
-    if (!c->plans[b].inverted || bone->parent < 0 || b == skeleton->torso_parent || c->plans[bone->parent].inverted ||
-        bone->torso_weight != skeleton->bones[bone->parent].torso_weight)
-        return false;
     for (uint32_t other = 0; other < b; other++)
         if (skeleton->bones[other].parent == (int32_t)b)
             return false;
-    return is_fixed_to_parent(c, b);
+    return skeleton->bones[b].parent >= 0 && b != skeleton->torso_parent && !c->plans[b].skins;
+}
+
+static bool has_spacer(const carrier *c, uint32_t b)
+{
+    const wm_bone *bones = c->to->skeleton.bones;
+    return wm_bone_is_shared(&bones[b]) && (uint32_t)bones[b].parent + 1 == b && !c->plans[b - 1].inverted &&
+           bones[b - 1].torso_weight == 0 && bones[b - 1].parent_distance == 0 && is_loose_end(c, b - 1);
 }
 
 /* The bones that becoming an MDS added go again, so that the MDM fits its old animations. Only the last bones can go
  * without renumbering others. */
-static void drop_needless_bones(carrier *c)
+static bool drop_last_bone(carrier *c)
 {
     wm_skeleton *skeleton = &c->to->skeleton;
-    while (skeleton->bone_count <= c->from->skeleton.bone_count && is_needless(c, skeleton->bone_count - 1)) {
-        uint32_t last = --skeleton->bone_count;
-        for (wm_tag *tag = c->to->tags; tag < c->to->tags + c->to->tag_count; tag++)
-            if (tag->bone == last) {
-                tag->bone = (uint32_t)skeleton->bones[last].parent;
-                tag->local = place_on_parent(c, 0, last);
-            }
-    }
+    uint32_t last = skeleton->bone_count - 1;
+    if (last >= c->from->skeleton.bone_count || !c->plans[last].inverted || !is_loose_end(c, last))
+        return false;
+    uint32_t first_dropped = has_spacer(c, last) ? last - 1 : last;
+    uint32_t anchor = (uint32_t)skeleton->bones[first_dropped].parent;
+    if (c->plans[anchor].inverted || skeleton->bones[anchor].torso_weight != skeleton->bones[last].torso_weight ||
+        !is_fixed_on(c, anchor, last))
+        return false;
+    skeleton->bone_count = first_dropped;
+    for (wm_tag *tag = c->to->tags; tag < c->to->tags + c->to->tag_count; tag++)
+        if (tag->bone == last) {
+            tag->bone = anchor;
+            tag->local = place_on(c, 0, anchor, last);
+        }
+    return true;
 }
 
 static void warn_of_wrong_flag(carrier *c, uint32_t b, bool is_tag)
@@ -122,7 +149,8 @@ static void make_mdm_tags(carrier *c)
         warn_of_wrong_flag(c, tag->bone, true);
         c->to->tags[t] = (wm_tag){.name = tag->name, .bone = bone_for_tag(c, tag, &WM_IDENTITY), .local = WM_IDENTITY};
     }
-    drop_needless_bones(c);
+    while (drop_last_bone(c))
+        continue;
 }
 
 /* ---- MDM to MDS ---- */
@@ -229,7 +257,7 @@ wm_status wm_carry_skeleton_and_tags(const wm_conversion *conversion, wm_arena *
 {
     const wm_model *from = conversion->from;
     wm_model *to = conversion->to;
-    uint32_t room = from->skeleton.bone_count + from->tag_count;
+    uint32_t room = from->skeleton.bone_count + 2 * from->tag_count;
     carrier c = {from, to, WM_NEW(scratch, bone_plan, room)};
     to->skeleton.bones = WM_NEW(&to->arena, wm_bone, room);
     to->tags = WM_NEW(&to->arena, wm_tag, from->tag_count);
