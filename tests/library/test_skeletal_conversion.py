@@ -160,7 +160,7 @@ def assert_tags_follow_the_torso_alike(mds, mdm, mdx):
     """Tags that legs and torso share blend in each format's own way, so with two frames they need only be near."""
     mesh, skeleton = mdm.read_bytes(), mdx.read_bytes()
     bones = skeletal_files.skeleton(mds.read_bytes())[0]
-    shared_names = {bone["name"].decode() for bone in bones if 0 < bone["torso_weight"] < 1}
+    shared_names = {bone["name"].split(b"\0")[0].decode() for bone in bones if 0 < bone["torso_weight"] < 1}
     strays = []
     for frames, torso_frame, yaw in torso_poses(mds):
         for torso in (None, torso_frame):

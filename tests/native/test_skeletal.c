@@ -195,8 +195,8 @@ static void assert_same_tags(const wm_model *a, const wm_model *b)
     wm_transform left[32], right[32];
     assert_int_equal(a->tag_count, b->tag_count);
     for (uint32_t f = 0; f < a->frame_count; f++) {
-        assert_ok(wm_model_tags(a, f, 1, &left->origin.x, sizeof left / sizeof(float), &err));
-        assert_ok(wm_model_tags(b, f, 1, &right->origin.x, sizeof right / sizeof(float), &err));
+        assert_ok(wm_model_tags(a, f, 1, &left->origin.x, 12 * WM_COUNT_OF(left), &err));
+        assert_ok(wm_model_tags(b, f, 1, &right->origin.x, 12 * WM_COUNT_OF(right), &err));
         for (uint32_t t = 0; t < a->tag_count; t++) {
             assert_true(wm_axis_distance(left[t].origin, right[t].origin) < 0.02f);
             assert_true(wm_axes_angle(&left[t], &right[t]) < 0.05 * WM_DEGREE);

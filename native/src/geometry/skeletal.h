@@ -40,7 +40,7 @@ bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surfac
  * vertices, it leaves room for a body around the bones. `keep_bounds` has a flag a frame, or is NULL to fit them all.
  */
 wm_status wm_fit_skeletal_bounds(wm_model *model, const bool *keep_bounds, wm_error *err);
-/* Keeps the bounds that hold the surfaces, with their box the right way round, and fits the others. */
+/* Turns swapped boxes the right way round, grows bounds that the surfaces stick out of, and fits unusable ones. */
 wm_status wm_mend_skeletal_bounds(wm_model *model, wm_error *err);
 
 #endif

@@ -56,35 +56,32 @@ static wm_bounds fit_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positio
     return (wm_bounds){mins, maxs, wm_scale(wm_add(mins, maxs), 0.5f), wm_length(wm_subtract(maxs, mins)) / 2};
 }
 
-static bool holds_frame(const wm_bounds *bounds, wm_decoder *decoder, uint32_t frame, wm_vec3 *positions)
-{
-    wm_vec3 middle = wm_scale(wm_add(bounds->mins, bounds->maxs), 0.5f), half = wm_subtract(bounds->maxs, middle);
-    float radius = bounds->radius + STOCK_OVERHANG;
-    bool holds = radius > 0;
-    for (uint32_t s = 0; holds && s < decoder->model->surface_count; s++) {
-        wm_decode_surface(decoder, s, frame, positions, NULL);
-        for (uint32_t v = 0; v < decoder->model->surfaces[s].vertex_count; v++) {
-            wm_vec3 p = wm_subtract(positions[v], middle);
-            holds &= fabsf(p.x) <= half.x + STOCK_OVERHANG && fabsf(p.y) <= half.y + STOCK_OVERHANG &&
-                     fabsf(p.z) <= half.z + STOCK_OVERHANG &&
-                     wm_distance_squared(positions[v], bounds->centre) <= radius * radius;
-        }
-    }
-    return holds;
-}
-
+/* The radius also sets the level of detail, so bounds grow no more than they must. */
 static wm_bounds mend_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positions)
 {
     wm_bounds bounds = decoder->model->frames[frame].bounds;
-    if (bounds.mins.x > bounds.maxs.x)
-        bounds = (wm_bounds){bounds.maxs, bounds.mins, bounds.centre, bounds.radius};
-    if (holds_frame(&bounds, decoder, frame, positions))
-        return bounds;
-    wm_bounds fitted = fit_frame(decoder, frame, positions);
-    if (bounds.radius > fitted.radius &&
-        bounds.radius < WM_LARGEST_VALUE) /* the radius also sets the level of detail */
-        fitted.radius = bounds.radius;
-    return fitted;
+    if (!wm_within(bounds.mins, WM_LARGEST_VALUE) || !wm_within(bounds.maxs, WM_LARGEST_VALUE) ||
+        !wm_within(bounds.centre, WM_LARGEST_VALUE) || !(bounds.radius > 0 && bounds.radius < WM_LARGEST_VALUE))
+        return fit_frame(decoder, frame, positions);
+
+    extent e = {.mins = bounds.mins, .maxs = bounds.mins};
+    include(&e, bounds.maxs, false); /* which puts a swapped box right */
+    bounds.mins = e.mins;
+    bounds.maxs = e.maxs;
+    float farthest = 0;
+    for (uint32_t s = 0; s < decoder->model->surface_count; s++) {
+        wm_decode_surface(decoder, s, frame, positions, NULL);
+        for (uint32_t v = 0; v < decoder->model->surfaces[s].vertex_count; v++) {
+            include(&e, positions[v], false);
+            farthest = wm_max(farthest, wm_distance_squared(positions[v], bounds.centre));
+        }
+    }
+    if (wm_axis_distance(e.mins, bounds.mins) > STOCK_OVERHANG)
+        bounds.mins = e.mins;
+    if (wm_axis_distance(e.maxs, bounds.maxs) > STOCK_OVERHANG)
+        bounds.maxs = e.maxs;
+    bounds.radius = wm_max(bounds.radius, sqrtf(farthest));
+    return bounds;
 }
 
 static wm_status set_bounds(wm_model *model, const bool *keep_bounds,
