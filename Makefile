@@ -79,7 +79,7 @@ test-native: $(NATIVE_TESTS)
 	@for test in $^; do $$test || exit; done
 
 test-python: all | packages-test
-	@$(call from,test,pytest) tests/library tests/command $(PYTEST_FLAGS)
+	@$(call from,test,pytest) $(wildcard tests/library tests/command) $(PYTEST_FLAGS)
 
 test-blender: all
 	tests/in-blender tests/blender/run.py tests/blender $(PYTEST_FLAGS)
