@@ -1,5 +1,6 @@
 """Handing the scene to the library, frame by frame."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -109,22 +110,28 @@ class Sampler:
         if self.source and self.compares_normals and (self._is_first or sampled.is_procedural):
             self._compare_normals(index, self.source)
 
+    def parts(self, depsgraph: bpy.types.Depsgraph, frame: int) -> Iterator[Part]:
+        """Those that were added, as they are now."""
+        expected = iter(self._owners)
+        for part in self._parts.evaluate(depsgraph):
+            if (owner := next(expected, None)) != part.owner:
+                raise _instances_changed(part.owner, owner, frame)
+            yield part
+        if (owner := next(expected, None)) is not None:
+            raise _instances_changed(owner, None, frame)
+
     def sample(self, frame: int) -> None:
         depsgraph = self.context.evaluated_depsgraph_get()
         to_model = self.to_model(depsgraph)
         self.export.begin_frame(frame)
-        expected, mesh_count, tags = iter(self._owners), 0, []
-        for part in self._parts.evaluate(depsgraph):
-            if (owner := next(expected, None)) != part.owner:
-                raise _instances_changed(part.owner, owner, frame)
+        mesh_count, tags = 0, []
+        for part in self.parts(depsgraph, frame):
             transform = as_transform(to_model @ part.matrix)
             if not part.is_mesh:
                 tags.append(transform)
             elif self.with_meshes:
                 self._sample_mesh(mesh_count, part.evaluated.data, transform, frame)
                 mesh_count += 1
-        if (owner := next(expected, None)) is not None:
-            raise _instances_changed(owner, None, frame)
         self.export.sample_tags(np.array(tags, np.float32))
         self._is_first = False
 

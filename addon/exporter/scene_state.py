@@ -21,7 +21,7 @@ def _leave_edit_mode(context: bpy.types.Context, undo: ExitStack) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def _reveal(context: bpy.types.Context, hidden: Sequence[bpy.types.Object], undo: ExitStack) -> None:
+def reveal(context: bpy.types.Context, hidden: Sequence[bpy.types.Object], undo: ExitStack) -> None:
     """Blender does not evaluate what is disabled, and answers with whatever it last had."""
     stage = bpy.data.collections.new("wolfmodel export")  # gets round disabled and excluded collections
     undo.callback(bpy.data.collections.remove, stage)
@@ -43,5 +43,5 @@ def ready_to_sample(context: bpy.types.Context, objects: Sequence[bpy.types.Obje
         _leave_edit_mode(context, undo)
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if hidden := [item for item in objects if not item.visible_get()]:
-            _reveal(context, hidden, undo)
+            reveal(context, hidden, undo)
         yield

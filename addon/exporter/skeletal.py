@@ -1,11 +1,147 @@
 """An armature and its meshes as MDS, MDM or MDX."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 
+import bpy
+import numpy as np
+
+from ..ffi import rig
+from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..progress import progress
+from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
+from ..stored.source import open_source
+from ..transforms import ORIGIN_FIRST, as_transform, as_transforms
+from .meshes import read_positions
+from .parts import Part
 from .sampler import Sampler
+from .scene_state import reveal, set_for_now
+from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
+
+
+def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
+    """The one that deforms the meshes, even if it was not chosen; else the one among the objects, or their parent."""
+    deforming = {modifier.object for item in objects for modifier in armature_modifiers(item)}
+    chosen = {item for item in objects if item.type == "ARMATURE"}
+    parents = {item.parent for item in objects if item.parent and item.parent.type == "ARMATURE"}
+    found = sorted(deforming or chosen & parents or chosen or parents, key=lambda item: item.name)
+    if not found:
+        raise ModelError(f"{file_format.upper()} needs an armature, and there is none; add one, or export MD3 or MDC")
+    if len(found) > 1:
+        raise ModelError(
+            f"{found[0].name} and {found[1].name} are both armatures, and a model has one skeleton; "
+            "join them, or export each with its own meshes"
+        )
+    if not found[0].data.bones:
+        raise ModelError(f"{found[0].name} has no bones; add one in Edit Mode")
+    return found[0]
+
+
+def _idle_targets(armature: bpy.types.Object) -> set[str]:
+    """Bones that only constraints use. They are controls even where Deform was left on."""
+    targets = set()
+    for constraint in (constraint for bone in armature.pose.bones for constraint in bone.constraints):
+        for target, name in (("target", "subtarget"), ("pole_target", "pole_subtarget")):
+            if getattr(constraint, target, None) == armature:
+                targets.add(getattr(constraint, name, ""))
+    return {name for name in targets if name in armature.data.bones and not armature.data.bones[name].children}
+
+
+def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list[rig.Bone]:
+    sources = {bone.name: index for index, bone in imported_bones(armature.data).items()}
+    weights, pivot, targets = torso_weights(armature.data), torso_parent(armature.data), _idle_targets(armature)
+    return [
+        rig.Bone(
+            name=bone_name_in_file(bone),
+            parent=numbers[bone.parent.name] if bone.parent else -1,
+            source=sources.get(bone.name, -1),
+            torso_weight=weights[bone.name],
+            is_torso_parent=bone == pivot,
+            is_control=not bone.use_deform or bone.name in targets,
+        )
+        for bone in armature.data.bones
+    ]
+
+
+class _RigSampler:
+    """Call `sample_rest` once, then `sample_pose` for each frame."""
+
+    def __init__(self, sampler: Sampler, armature: bpy.types.Object) -> None:
+        self._sampler, self._export, self._armature = sampler, sampler.export, armature
+        self._numbers = {bone.name: number for number, bone in enumerate(armature.data.bones)}
+        self._pose_order = np.array([armature.pose.bones.find(name) for name in self._numbers])[:, None]
+        self._matrices = np.empty((len(self._numbers), 4, 4), np.float32)
+        self._is_measured: list[bool] = []  # each mesh's flag
+
+    def _add_weights(self, part: Part) -> None:
+        weights = read_weights(part, self._armature, self._numbers)
+        rig.set_weights(self._export, len(self._is_measured), weights)
+        self._is_measured.append(not only_bones_move(part, self._armature))
+
+    def sample_rest(self, frame: int, source: Model | None) -> None:
+        sampler, armature, bones = self._sampler, self._armature, self._armature.data.bones
+        sampler.add_parts()
+        sampler.sample(frame)
+        depsgraph = sampler.context.evaluated_depsgraph_get()
+        transform = as_transform(sampler.to_model(depsgraph) @ armature.evaluated_get(depsgraph).matrix_world)
+        described = _describe_bones(armature, self._numbers)
+        rig.set_skeleton(self._export, source, transform, described, rests_of(bones), axes_of(bones))
+        for part in sampler.parts(depsgraph, frame):
+            if part.is_mesh:
+                self._add_weights(part)
+        for index, tag in enumerate(sampler.tags):
+            if (bone := carrying_bone(tag, armature)) in self._numbers:
+                rig.set_tag_bone(self._export, index, self._numbers[bone])
+
+    def sample_pose(self, frame: int) -> None:
+        depsgraph = self._sampler.context.evaluated_depsgraph_get()
+        to_model, armature = self._sampler.to_model(depsgraph), self._armature.evaluated_get(depsgraph)
+        matrices, measured, mesh_count = [to_model @ armature.matrix_world], list[tuple[int, Floats, Floats]](), 0
+        for part in self._sampler.parts(depsgraph, frame):
+            if not part.is_mesh:
+                matrices.append(to_model @ part.matrix)
+                continue
+            if self._is_measured[mesh_count]:
+                measured.append((mesh_count, as_transform(to_model @ part.matrix), read_positions(part.evaluated.data)))
+            mesh_count += 1
+        armature.pose.bones.foreach_get("matrix", self._matrices.ravel())
+        poses = np.ascontiguousarray(self._matrices[self._pose_order, ORIGIN_FIRST, :3])
+        transforms = as_transforms(matrices)
+        rig.sample_pose(self._export, frame, transforms[0], poses, transforms[1:])
+        for mesh, transform, positions in measured:
+            rig.measure_mesh(self._export, mesh, transform, positions)
+
+
+def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
+    """The file that the armature's motion was imported from."""
+    action = armature.animation_data.action if armature.animation_data else None
+    text = (action and action.wolfmodel.source) or armature.wolfmodel.source
+    source = sampler.source if text == sampler.text else handles.enter_context(open_source(text))
+    return source.model if source else None
 
 
 def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[int], one_frame_if_still: bool) -> Model:
-    raise ModelError(f"{file_format.upper()} cannot be exported yet")
+    context, job = sampler.context, sampler.job
+    armature = _find_armature(job.objects, file_format)
+    # The stored normals of vertex frames are of no use on a skeleton.
+    sampler.compares_normals = sampler.source is not None and bool(sampler.source.model.bone_names)
+    with ExitStack() as undo, progress(context, len(frames)) as show:
+        if not armature.visible_get():
+            reveal(context, [armature], undo)
+        source = _open_motion_source(sampler, armature, undo)
+        set_for_now(undo, armature.data, "pose_position", "POSE")
+        rig_sampler = None
+        for done, frame in enumerate(frames):
+            show(done)
+            context.scene.frame_set(frame)
+            if rig_sampler is None:
+                rig_sampler = _RigSampler(sampler, armature)
+                with ExitStack() as at_rest:
+                    set_for_now(at_rest, armature.data, "pose_position", "REST")
+                    rig_sampler.sample_rest(frame, source)
+                if file_format != "mdx" and not (sampler.meshes or sampler.tags):
+                    raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
+            rig_sampler.sample_pose(frame)
+        return sampler.export.finish(file_format, job.engine, job.mdc_mode, one_frame_if_still)

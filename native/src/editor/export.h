@@ -61,6 +61,10 @@ typedef struct wm_export_mesh {
     uint32_t *corner_fans; /* each polygon corner's */
     wm_mesh_sample *samples;
 
+    /* With a skeleton. Those of vertex v, heaviest first, run from weight_starts[v] up to weight_starts[v + 1]. */
+    wm_weight *weights;
+    uint32_t *weight_starts;
+
     /* The rest is NULL without a source. */
     wm_origin *marks;          /* each vertex: what it claims to be */
     uint32_t *claimants;       /* each imported vertex of the whole model: the vertex that best is it, or WM_NONE */
@@ -88,6 +92,7 @@ struct wm_export {
     wm_export_tag *tags;
     wm_export_frame *frames;
     uint64_t sampled_vertex_count;
+    struct wm_rig *rig; /* or NULL */
 };
 
 static inline wm_vec3 wm_fan_normal(const wm_export_mesh *mesh, uint32_t fan, uint32_t frame)

@@ -82,7 +82,7 @@ static bool find_moves(const wm_import *source, const wm_export_mesh *mesh, wm_m
     return any;
 }
 
-static void find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts)
+void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts)
 {
     for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
         const uint32_t *vertices = mesh->corners + first;
@@ -111,7 +111,7 @@ wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sa
     sample->changes = WM_NEW(&exporting->arena, uint8_t, mesh->vertex_count);
     wm_status status = shifts && sample->changes ? WM_OK : wm_out_of_memory(err);
     if (status == WM_OK && find_moves(source, mesh, sample, source_frame, shifts))
-        find_bends(mesh, sample, shifts);
+        wm_find_bends(mesh, sample, shifts);
     wm_arena_free(&scratch);
     return status;
 }

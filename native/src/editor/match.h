@@ -12,6 +12,9 @@ void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *ma
 wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, uint32_t source_frame,
                           wm_error *err);
 
+/* Adds WM_BENT to the sample's `changes`, given how far each vertex has moved. */
+void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts);
+
 /* Sets a WM_SHADING_ value for each fan, from the reference normals that were given. False if memory ran out. */
 bool wm_judge_shading(const wm_import *source, const wm_export_mesh *mesh, uint8_t *fan_shading);
 

@@ -122,10 +122,22 @@ static void keep_loose_vertices(planner *p, bool *was_used)
     }
 }
 
+static bool same_weights(const wm_export_mesh *mesh, uint32_t a, uint32_t b)
+{
+    const uint32_t *starts = mesh->weight_starts;
+    bool same = !starts || starts[a + 1] - starts[a] == starts[b + 1] - starts[b];
+    for (uint32_t w = 0; starts && same && w < starts[a + 1] - starts[a]; w++) {
+        const wm_weight *one = &mesh->weights[starts[a] + w], *other = &mesh->weights[starts[b] + w];
+        same = one->bone == other->bone && one->weight == other->weight;
+    }
+    return same;
+}
+
 /* A vertex that import set apart joins its original again, unless an edit has parted them. */
 static bool rejoins(const planner *p, const wm_planned_vertex *draft, const wm_planned_vertex *heir)
 {
-    bool together = draft->vertex != heir->vertex && draft->keeps_shading && look_alike(draft, heir);
+    bool together = draft->vertex != heir->vertex && draft->keeps_shading && look_alike(draft, heir) &&
+                    same_weights(p->mesh, draft->vertex, heir->vertex);
     for (uint32_t f = 0; together && f < p->mesh->sample_count; f++) {
         const wm_vec3 *positions = p->mesh->samples[f].positions;
         together = wm_axis_distance(positions[draft->vertex], positions[heir->vertex]) <= WM_SAME_POSITION;

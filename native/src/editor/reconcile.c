@@ -1,5 +1,6 @@
 #include "editor/reconcile.h"
 
+#include "editor/rig.h"
 #include "geometry/mdc.h"
 
 #include <string.h>
@@ -191,7 +192,7 @@ wm_status wm_export_finish(const wm_export *exporting, wm_format format, wm_engi
         .exporting = exporting, .source = exporting->source ? exporting->source->model : NULL, .err = err};
     wm_status status = wm_require_choices(format, engine, mdc_mode, err);
     if (status == WM_OK && wm_format_is_skeletal(format))
-        status = wm_fail(err, WM_ERR_ARGUMENT, "%s needs a rig as well as meshes", wm_format_title(format));
+        return wm_finish_rig(exporting, format, engine, flags, model, err);
     if (status == WM_OK)
         status = wm_export_require_samples(exporting, err);
     if (status == WM_OK)

@@ -1,0 +1,58 @@
+"""Which bones move an object, and how much, as the viewport has it."""
+
+from collections.abc import Mapping
+
+import bpy
+import numpy as np
+
+from ..ffi.rig import Weights
+from .parts import Part
+
+
+def armature_modifiers(item: bpy.types.Object) -> list[bpy.types.Modifier]:
+    return [each for each in item.modifiers if each.type == "ARMATURE" and each.object and each.show_viewport]
+
+
+def carrying_bone(item: bpy.types.Object, armature: bpy.types.Object) -> str:
+    """The name of the bone that the object hangs from, directly or through other objects, or ""."""
+    while item.parent and item.parent != armature:
+        item = item.parent
+    return str(item.parent_bone) if item.parent and item.parent_type == "BONE" else ""
+
+
+def _uses_groups(item: bpy.types.Object, armature: bpy.types.Object) -> bool:
+    by_parenting = item.parent == armature and item.parent_type == "ARMATURE"
+    return by_parenting or any(modifier.use_vertex_groups for modifier in armature_modifiers(item))
+
+
+def read_weights(part: Part, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
+    """`numbers` has each bone's, by name."""
+    item, vertices = part.original, part.evaluated.data.vertices
+    if _uses_groups(item, armature):
+        deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
+        bones = {group.index: numbers[group.name] for group in part.evaluated.vertex_groups if group.name in deforming}
+        # Blender has no call that reads a group whole.
+        found = [
+            (index, bones[member.group], member.weight)
+            for index, vertex in enumerate(vertices)
+            for member in vertex.groups
+            if member.group in bones
+        ]
+    else:
+        bone = numbers.get(carrying_bone(part.owner, armature))
+        found = [] if bone is None else [(index, bone, 1) for index in range(len(vertices))]
+    columns = np.array(found, float).reshape(-1, 3).T
+    return Weights(columns[0].astype(np.uint32), columns[1].astype(np.uint32), columns[2].astype(np.float32))
+
+
+def only_bones_move(part: Part, armature: bpy.types.Object) -> bool:
+    """Whether it is sure to be skinned just as the game skins, so that its frames need not be read to find out."""
+    item = part.original
+    if part.owner != item or item.parent != armature or item.parent_type != "OBJECT" or len(item.modifiers) != 1:
+        return False
+    modifier = next(iter(armature_modifiers(item)), None)
+    if not modifier or modifier.use_deform_preserve_volume or modifier.use_bone_envelopes or modifier.vertex_group:
+        return False
+    has_own_motion = item.constraints or item.animation_data or item.data.animation_data or item.data.shape_keys
+    bends = any(bone.bbone_segments > 1 or bone.use_envelope_multiply for bone in armature.data.bones)
+    return not (has_own_motion or bends or item.rigid_body)
