@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /* An archive's entry may inflate to WM_MAX_FILE_SIZE, and never past the size that the archive states for it. */
-#define WM_MAX_TEXT_SIZE (1u << 23) /* bytes of a side file, with all that it includes */
+#define WM_MAX_TEXT_SIZE (1u << 22) /* bytes of a side file, with all that it includes */
 #define WM_MAX_GAME_PATH 255u       /* bytes */
 #define WM_MAX_INCLUDE_DEPTH 8u
 #define WM_MAX_CLIPS 4096u

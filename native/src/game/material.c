@@ -1,0 +1,207 @@
+/* From a shader's name to a texture and the way it is drawn. */
+#include "game/shader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct known_shader {
+    const char *key;
+    const wm_source *source;
+    size_t number;
+    wm_shader_definition definition;
+} known_shader;
+
+typedef struct wm_shader_library {
+    wm_arena arena;
+    wm_warnings stray_mistakes; /* those outside any shader */
+    size_t count;
+    known_shader *shaders; /* by key; the one that wins first */
+} wm_shader_library;
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const known_shader *)a)->key, ((const known_shader *)b)->key);
+}
+
+static int by_key_then_priority(const void *left, const void *right)
+{
+    const known_shader *a = left, *b = right;
+    if (by_key(a, b) != 0)
+        return by_key(a, b);
+    return (a->source != b->source ? a->source < b->source : a->number < b->number) ? -1 : 1;
+}
+
+static const char *kept(wm_shader_library *library, const char *text)
+{
+    return text ? wm_arena_string(&library->arena, text) : NULL;
+}
+
+static void read_script(wm_shader_library *library, const wm_game *game, const wm_found *found)
+{
+    wm_inquiry inquiry = {.game = game};
+    wm_side_file file = wm_side_file_read(&inquiry, found);
+    wm_shader_script script = wm_shader_script_parse(&inquiry, &file);
+    const char *path = kept(library, found->path);
+    for (size_t d = 0; d < script.count; d++) {
+        const wm_shader_definition *read = &script.definitions[d];
+        char key[WM_KEY_SIZE];
+        wm_path_key(read->name, key);
+        known_shader known = {kept(library, key), found->source, library->count, *read};
+        known.definition.name = known.key;
+        known.definition.script = path;
+        known.definition.image = kept(library, read->image);
+        known.definition.mistake = kept(library, read->mistake);
+        WM_APPEND(&library->arena, library->shaders, library->count, known);
+    }
+    if (inquiry.warnings.count > 0)
+        wm_warn(&library->stray_mistakes, "%s", inquiry.warnings.text[0]);
+    if (wm_inquiry_end(&inquiry, WM_OK, NULL) != WM_OK)
+        library->arena.failed = true;
+}
+
+wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
+{
+    enum { MOST_BYTES = 8 * WM_MAX_TEXT_SIZE };
+    if (game->shaders)
+        return WM_OK;
+    wm_shader_library *library = calloc(1, sizeof *library);
+    if (!library)
+        return wm_out_of_memory(err);
+    wm_inquiry inquiry = {.game = game};
+    wm_listing scripts = wm_list(&inquiry, "scripts", WM_IN_FOLDER, ".shader");
+    uint64_t bytes = 0;
+    for (size_t s = 0; s < scripts.count && !library->arena.failed; s++) {
+        bytes += scripts.files[s].size <= WM_MAX_TEXT_SIZE ? scripts.files[s].size : 0;
+        if (bytes > MOST_BYTES) {
+            wm_warn(&library->stray_mistakes, "%s: shader scripts from this one on were not read, as they pass %d MiB",
+                    scripts.files[s].path, MOST_BYTES >> 20);
+            break;
+        }
+        read_script(library, game, &scripts.files[s]);
+    }
+    inquiry.arena.failed |= library->arena.failed;
+    wm_status status = wm_inquiry_end(&inquiry, WM_OK, err);
+    if (status != WM_OK) {
+        wm_shader_library_free(library);
+        return status;
+    }
+    if (library->count > 1)
+        qsort(library->shaders, library->count, sizeof *library->shaders, by_key_then_priority);
+    game->shaders = library;
+    return WM_OK;
+}
+
+void wm_shader_library_free(wm_shader_library *library)
+{
+    if (library)
+        wm_arena_free(&library->arena);
+    free(library);
+}
+
+static const wm_shader_definition *definition_named(const wm_shader_library *library, const char *name)
+{
+    if (!library || library->count == 0)
+        return NULL;
+    char key[WM_KEY_SIZE];
+    wm_path_key(name, key);
+    const known_shader *found =
+        bsearch(&(known_shader){.key = key}, library->shaders, library->count, sizeof *found, by_key);
+    while (found && found > library->shaders && by_key(found - 1, found) == 0)
+        found--;
+    return found ? &found->definition : NULL;
+}
+
+static wm_found find_image(wm_inquiry *inquiry, const char *name)
+{
+    static const char *const extensions[] = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"};
+    const char *bare = wm_path_without_extension(&inquiry->arena, name);
+    bool legacy = inquiry->game && inquiry->game->engine == WM_ENGINE_ETLEGACY;
+    const char *first = legacy ? ".png" : wm_path_extension(name);
+    wm_found found = {0};
+    for (int as_named = 1; as_named >= 0; as_named--)
+        for (size_t e = 0; e < WM_COUNT_OF(extensions) && !found.path; e++)
+            if (wm_equal_ignoring_case(first, extensions[e]) == as_named)
+                found = wm_find(inquiry, wm_print(&inquiry->arena, "%s%s", bare, extensions[e]));
+    return found;
+}
+
+/* A model that was unpacked or downloaded keeps its textures by it, in what is left of their folders. */
+static wm_found find_image_beside(wm_inquiry *inquiry, const char *name, const char *model_path)
+{
+    wm_found found = {0};
+    for (const char *rest = name; rest && !found.path; rest = strpbrk(rest + 1, "/\\"))
+        found = find_image(inquiry, wm_path_beside(&inquiry->arena, model_path, rest));
+    return found;
+}
+
+static bool is_top_down_tga(wm_inquiry *inquiry, const wm_found *image)
+{
+    enum { DESCRIPTOR = 17, TOP_DOWN = 0x20 };
+    uint8_t header[DESCRIPTOR + 1];
+    return wm_ends_with(image->path, ".tga") && wm_found_peek(inquiry, image, header, sizeof header) &&
+           header[DESCRIPTOR] & TOP_DOWN;
+}
+
+wm_material wm_material_of(wm_inquiry *inquiry, const char *shader, const char *model_path)
+{
+    wm_material material = {.shader = shader, .look = WM_PLAIN_LOOK};
+    if (!*shader || !inquiry->game)
+        return material;
+    const wm_shader_library *library = inquiry->game->shaders;
+    const wm_shader_definition *defined = definition_named(library, wm_path_without_extension(&inquiry->arena, shader));
+    const char *image = shader;
+    if (defined) {
+        material.script = defined->script;
+        material.look = defined->look;
+        image = defined->image && strcmp(defined->image, "-") == 0 ? shader : defined->image;
+        if (defined->mistake)
+            wm_warn(&inquiry->warnings, "%s", defined->mistake);
+    }
+    if (!image)
+        return material;
+
+    material.image = find_image(inquiry, image);
+    if (!material.image.path && model_path) {
+        material.image = find_image_beside(inquiry, image, model_path);
+        material.misplaced = material.image.path != NULL;
+    }
+    if (material.image.path) {
+        material.upside_down = inquiry->game->engine != WM_ENGINE_ETLEGACY && is_top_down_tga(inquiry, &material.image);
+        return material;
+    }
+    material.missing = image;
+    /* One of these may be why no definition was found. */
+    for (uint32_t m = 0; library && !defined && m < library->stray_mistakes.count; m++)
+        wm_warn(&inquiry->warnings, "%s", library->stray_mistakes.text[m]);
+    return material;
+}
+
+void wm_material_describe(wm_json *json, wm_json_node *parent, const wm_material *material)
+{
+    wm_json_node *node = wm_json_object(json, parent, NULL);
+    wm_json_text(json, node, "shader", material->shader);
+    wm_json_text(json, node, "script", material->script);
+    wm_json_text(json, node, "image", material->image.path);
+    wm_json_text(json, node, "file", material->image.file);
+    wm_json_text(json, node, "missing", material->missing);
+    wm_json_bool(json, node, "misplaced", material->misplaced);
+    wm_json_bool(json, node, "upside_down", material->upside_down);
+    wm_json_text(json, node, "alpha_test", material->look.alpha_test);
+    wm_json_text(json, node, "blend", material->look.blend);
+    wm_json_text(json, node, "sides", material->look.sides);
+    wm_json_bool(json, node, "clamp", material->look.clamp);
+    wm_json_bool(json, node, "environment", material->look.environment);
+}
+
+wm_status wm_game_material(wm_game *game, const char *shader, const char *model_path, wm_buffer **text, wm_error *err)
+{
+    *text = NULL;
+    wm_status status = wm_game_require_shaders(game, err);
+    if (status != WM_OK)
+        return status;
+    wm_inquiry inquiry = {.game = game};
+    wm_material material = wm_material_of(&inquiry, shader, model_path);
+    wm_json json = {.failed = inquiry.arena.failed};
+    wm_material_describe(&json, NULL, &material);
+    return wm_inquiry_end(&inquiry, wm_json_finish(&json, text, err), err);
+}
