@@ -101,7 +101,10 @@ def _in_order_of(shown, other):
 
 
 def assert_game_draws(path, shown, normals=True):
-    """Pass normals=False where the file rightly keeps imported normals, which Blender cannot hold in every frame."""
+    """Pass normals=False where the file rightly keeps imported normals, which Blender cannot hold in every frame.
+
+    Returns both, corner for corner.
+    """
     game = in_game(path)
     shown = _in_order_of(shown, game)
     position, normal, tag_origin, tag_axes = TOLERANCES[path.suffix[1:]]
@@ -113,4 +116,4 @@ def assert_game_draws(path, shown, normals=True):
         units, degrees = judge.tag_errors(tag, shown.tags[name])
         assert units <= tag_origin, name
         assert degrees <= tag_axes, name
-    return game
+    return game, shown
