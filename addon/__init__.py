@@ -3,11 +3,14 @@
 
 from . import menus
 from .exporter import operator as export_operator
+from .exporter import review
+from .ffi import library
 from .importer import operator as import_operator
 from .stored import properties
 from .stored import rig as stored_rig
+from .ui import carry_edit, panel, tools
 
-_MODULES = (properties, stored_rig, import_operator, export_operator, menus)
+_MODULES = (properties, review, carry_edit, tools, panel, stored_rig, import_operator, export_operator, menus)
 
 
 def register() -> None:
@@ -18,3 +21,4 @@ def register() -> None:
 def unregister() -> None:
     for module in reversed(_MODULES):
         module.unregister()
+    library.unload()

@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..ffi.arguments import Floats, Indices
+from ..ffi.arguments import Floats, Indices, Integers
 from ..ffi.editing import Topology
 from ..stored.names import shader_name
 from ..stored.properties import MARKS
 
 
-def _read(items: Any, name: str, dtype: type[np.generic], width: int = 1) -> NDArray[Any]:
+def read_array(items: Any, name: str, dtype: type[np.generic], width: int = 1) -> NDArray[Any]:
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values
@@ -21,35 +21,40 @@ def _read(items: Any, name: str, dtype: type[np.generic], width: int = 1) -> NDA
 def read_positions(mesh: bpy.types.Mesh) -> Floats:
     if not mesh.vertices:
         return np.empty(0, np.float32)
-    return _read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    return read_array(mesh.attributes["position"].data, "vector", np.float32, 3)
 
 
 def read_corner_normals(mesh: bpy.types.Mesh) -> Floats:
-    return _read(mesh.corner_normals, "vector", np.float32, 3)
+    return read_array(mesh.corner_normals, "vector", np.float32, 3)
 
 
 def read_corner_vertices(mesh: bpy.types.Mesh) -> Indices:
-    return _read(mesh.loops, "vertex_index", np.uint32)
+    return read_array(mesh.loops, "vertex_index", np.uint32)
 
 
 def read_uvs(mesh: bpy.types.Mesh) -> Floats | None:
     """Of the map that materials use."""
     layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
-    return _read(layers[0].uv, "vector", np.float32, 2) if layers else None
+    return read_array(layers[0].uv, "vector", np.float32, 2) if layers else None
+
+
+def read_marks(mesh: bpy.types.Mesh) -> Integers | None:
+    marks = mesh.attributes.get(MARKS)
+    if marks is None or (marks.domain, marks.data_type) != ("POINT", "INT"):
+        return None
+    return read_array(marks.data, "value", np.int32)
 
 
 def read_topology(evaluated: bpy.types.Object, with_marks: bool) -> Topology:
     mesh = evaluated.data
     shaders = [shader_name(slot.material and slot.material.original) for slot in evaluated.material_slots] or [""]
-    slots = _read(mesh.loop_triangles, "material_index", np.int32).clip(0, len(shaders) - 1)
-    marks = mesh.attributes.get(MARKS) if with_marks else None
-    has_marks = marks is not None and (marks.domain, marks.data_type) == ("POINT", "INT")
+    slots = read_array(mesh.loop_triangles, "material_index", np.int32).clip(0, len(shaders) - 1)
     return Topology(
         vertex_count=len(mesh.vertices),
         corner_vertices=read_corner_vertices(mesh),
-        triangle_corners=_read(mesh.loop_triangles, "loops", np.uint32, 3),
+        triangle_corners=read_array(mesh.loop_triangles, "loops", np.uint32, 3),
         shaders=shaders,
         triangle_shaders=slots.astype(np.uint32),
         corner_uvs=read_uvs(mesh),
-        marks=_read(mesh.attributes[MARKS].data, "value", np.int32) if has_marks else None,
+        marks=read_marks(mesh) if with_marks else None,
     )

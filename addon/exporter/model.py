@@ -45,13 +45,17 @@ def _warn_of_keys_outside(job: ExportJob, frames: range) -> None:
             if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
                 job.warn(
                     f"{item.name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
-                    "widen the range in the wolfmodel panel or choose other frames"
+                    "widen the model's range in the wolfmodel panel, or choose Frames when exporting"
                 )
                 return
 
 
-def _choose_frames(scene: bpy.types.Scene, job: ExportJob, collection: bpy.types.Collection | None) -> _Timeline:
+def _choose_frames(
+    scene: bpy.types.Scene, job: ExportJob, collection: bpy.types.Collection | None, source: Import | None
+) -> _Timeline:
     frames = job.frames if job.frames is not None else remembered_frames(collection)
+    if frames is None and source and not (collection and collection.wolfmodel.source):
+        frames = range(source.model.frame_count)  # its objects were moved or appended without their collection
     if frames is None:
         return _Timeline(range(scene.frame_start, scene.frame_end + 1), one_frame_if_still=True)
     if not frames:
@@ -99,10 +103,10 @@ def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     """Leaves the scene as it was, and adds to the job's warnings."""
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
-    timeline = _choose_frames(context.scene, job, collection)
     _warn_of_surprises(job)
     with open_source(text) as source:
         file_format = _choose_format(job, text, source)
+        timeline = _choose_frames(context.scene, job, collection, source)
         with ready_to_sample(context, job.objects), Sampler(context, job, text, source) as sampler:
             if file_format in _SKELETAL:
                 model = make_skeletal_model(sampler, file_format, timeline.frames, timeline.one_frame_if_still)

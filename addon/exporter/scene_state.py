@@ -13,7 +13,7 @@ def set_for_now(undo: ExitStack, owner: Any, name: str, value: Any) -> None:
         setattr(owner, name, value)
 
 
-def _leave_edit_mode(context: bpy.types.Context, undo: ExitStack) -> None:
+def leave_edit_mode(context: bpy.types.Context, undo: ExitStack) -> None:
     """An edit reaches the mesh, and its other shape keys, only on the way out."""
     active = context.view_layer.objects.active
     if active and active.mode not in {"OBJECT", "POSE"}:
@@ -40,7 +40,7 @@ def reveal(context: bpy.types.Context, hidden: Sequence[bpy.types.Object], undo:
 def ready_to_sample(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> Iterator[None]:
     scene = context.scene
     with ExitStack() as undo:
-        _leave_edit_mode(context, undo)
+        leave_edit_mode(context, undo)
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         if hidden := [item for item in objects if not item.visible_get()]:
             reveal(context, hidden, undo)

@@ -45,4 +45,5 @@ STATUS, TEXT, TEXTS = Status, Text, Texts
 STRING = ctypes.c_char_p  # a result, or raw bytes
 HANDLE, NEW_HANDLE = ctypes.c_void_p, ctypes.POINTER(ctypes.c_void_p)
 U32, I32, SIZE, FLOAT = ctypes.c_uint32, ctypes.c_int32, ctypes.c_size_t, ctypes.c_float
+U64 = ctypes.c_uint64
 FLOATS, INDICES, INTEGERS = _array_of(np.float32), _array_of(np.uint32), _array_of(np.int32)

@@ -66,8 +66,16 @@ class Model(Handle):
         return int(call("wm_model_frame_count", self))
 
     @property
+    def vertex_count(self) -> int:
+        return int(call("wm_model_vertex_count", self))
+
+    @property
     def encoding_error(self) -> float:
         return float(call("wm_model_encoding_error", self))
+
+    @property
+    def size_as_md3(self) -> int:
+        return int(call("wm_model_size_as_md3", self))
 
     def _strings(self, getter: str, counter: str) -> list[str]:
         return [call(getter, self, index) for index in range(call(counter, self))]

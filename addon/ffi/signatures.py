@@ -2,7 +2,22 @@
 
 from typing import Any
 
-from .arguments import FLOAT, FLOATS, HANDLE, I32, INDICES, INTEGERS, NEW_HANDLE, SIZE, STATUS, STRING, TEXT, TEXTS, U32
+from .arguments import (
+    FLOAT,
+    FLOATS,
+    HANDLE,
+    I32,
+    INDICES,
+    INTEGERS,
+    NEW_HANDLE,
+    SIZE,
+    STATUS,
+    STRING,
+    TEXT,
+    TEXTS,
+    U32,
+    U64,
+)
 
 ABI_VERSION = 1
 
@@ -51,6 +66,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_model_bones": (STATUS, HANDLE, U32, U32, FLOATS, SIZE),
     "wm_model_convert": (STATUS, HANDLE, U32, U32, U32, INDICES, U32, NEW_HANDLE),
     "wm_model_encoding_error": (FLOAT, HANDLE),
+    "wm_model_size_as_md3": (U64, HANDLE),
 
     "wm_import_create": (STATUS, HANDLE, U32, NEW_HANDLE),
     "wm_import_free": (None, HANDLE),
@@ -58,6 +74,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_import_mesh": (STATUS, HANDLE, U32, U32, INTEGERS, FLOATS, U32, INDICES, FLOATS, FLOATS),
     "wm_import_positions": (STATUS, HANDLE, U32, U32, U32, FLOATS, SIZE),
     "wm_import_tag_curves": (STATUS, HANDLE, FLOATS, SIZE),
+    "wm_import_carry_edit": (STATUS, HANDLE, U32, INTEGERS, U32, INDICES, FLOATS, SIZE, INDICES, INDICES),
 
     "wm_export_create": (STATUS, HANDLE, NEW_HANDLE),
     "wm_export_free": (None, HANDLE),

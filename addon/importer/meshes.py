@@ -7,6 +7,14 @@ from ..ffi.editing import RestMesh
 from ..stored.properties import MARKS
 
 
+def _isolate_empty_faces(mesh: bpy.types.Mesh) -> None:
+    """A face with no area cannot hold custom normals, and if it were smooth it would spoil its neighbours' too."""
+    areas = np.empty(len(mesh.polygons), np.float32)
+    mesh.polygons.foreach_get("area", areas)
+    if not areas.all():
+        mesh.polygons.foreach_set("use_smooth", areas > 0)
+
+
 def build_mesh(name: str, rest: RestMesh) -> bpy.types.Mesh:
     mesh = bpy.data.meshes.new(name)
     corner_count = len(rest.corner_vertices)
@@ -20,5 +28,6 @@ def build_mesh(name: str, rest: RestMesh) -> bpy.types.Mesh:
     mesh.attributes.new(MARKS, "INT", "POINT").data.foreach_set("value", rest.marks)
     if corner_count:
         mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", rest.corner_uvs.ravel())
+        _isolate_empty_faces(mesh)
         mesh.normals_split_custom_set(rest.corner_normals.tolist())
     return mesh

@@ -9,8 +9,12 @@ from .curves import start_action, write_keys
 MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
 
 
+def key_name(frame: int) -> str:
+    return f"frame {frame}"
+
+
 def _add_key(item: bpy.types.Object, frame: int) -> bpy.types.ShapeKey:
-    return item.shape_key_add(name=f"frame {frame}", from_mix=False)
+    return item.shape_key_add(name=key_name(frame), from_mix=False)
 
 
 def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
@@ -21,7 +25,7 @@ def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) 
         key.points.foreach_set("co", positions)
         key.value = 0
         near = range(max(frame - 1, 0), min(frame + 2, len(frames)))
-        write_keys(action.curve(f'key_blocks["frame {frame}"].value'), near, [other == frame for other in near])
+        write_keys(action.curve(f'key_blocks["{key_name(frame)}"].value'), near, [other == frame for other in near])
 
 
 def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:

@@ -1,6 +1,6 @@
 """The export options, which the dialog shows and a model's collection remembers."""
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 Choice = tuple[str, str, str, int]
 
@@ -41,15 +41,16 @@ _AXES = tuple((axis, axis, "", number) for number, axis in enumerate(("X", "Y", 
 
 
 def command_word(identifier: str) -> str:
-    """RTCW_SP is rtcw-sp to the command and the library."""
-    return identifier.lower().replace("_", "-")
+    """RTCW_SP is rtcw-sp to the command and the library, and they have no word for the default."""
+    return "" if identifier in {"AUTO", "ANY"} else identifier.lower().replace("_", "-")
 
 
 def _either_spelling(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
-    return (*choices, *((command_word(identifier), *rest) for identifier, *rest in choices))  # type: ignore[arg-type]
+    return (*choices, *((command_word(word), name, text, number) for word, name, text, number in choices[1:]))
 
 
 class ExportSettings:
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_PRESET"})
     format: EnumProperty(name="Format", items=_either_spelling(FORMATS))
     engine: EnumProperty(name="Engine", items=_either_spelling(ENGINES))
     mdc_mode: EnumProperty(name="Compression", items=_either_spelling(MDC_MODES))

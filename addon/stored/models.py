@@ -20,6 +20,12 @@ def model_of(objects: Iterable[bpy.types.Object]) -> bpy.types.Collection | None
     return counts.most_common(1)[0][0] if counts else None
 
 
+def active_model(context: bpy.types.Context) -> bpy.types.Collection:
+    """The active object's model, else the active collection, which may be yet to become one."""
+    active = context.view_layer.objects.active
+    return (active and active.select_get() and model_of([active])) or context.collection
+
+
 def remembered_frames(model: bpy.types.Collection | None) -> range | None:
     if model is None or not model.wolfmodel.use_frame_range:
         return None

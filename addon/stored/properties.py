@@ -1,16 +1,16 @@
 """The `wolfmodel` property of collections, objects, materials and texts."""
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from .export_settings import ExportSettings
+from .export_settings import ENGINES, ExportSettings
 
 DATA_VERSION = 1
 MARKS = "wolfmodel_mark"  # an integer on each vertex: which imported vertex it was
 
 
 class LastExport(ExportSettings, bpy.types.PropertyGroup):
-    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    engine: EnumProperty(name="Engine", items=ENGINES)  # one spelling of each, for the panel's menu
 
 
 class StoredModel(bpy.types.PropertyGroup):

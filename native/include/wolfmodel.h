@@ -191,6 +191,8 @@ WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_en
 
 /* For a model made by converting or exporting: how far, along any axis, encoding moved a vertex. */
 WM_API float wm_model_encoding_error(const wm_model *model);
+/* The bytes that the model would take as an MD3, to measure compression against. */
+WM_API uint64_t wm_model_size_as_md3(const wm_model *model);
 
 /* ---- Importing: a model as an editor holds it ----
  * Here and in exporting, triangles are counter-clockwise, UVs and normals belong to corners (3 a triangle), and UV
@@ -218,6 +220,13 @@ WM_API wm_status wm_import_positions(const wm_import *import, uint32_t surface, 
 
 /* 7 curves a tag, each with a value a frame: location x, y, z and the nearest rotation as a quaternion w, x, y, z. */
 WM_API wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t float_count, wm_error *err);
+
+/* Takes a reshaping of one frame of an imported MD3 or MDC to every frame, turning with the surface. The edited mesh
+ * has a mark for each vertex and 2 vertices for each edge; `positions` holds it in every frame, and is changed in
+ * place. `frame` names the frame that was likely edited, and receives the one that was. */
+WM_API wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_count, const int32_t *marks,
+                                      uint32_t edge_count, const uint32_t *edges, float *positions, size_t float_count,
+                                      uint32_t *frame, uint32_t *carried_count, wm_error *err);
 
 /* ---- Exporting: building a model from arrays ----
  * Add the meshes and tags; for each frame, begin it and sample every mesh and tag; then finish.

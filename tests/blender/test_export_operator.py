@@ -110,7 +110,7 @@ def test_the_format_goes_by_name_then_by_the_sources_extension_then_by_extension
     assert export_model(tmp_path / "a.MDC").read_bytes()[:4] == b"IDP3"
     assert export_model(tmp_path / "a.mdc", format="MDC").read_bytes()[:4] == b"IDPC"
     assert export_model(tmp_path / "a.md3", format="mdc").read_bytes()[:4] == b"IDPC"
-    assert export_model(tmp_path / "a.tag").read_bytes()[:4] == b"TAG1"
+    assert export_model(tmp_path / "a.tag").read_bytes()[:4] == b"TAG3"
 
 
 def test_each_mdc_mode_can_be_chosen_and_reports_its_result(tmp_path, capfd):
@@ -149,7 +149,7 @@ def changing_count(cube, _folder):
 
 def changing_instances(cube, _folder):
     plane = add("plane")
-    plane.instance_type = "VERTS"
+    plane.instance_type, plane.show_instancer_for_viewport = "VERTS", False
     cube.parent = plane
     key(plane.modifiers.new("Array", "ARRAY"), "count", {2: 1, 3: 2})
     return "Plane has another number of instances in frame 3"

@@ -39,7 +39,10 @@ def test_real_models_have_their_stored_normals_in_the_rest_frame():
             continue
         game = judge.draw(path, [0])
         normals = np.concatenate([read(item.data.corner_normals, "vector") for item in meshes])
-        assert judge.angle(normals, game.normals[0, game.triangles[:, (0, 2, 1)].ravel()]) < 0.5, path
+        corners = game.triangles[:, (0, 2, 1)]
+        a, b, c = game.positions[0, corners].transpose(1, 0, 2)
+        seen = np.cross(b - a, c - a).any(axis=1)  # Blender holds no normal on a face without area
+        assert judge.angle(normals.reshape(-1, 3, 3)[seen], game.normals[0, corners][seen]) < 0.5, path
 
 
 def test_a_model_gets_a_new_active_collection_with_a_material_for_each_shader(addon):

@@ -122,3 +122,15 @@ size_t wm_md3_write(const wm_model *model, uint8_t *out)
     }
     return size;
 }
+
+uint64_t wm_model_size_as_md3(const wm_model *model)
+{
+    uint64_t frame_size = sizeof(wm_bounds) + sizeof model->frames->name + model->tag_count * sizeof(wm_md3_tag);
+    uint64_t size = sizeof(file_header);
+    for (const wm_surface *surface = model->surfaces; surface < model->surfaces + model->surface_count; surface++) {
+        size += sizeof(surface_header) + surface->shader_count * (WM_NAME_SIZE + sizeof(int32_t)) +
+                surface->triangle_count * sizeof(uint32_t[3]) + surface->vertex_count * sizeof(wm_uv);
+        frame_size += surface->vertex_count * sizeof(wm_packed_vertex);
+    }
+    return size + model->frame_count * frame_size;
+}

@@ -1,0 +1,226 @@
+/* Taking a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface. */
+#include "editor/anchors.h"
+#include "editor/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An offset that was carried before has one length in all frames, to within rounding. */
+#define SAME_LENGTH 0.005f
+
+typedef struct carrier {
+    wm_anchoring anchoring;
+    uint32_t frame_count, frame; /* the edited one */
+    wm_vec3 *positions;          /* the mesh in every frame */
+    wm_vec3 *start, *now;        /* the source, in the edited frame and in another */
+    wm_anchor *anchors;
+    uint32_t *odd_frames; /* each vertex: the only frame in which it is reshaped differently, or WM_NONE */
+    wm_arena scratch;
+    wm_error *err;
+} carrier;
+
+static wm_vec3 *positions_in(const carrier *c, uint32_t frame)
+{
+    return c->positions + (size_t)frame * c->anchoring.vertex_count;
+}
+
+static wm_status decode(const carrier *c, uint32_t frame, wm_vec3 *source)
+{
+    return wm_model_vertices(c->anchoring.import->model, frame, 1, (float *)source, NULL,
+                             (size_t)3 * c->anchoring.stored_count, c->err);
+}
+
+static wm_status anchor_in(carrier *c, uint32_t frame)
+{
+    wm_status status = decode(c, frame, c->start);
+    if (status == WM_OK && !wm_find_anchors(&c->anchoring, c->start, positions_in(c, frame), c->anchors))
+        return wm_out_of_memory(c->err);
+    return status;
+}
+
+static wm_vec3 offset_of(const carrier *c, uint32_t vertex, uint32_t frame, const wm_vec3 *source)
+{
+    return wm_subtract(positions_in(c, frame)[vertex], wm_anchor_point(&c->anchors[vertex], source));
+}
+
+/* Of two different lengths, the longer is the odd one. */
+static uint32_t odd_one_out(const float *lengths, uint32_t count)
+{
+    float low = wm_min(lengths[0], lengths[1]), high = wm_max(lengths[0], lengths[1]);
+    float usual = count > 2 ? wm_max(low, wm_min(high, lengths[2])) : low;
+    uint32_t odd = WM_NONE, odd_count = 0;
+    for (uint32_t f = 0; f < count; f++)
+        if (fabsf(lengths[f] - usual) > SAME_LENGTH) {
+            odd = f;
+            odd_count++;
+        }
+    return odd_count == 1 ? odd : WM_NONE;
+}
+
+/* Anchors are found in frame 0 and then in frame 1, since they mislead in the very frame that was edited. */
+static wm_status find_odd_frames(carrier *c)
+{
+    uint32_t vertex_count = c->anchoring.vertex_count;
+    float *lengths = WM_NEW(&c->scratch, float, (size_t)vertex_count * c->frame_count);
+    wm_status status = lengths ? WM_OK : wm_out_of_memory(c->err);
+    memset(c->odd_frames, 0xff, vertex_count * sizeof *c->odd_frames);
+    for (uint32_t anchored = 0; anchored < 2 && status == WM_OK; anchored++) {
+        status = anchor_in(c, anchored);
+        for (uint32_t f = 0; f < c->frame_count && status == WM_OK; f++) {
+            status = decode(c, f, c->now);
+            for (uint32_t v = 0; v < vertex_count; v++)
+                lengths[(size_t)v * c->frame_count + f] = wm_length(offset_of(c, v, f, c->now));
+        }
+        for (uint32_t v = 0; v < vertex_count && status == WM_OK; v++)
+            if (c->odd_frames[v] == WM_NONE)
+                c->odd_frames[v] = odd_one_out(lengths + (size_t)v * c->frame_count, c->frame_count);
+    }
+    return status;
+}
+
+/* The likely frame stands, unless only another shows an edit. */
+static void choose_frame(carrier *c)
+{
+    uint32_t other = WM_NONE;
+    for (uint32_t v = 0; v < c->anchoring.vertex_count; v++) {
+        if (c->odd_frames[v] == c->frame)
+            return;
+        other = c->odd_frames[v] < other ? c->odd_frames[v] : other;
+    }
+    if (other != WM_NONE)
+        c->frame = other;
+}
+
+typedef struct placed_vertex {
+    wm_vec3 position;
+    uint32_t vertex;
+} placed_vertex;
+
+static int compare_places(const void *left, const void *right)
+{
+    wm_vec3 step = wm_subtract(((const placed_vertex *)left)->position, ((const placed_vertex *)right)->position);
+    float first = step.x != 0 ? step.x : step.y != 0 ? step.y : step.z;
+    return (first > 0) - (first < 0);
+}
+
+/* Both sides of a seam must turn alike, so the stored vertices at one place all answer to one of them. */
+static void find_twins(const carrier *c, placed_vertex *sorted, uint32_t *twins)
+{
+    uint32_t count = c->anchoring.stored_count;
+    for (uint32_t v = 0; v < count; v++)
+        sorted[v] = (placed_vertex){c->start[v], v};
+    qsort(sorted, count, sizeof *sorted, compare_places);
+    for (uint32_t i = 0; i < count; i++) {
+        bool repeats = i > 0 && compare_places(&sorted[i], &sorted[i - 1]) == 0;
+        twins[sorted[i].vertex] = repeats ? twins[sorted[i - 1].vertex] : sorted[i].vertex;
+    }
+}
+
+/* Along its first edge, across it, and out of it. Returns twice the triangle's area. */
+static float axes_of(const uint32_t *triangle, const wm_vec3 *source, wm_transform *axes)
+{
+    wm_vec3 along = wm_subtract(source[triangle[1]], source[triangle[0]]);
+    wm_vec3 out = wm_cross(along, wm_subtract(source[triangle[2]], source[triangle[0]]));
+    *axes = (wm_transform){.axis = {wm_normalise(along), wm_normalise(wm_cross(out, along)), wm_normalise(out)}};
+    return wm_length(out);
+}
+
+static void add_turn(wm_transform *sum, const wm_transform *turn, float weight)
+{
+    for (int k = 0; k < 3; k++)
+        sum->axis[k] = wm_add(sum->axis[k], wm_scale(turn->axis[k], weight));
+}
+
+/* At each vertex: the sum of how its triangles have turned since the edited frame, weighted by area. */
+static void sum_turns(const carrier *c, const uint32_t *twins, wm_transform *turns)
+{
+    const wm_anchoring *a = &c->anchoring;
+    const wm_transform unturned = WM_IDENTITY;
+    memset(turns, 0, a->stored_count * sizeof *turns);
+    for (const uint32_t *triangle = a->corners; triangle < a->corners + a->corner_count; triangle += 3) {
+        wm_transform before, after;
+        float area = wm_min(axes_of(triangle, c->start, &before), axes_of(triangle, c->now, &after));
+        before = wm_transpose(&before);
+        wm_transform turn = area > 0 ? wm_compose(&after, &before) : unturned;
+        for (int k = 0; k < 3; k++)
+            add_turn(&turns[twins[triangle[k]]], &turn, area + 1e-9f);
+    }
+}
+
+static wm_vec3 carried_position(const carrier *c, uint32_t vertex, const uint32_t *twins, const wm_transform *turns)
+{
+    const wm_anchor *anchor = &c->anchors[vertex];
+    wm_transform turn = {0};
+    for (int k = 0; k < 3; k++)
+        add_turn(&turn, &turns[twins[anchor->vertices[k]]], anchor->shares[k]);
+    turn = wm_nearest_rotation(&turn);
+    return wm_add(wm_anchor_point(anchor, c->now), wm_rotate(&turn, offset_of(c, vertex, c->frame, c->start)));
+}
+
+static wm_status carry(carrier *c, uint32_t *carried_count)
+{
+    const wm_anchoring *a = &c->anchoring;
+    uint32_t *twins = WM_NEW(&c->scratch, uint32_t, a->stored_count);
+    placed_vertex *sorted = WM_NEW(&c->scratch, placed_vertex, a->stored_count);
+    wm_transform *turns = WM_NEW(&c->scratch, wm_transform, a->stored_count);
+    uint32_t *carried = WM_NEW(&c->scratch, uint32_t, a->vertex_count);
+    wm_status status = c->scratch.failed ? wm_out_of_memory(c->err) : find_odd_frames(c);
+    if (status != WM_OK)
+        return status;
+    choose_frame(c);
+    status = anchor_in(c, c->frame);
+    if (status != WM_OK)
+        return status;
+    find_twins(c, sorted, twins);
+    for (uint32_t v = 0; v < a->vertex_count; v++) {
+        bool is_reshaped = !wm_within(offset_of(c, v, c->frame, c->start), WM_SAME_POSITION);
+        if (c->odd_frames[v] == c->frame || (c->odd_frames[v] == WM_NONE && is_reshaped))
+            carried[(*carried_count)++] = v;
+    }
+    for (uint32_t f = 0; f < c->frame_count && status == WM_OK; f++) {
+        status = decode(c, f, c->now);
+        sum_turns(c, twins, turns);
+        for (uint32_t i = 0; i < *carried_count && f != c->frame; i++)
+            positions_in(c, f)[carried[i]] = carried_position(c, carried[i], twins, turns);
+    }
+    return status;
+}
+
+static wm_status require_carriable(const carrier *c, size_t float_count)
+{
+    const wm_anchoring *a = &c->anchoring;
+    if (a->import->bind || c->frame_count < 2 || a->corner_count == 0)
+        return wm_fail(c->err, WM_ERR_ARGUMENT, "only an MD3 or MDC with faces and frames has edits to carry");
+    for (size_t end = 0; end < (size_t)2 * a->edge_count; end++)
+        if (a->edges[end] >= a->vertex_count)
+            return wm_fail(c->err, WM_ERR_ARGUMENT, "an edge names vertex %u of %u", a->edges[end], a->vertex_count);
+    wm_status status = wm_require_room(float_count, (size_t)3 * a->vertex_count * c->frame_count, c->err);
+    return status == WM_OK ? wm_model_require_frames(a->import->model, c->frame, 1, c->err) : status;
+}
+
+wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_count, const int32_t *marks,
+                               uint32_t edge_count, const uint32_t *edges, float *positions, size_t float_count,
+                               uint32_t *frame, uint32_t *carried_count, wm_error *err)
+{
+    carrier c = {.anchoring = {.import = import,
+                               .vertex_count = vertex_count,
+                               .edge_count = edge_count,
+                               .marks = marks,
+                               .edges = edges},
+                 .frame_count = import->model->frame_count,
+                 .frame = *frame,
+                 .positions = (wm_vec3 *)positions,
+                 .err = err};
+    wm_anchoring_start(&c.anchoring, &c.scratch);
+    c.start = WM_NEW(&c.scratch, wm_vec3, c.anchoring.stored_count);
+    c.now = WM_NEW(&c.scratch, wm_vec3, c.anchoring.stored_count);
+    c.anchors = WM_NEW(&c.scratch, wm_anchor, vertex_count);
+    c.odd_frames = WM_NEW(&c.scratch, uint32_t, vertex_count);
+    *carried_count = 0;
+    wm_status status = c.scratch.failed ? wm_out_of_memory(err) : require_carriable(&c, float_count);
+    if (status == WM_OK)
+        status = carry(&c, carried_count);
+    *frame = c.frame;
+    wm_arena_free(&c.scratch);
+    return status;
+}
