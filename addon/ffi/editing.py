@@ -70,7 +70,7 @@ class Import(Handle):
         return curves
 
     def carry_edit(self, marks: Integers, edges: Indices, positions: Floats, likely_frame: int) -> tuple[int, int]:
-        """Changes `positions`, which is (frames, 3 x vertices). Returns the edited frame, and how many vertices moved."""
+        """Changes `positions`, which is (frames, 3 x vertices). Returns the edited frame and the number carried."""
         frame, count = np.array([likely_frame], np.uint32), np.zeros(1, np.uint32)
         mesh = (marks.size, marks, edges.size // 2, edges, positions, positions.size)
         call("wm_import_carry_edit", self, *mesh, frame, count)

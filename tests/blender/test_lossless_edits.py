@@ -175,6 +175,10 @@ def flat(item):
     bpy.ops.mesh.customdata_custom_splitnormals_clear()
 
 
+def flat_over_custom_normals(item):
+    item.data.shade_flat()
+
+
 def sharp(item):
     select_only(item)
     bpy.ops.mesh.customdata_custom_splitnormals_clear()
@@ -189,7 +193,7 @@ def weighted(item):
     item.modifiers.new("Weighted", "WEIGHTED_NORMAL")
 
 
-@pytest.mark.parametrize("shade", [flat, sharp, custom, weighted])
+@pytest.mark.parametrize("shade", [flat, flat_over_custom_normals, sharp, custom, weighted])
 def test_edited_normals_are_exported(walker, shade):
     for item in import_model(walker, weld=True):
         shade(item)

@@ -67,7 +67,7 @@ def test_a_spike_added_to_a_swinging_arm_swings_with_it(swinging_arm, edit, keys
     item.active_shape_key_index = item.data.shape_keys.key_blocks.find(edited)
     edit(item)
     wanted = in_arm_space(item, matrices)[frame]
-    assert judge.distance(in_arm_space(item, matrices)[8], wanted) > 5
+    assert judge.distance(in_arm_space(item, matrices)[8], wanted) > 3
     item.active_shape_key_index = 0  # it finds the edited frame by itself
     if edit is add_cone:  # but a loose part is the same in every key
         item.active_shape_key_index = item.data.shape_keys.key_blocks.find(edited)

@@ -108,9 +108,9 @@ def assert_game_draws(path, shown, normals=True):
     game = in_game(path)
     shown = _in_order_of(shown, game)
     position, normal, tag_origin, tag_axes = TOLERANCES[path.suffix[1:]]
-    assert judge.axis_error(game.positions, shown.positions) <= position
-    assert judge.axis_error(game.uvs, shown.uvs) <= 1e-6
-    assert not normals or judge.angle(game.normals, shown.normals) <= normal
+    assert (error := judge.axis_error(game.positions, shown.positions)) <= position, f"positions: {error}"
+    assert (error := judge.axis_error(game.uvs, shown.uvs)) <= 1e-6, f"UVs: {error}"
+    assert not normals or (error := judge.angle(game.normals, shown.normals)) <= normal, f"normals: {error}"
     assert game.tags.keys() == shown.tags.keys()
     for name, tag in game.tags.items():
         units, degrees = judge.tag_errors(tag, shown.tags[name])

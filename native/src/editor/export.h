@@ -42,7 +42,8 @@ typedef struct wm_origin {
     uint32_t surface, index; /* WM_NONE for what is new */
 } wm_origin;
 
-enum { WM_SHADING_UNKNOWN, WM_SHADING_SAME, WM_SHADING_EDITED };
+/* How a corner's normal compares with the reference. NEAR is as much as another version of the editor may differ. */
+enum { WM_SHADING_UNKNOWN, WM_SHADING_SAME, WM_SHADING_NEAR, WM_SHADING_EDITED };
 
 /* "Corners" are those of its triangles; "polygon corners" are the caller's. */
 typedef struct wm_export_mesh {

@@ -64,7 +64,10 @@ wm_status wm_export_reference_normals(wm_export *exporting, uint32_t mesh, uint3
         /* In the rest pose a flat face may happen to have the stored normal too; so the reference must have it also. */
         bool both_as_stored = wm_distance_squared(normal, stored) < AS_GOOD_AS_STORED * AS_GOOD_AS_STORED &&
                               wm_distance_squared(reference, stored) < AS_GOOD_AS_STORED * AS_GOOD_AS_STORED;
-        sampled->shading[c] = both_as_stored || wm_same_normal(normal, reference) ? WM_SHADING_SAME : WM_SHADING_EDITED;
+        if (!wm_same_normal(normal, reference))
+            sampled->shading[c] = both_as_stored ? WM_SHADING_NEAR : WM_SHADING_EDITED;
+        else if (sampled->shading[c] == WM_SHADING_UNKNOWN)
+            sampled->shading[c] = WM_SHADING_SAME;
     }
     return status;
 }
@@ -83,13 +86,20 @@ static bool is_thinned(const wm_import *source, const wm_export_mesh *mesh, uint
     return starts[1] - starts[0] < imported_starts[1] - imported_starts[0];
 }
 
-static bool is_mostly_edited(const wm_export_mesh *mesh, const bool *thinned)
+typedef struct tally {
+    uint64_t compared, different, edited;
+} tally;
+
+static tally count_corners(const wm_export_mesh *mesh, const bool *thinned)
 {
-    int64_t balance = 0;
-    for (uint32_t c = 0; c < mesh->corner_count; c++)
-        if (mesh->shading[c] != WM_SHADING_UNKNOWN && !thinned[mesh->corners[c]])
-            balance += mesh->shading[c] == WM_SHADING_EDITED ? 1 : -1;
-    return balance >= 0;
+    tally corners = {0};
+    for (uint32_t c = 0; c < mesh->corner_count; c++) {
+        uint8_t shading = thinned[mesh->corners[c]] ? WM_SHADING_UNKNOWN : mesh->shading[c];
+        corners.compared += shading >= WM_SHADING_SAME;
+        corners.different += shading >= WM_SHADING_NEAR;
+        corners.edited += shading == WM_SHADING_EDITED;
+    }
+    return corners;
 }
 
 /* Deleting a face disturbs the normals that an editor derives around the hole, though nobody edited them. There, a
@@ -104,6 +114,23 @@ static bool is_only_disturbed(const wm_export_mesh *mesh, const bool *thinned, u
     return true;
 }
 
+/* When a mesh is shaded anew, some corners agree with the reference by chance, and only in the frame compared. */
+static uint8_t judge_corner(const wm_export_mesh *mesh, const bool *thinned, tally corners, uint32_t corner)
+{
+    bool much_is_edited = 4 * corners.edited > corners.compared;
+    switch (mesh->shading[corner]) {
+    case WM_SHADING_SAME:
+        return much_is_edited && 10 * corners.different > 9 * corners.compared ? WM_SHADING_EDITED : WM_SHADING_SAME;
+    case WM_SHADING_NEAR:
+        return much_is_edited ? WM_SHADING_EDITED : WM_SHADING_SAME;
+    case WM_SHADING_EDITED:
+        return 2 * corners.edited < corners.compared && is_only_disturbed(mesh, thinned, corner) ? WM_SHADING_SAME
+                                                                                                 : WM_SHADING_EDITED;
+    default:
+        return WM_SHADING_UNKNOWN;
+    }
+}
+
 bool wm_judge_shading(const wm_import *source, const wm_export_mesh *mesh, uint8_t *fan_shading)
 {
     if (!mesh->marks || mesh->mirrored)
@@ -114,11 +141,10 @@ bool wm_judge_shading(const wm_import *source, const wm_export_mesh *mesh, uint8
         return false;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         thinned[v] = is_thinned(source, mesh, v);
-    bool mostly_edited = is_mostly_edited(mesh, thinned);
+    tally corners = count_corners(mesh, thinned);
     for (uint32_t c = 0; c < mesh->corner_count; c++) {
-        uint8_t shading = mesh->shading[c], *verdict = &fan_shading[mesh->corner_fans[mesh->polygon_corners[c]]];
-        if (shading == WM_SHADING_EDITED && !mostly_edited && is_only_disturbed(mesh, thinned, c))
-            shading = WM_SHADING_SAME;
+        uint8_t shading = judge_corner(mesh, thinned, corners, c);
+        uint8_t *verdict = &fan_shading[mesh->corner_fans[mesh->polygon_corners[c]]];
         *verdict = shading > *verdict ? shading : *verdict;
     }
     wm_arena_free(&scratch);
