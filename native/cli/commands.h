@@ -9,5 +9,7 @@ enum { STATUS_FINE = 0, STATUS_FAILED = 1, STATUS_BAD_USAGE = 2 };
 int run_info(const options *chosen);
 int run_convert(const options *chosen);
 int run_diff(const options *chosen);
+int run_check(const options *chosen);
+int run_ls(const options *chosen);
 
 #endif

@@ -1,18 +1,13 @@
 #include "convert.h"
 
+#include "clips.h"
 #include "commands.h"
-#include "input.h"
 #include "paths.h"
 #include "platform.h"
 #include "print.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct frame_list {
-    uint32_t *frames; /* NULL for all */
-    uint32_t count;
-} frame_list;
 
 /* Mods ship MD3 data as .mdc on purpose, since the game prefers that name; an unchanged extension keeps the format. */
 static bool keeps_format(const char *from, const char *to, const options *chosen)
@@ -25,27 +20,29 @@ static wm_format named_format(const char *to, const options *chosen)
     return chosen->format ? chosen->format : wm_format_of_path(path_extension(to));
 }
 
-static frame_list frame_range(const wm_model *model, const options *chosen)
+static void select_range(const wm_model *model, const options *chosen, selection *selected)
 {
-    if (!chosen->given[OPTION_FRAMES])
-        return (frame_list){0};
     /* Past the end, the last frame alone is enough for the library to refuse. */
     uint32_t first = chosen->last_frame < wm_model_frame_count(model) ? chosen->first_frame : chosen->last_frame;
-    frame_list list = {.count = chosen->last_frame - first + 1};
-    list.frames = reallocate(NULL, list.count, sizeof *list.frames);
-    for (uint32_t f = 0; f < list.count; f++)
-        list.frames[f] = first + f;
-    return list;
+    selected->frame_count = chosen->last_frame - first + 1;
+    selected->frames = reallocate(NULL, selected->frame_count, sizeof *selected->frames);
+    for (uint32_t f = 0; f < selected->frame_count; f++)
+        selected->frames[f] = first + f;
 }
 
-static bool make_model(const input *in, wm_format format, const options *chosen, wm_model **made)
+static bool make_model(input *in, const char *to, wm_format format, selection *selected, wm_model **made)
 {
-    frame_list list = frame_range(in->model, chosen);
+    const options *chosen = in->chosen;
+    print_warnings(in->model, in->path);
+    if (chosen->given[OPTION_FRAMES])
+        select_range(in->model, chosen, selected);
+    if (chosen->given[OPTION_CLIP] && !select_clips(in, to, format, selected))
+        return false;
+    print_skeleton(in);
     wm_error err;
-    wm_status status =
-        wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, list.frames, list.count, made, &err);
-    free(list.frames);
-    return succeeded(status, &err, in->path);
+    return succeeded(wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, selected->frames,
+                                      selected->frame_count, made, &err),
+                     &err, in->path);
 }
 
 static bool save_model(const wm_model *model, const char *path, uint64_t *size)
@@ -93,25 +90,26 @@ static skeleton_need skeleton_need_of(bool same_format, const char *to, const op
 bool convert_file(const char *from, const char *to, const options *chosen, bool one_of_many, outcome *result)
 {
     bool same_format = keeps_format(from, to, chosen);
+    skeleton_need need = skeleton_need_of(same_format, to, chosen, one_of_many);
     input in;
+    selection selected = {0};
     wm_model *made = NULL;
     wm_error err;
-    bool fine = succeeded(input_open(from, chosen, skeleton_need_of(same_format, to, chosen, one_of_many), &in, &err),
-                          &err, NULL);
-    if (fine) {
-        print_warnings(in.model, from);
-        fine = make_model(&in, same_format ? wm_model_format(in.model) : named_format(to, chosen), chosen, &made);
-    }
+    bool fine =
+        succeeded(input_open(from, chosen, need, &in, &err), &err, NULL) &&
+        make_model(&in, to, same_format ? wm_model_format(in.model) : named_format(to, chosen), &selected, &made);
+    result->size_in = in.size + in.mdx_size;
     input_close(&in); /* before the output's bytes take up memory too */
 
     if (fine && one_of_many)
         make_folders_for(to);
     fine = fine && save_model(made, to, &result->size_out);
     if (fine) {
-        result->size_in = in.size;
         result->error = wm_model_encoding_error(made);
         report(made, to, chosen, one_of_many, *result);
     }
+    fine = fine && (!selected.list || save_clip_list(&selected, to));
+    selection_free(&selected);
     wm_model_free(made);
     return fine;
 }
@@ -119,15 +117,17 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
 int run_convert(const options *chosen)
 {
     const char *from = chosen->operands.words[0], *to = chosen->operands.words[1];
-    bool names_a_format = keeps_format(from, to, chosen) || named_format(to, chosen);
-    if (platform_inspect(from).is_folder)
+    bool is_folder = platform_inspect(from).is_folder;
+    outcome result;
+    if (is_folder && chosen->given[OPTION_CLIP])
+        print_message("%s: this is a folder, and --clip needs one model", from);
+    else if (is_folder)
         return convert_folder(from, to, chosen) ? STATUS_FINE : STATUS_FAILED;
-    if (!names_a_format) {
+    else if (keeps_format(from, to, chosen) || named_format(to, chosen))
+        return convert_file(from, to, chosen, false, &result) ? STATUS_FINE : STATUS_FAILED;
+    else
         print_message("%s: the name does not say what to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag, or add "
                       "--format",
                       to);
-        return STATUS_BAD_USAGE;
-    }
-    outcome result;
-    return convert_file(from, to, chosen, false, &result) ? STATUS_FINE : STATUS_FAILED;
+    return STATUS_BAD_USAGE;
 }

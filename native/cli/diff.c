@@ -20,6 +20,8 @@ static bool compare(const input *a, const input *b, float tolerance)
             &err, NULL))
         return false;
 
+    print_skeleton(a);
+    print_skeleton(b);
     print_line("%-12s  %12s  %12s", "", "Largest", "Tolerance");
     for (int m = 0; m < WM_MEASURE_COUNT; m++)
         print_line("%-12s  %12.6f  %12.6f%s", rows[m].name, largest[m], tolerances[m], rows[m].unit);

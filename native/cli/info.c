@@ -22,6 +22,8 @@ static void print_counts(const input *in)
         triangle_count += wm_surface_triangle_count(model, s);
     print_line("File       %s", in->path);
     print_line("Format     %s", wm_format_name(wm_model_format(model)));
+    if (in->mdx_path)
+        print_line("Skeleton   %s", in->mdx_path);
     print_line("Frames     %u%s", wm_model_frame_count(model),
                wm_model_frame_count(model) ? "" : " (frames and bones are in an MDX; name it with --mdx)");
     print_line("Surfaces   %u", wm_model_surface_count(model));

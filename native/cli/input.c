@@ -2,31 +2,129 @@
 
 #include "paths.h"
 #include "platform.h"
+#include "print.h"
 
 #include <stdlib.h>
 
-wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err)
+wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err)
 {
-    *opened = (input){.path = path, .size = platform_inspect(path).size};
-    wm_status status = wm_model_load(path, &opened->model, err);
-    if (status != WM_OK || wm_model_format(opened->model) != WM_FORMAT_MDM || need == SKELETON_UNUSED)
-        return status;
-    char *beside = path_with_extension(path, "mdx");
-    const char *mdx_path = chosen->mdx ? chosen->mdx : beside;
-    if (chosen->mdx || platform_inspect(beside).exists) {
-        wm_model *mdx;
-        status = wm_model_load(mdx_path, &mdx, err);
-        if (status == WM_OK)
-            status = wm_model_set_skeleton(opened->model, mdx, err);
-        opened->size += platform_inspect(mdx_path).size;
-        wm_model_free(mdx);
-    }
-    free(beside);
+    const word_list *folders = &chosen->games;
+    return wm_game_open(folders->count > 0 ? folders->words[0] : NULL, folders->count > 1 ? folders->words[1] : NULL,
+                        file, chosen->engine, game, err);
+}
+
+bool vet_game(const options *chosen)
+{
+    if (chosen->games.count == 0)
+        return true;
+    wm_game *game;
+    wm_error err;
+    if (!succeeded(open_game(chosen, NULL, &game, &err), &err, NULL))
+        return false;
+    print_game_warnings(game);
+    wm_game_free(game);
+    return true;
+}
+
+wm_status input_open_game(input *in, wm_error *err)
+{
+    return in->game ? WM_OK : open_game(in->chosen, in->path, &in->game, err);
+}
+
+static wm_status load_from_game(input *in, const char *path, wm_model **model, uint64_t *size, wm_error *err)
+{
+    wm_buffer *bytes = NULL;
+    *model = NULL;
+    wm_status status = input_open_game(in, err);
+    if (status == WM_OK)
+        status = wm_game_load_model(in->game, path, NULL, model, err);
+    if (status == WM_OK)
+        status = wm_model_write(*model, &bytes, err);
+    *size = bytes ? wm_buffer_size(bytes) : 0;
+    wm_buffer_free(bytes);
     return status;
 }
 
-void input_close(input *opened)
+static wm_status set_skeleton(input *in, const char *mdx_path, bool on_disk, wm_error *err)
 {
-    wm_model_free(opened->model);
-    opened->model = NULL;
+    wm_model *mdx;
+    uint64_t size = platform_inspect(mdx_path).size;
+    wm_status status = on_disk ? wm_model_load(mdx_path, &mdx, err) : load_from_game(in, mdx_path, &mdx, &size, err);
+    if (status == WM_OK) {
+        wm_error reason;
+        status = wm_model_set_skeleton(in->model, mdx, &reason);
+        if (status != WM_OK)
+            explain(err, status, "%s with %s: %s", in->path, mdx_path, reason.message);
+    }
+    if (status == WM_OK) {
+        free(in->mdx_path);
+        in->mdx_path = path_join("", mdx_path);
+        in->mdx_size = size;
+    }
+    wm_model_free(mdx);
+    return status;
+}
+
+wm_status input_set_skeleton(input *in, const char *mdx_path, wm_error *err)
+{
+    return set_skeleton(in, mdx_path, false, err);
+}
+
+static wm_status find_skeleton(input *in, wm_error *err)
+{
+    wm_buffer *found = NULL;
+    wm_status status = input_open_game(in, err);
+    if (status == WM_OK)
+        status = wm_game_find_mdx(in->game, wm_game_opened_path(in->game), &found, err);
+    if (status == WM_OK)
+        status = input_set_skeleton(in, wm_buffer_data(found), err);
+    else if (status == WM_ERR_NOT_FOUND)
+        explain(err, status,
+                "%s: an MDM has no skeleton or frames of its own, and no MDX was found for it; name one with --mdx, or "
+                "the game folder with --game",
+                in->path);
+    wm_buffer_free(found);
+    return status;
+}
+
+static wm_status give_skeleton(input *in, skeleton_need need, wm_error *err)
+{
+    const char *named = in->chosen->mdx;
+    if (named) {
+        bool in_game = !platform_inspect(named).exists && input_open_game(in, NULL) == WM_OK;
+        wm_status status = in_game ? input_set_skeleton(in, named, err) : WM_ERR_NOT_FOUND;
+        return status == WM_ERR_NOT_FOUND ? set_skeleton(in, named, true, err) : status;
+    }
+    wm_status status = find_skeleton(in, err);
+    if (status == WM_OK || status == WM_ERR_MEMORY || need == SKELETON_NEEDED)
+        return status;
+    if (status != WM_ERR_NOT_FOUND)
+        print_message("warning: %s", err->message);
+    return WM_OK;
+}
+
+wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err)
+{
+    path_facts facts = platform_inspect(path);
+    *opened = (input){.path = path, .chosen = chosen, .size = facts.size};
+    wm_status status = facts.exists || chosen->games.count == 0
+                           ? wm_model_load(path, &opened->model, err)
+                           : load_from_game(opened, path, &opened->model, &opened->size, err);
+    if (status != WM_OK || wm_model_format(opened->model) != WM_FORMAT_MDM || need == SKELETON_UNUSED)
+        return status;
+    return give_skeleton(opened, need, err);
+}
+
+void print_skeleton(const input *in)
+{
+    if (in->mdx_path && !in->chosen->mdx)
+        print_line("%s: posed by %s", in->path, in->mdx_path);
+}
+
+void input_close(input *in)
+{
+    wm_model_free(in->model);
+    wm_game_free(in->game);
+    free(in->mdx_path);
+    *in = (input){0};
 }

@@ -1,19 +1,34 @@
-/* Opening the models that a command was given. */
+/* Opening the models that a command was given, on the disk or in a game. */
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
 #include "options.h"
+#include "wolfmodel_game.h"
 
 typedef struct input {
-    const char *path;
+    const char *path; /* as it was typed */
+    const options *chosen;
     wm_model *model;
-    uint64_t size; /* of its files, in bytes */
+    wm_game *game;           /* NULL until input_open_game */
+    char *mdx_path;          /* of an MDM's skeleton, or NULL */
+    uint64_t size, mdx_size; /* bytes */
 } input;
 
 typedef enum skeleton_need { SKELETON_UNUSED, SKELETON_IF_FOUND, SKELETON_NEEDED } skeleton_need;
 
 /* `need` says whether an MDM is given an MDX. Close the input either way. */
 wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err);
-void input_close(input *opened);
+/* Gives an MDM the skeleton at a game path. */
+wm_status input_set_skeleton(input *in, const char *mdx_path, wm_error *err);
+/* Indexing a game takes time, so it waits until something needs it. Does nothing the second time. */
+wm_status input_open_game(input *in, wm_error *err);
+/* Says which MDX was found for an MDM, as there may have been several. */
+void print_skeleton(const input *in);
+void input_close(input *in);
+
+/* The folders of --game, and the one that `file` lies in. `file` may be NULL. */
+wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err);
+/* Prints what is wrong with the folders of --game, once, before any file is opened. False if they cannot be used. */
+bool vet_game(const options *chosen);
 
 #endif

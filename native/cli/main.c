@@ -1,5 +1,6 @@
 /* The wolfmodel command: choosing what to run, and help. */
 #include "commands.h"
+#include "input.h"
 #include "platform.h"
 #include "print.h"
 
@@ -34,6 +35,20 @@ static const command commands[] = {
      "reordering. The default tolerance is the coarser format's. A larger one widens\n"
      "those for angles and UVs in proportion.\n",
      "  wolfmodel diff body.mds body.mdc\n"},
+    {"check", "FILE...", "list what would go wrong in the game", run_check, 1, UINT32_MAX,
+     TAKES(ENGINE) | TAKES(MDX) | TAKES(GAME) | TAKES(JSON),
+     "Checks each model, or every model under a folder, with its levels of detail,\n"
+     "skins and clips; with --game, its textures too. Only errors fail the check.\n"
+     "Without --engine, what fails in only some of a format's engines is a warning.\n",
+     "  wolfmodel check body.mds --engine rtcw-mp\n"
+     "  wolfmodel check mymod/models --engine et --game etmain --json\n"},
+    {"ls", "DIR [WORD...]", "list the models in a game folder and its archives", run_ls, 0, UINT32_MAX,
+     TAKES(ENGINE) | TAKES(GAME) | TAKES(ALL) | TAKES(JSON),
+     "Lists the game paths that hold every WORD. DIR is a game folder or one .pk3;\n"
+     "leave it out if you give --game. The other commands take these paths as FILE\n"
+     "when they are given the same folder with --game.\n",
+     "  wolfmodel ls baseoa players head\n"
+     "  wolfmodel ls --game etmain --game mymod --json\n"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -80,7 +95,7 @@ static int run_command(const command *c, char **arguments)
         if (chosen.given[OPTION_HELP])
             status = print_help(c);
         else if (has_its_operands(c, &chosen.operands))
-            status = c->run(&chosen);
+            status = c->run == run_ls || vet_game(&chosen) ? c->run(&chosen) : STATUS_FAILED;
     }
     options_free(&chosen);
     return status;

@@ -24,6 +24,7 @@ static const struct {
     [OPTION_TOLERANCE] = {"--tolerance", "T", "units that a vertex or tag may be off", "a number of units, 0 or more"},
     [OPTION_MDX] = {"--mdx", "FILE", "an MDM's skeleton, if it is not found by itself", "an MDX file"},
     [OPTION_GAME] = {"--game", "DIR", "a game folder, such as main; repeat to put a mod on top", "a game folder"},
+    [OPTION_ALL] = {"--all", NULL, "list every file, not only models", NULL},
     [OPTION_JSON] = {"--json", NULL, "print JSON", NULL},
     [OPTION_HELP] = {"--help", NULL, "print this help", NULL},
 };
@@ -118,6 +119,8 @@ bool options_parse(char **arguments, const char *command_name, unsigned taken, o
         else if (!parse_option(&arguments, which, parsed))
             return false;
     }
+    if (parsed->games.count > 2)
+        return print_message("--game was given %u times, but a game runs one mod at most", parsed->games.count);
     if (parsed->given[OPTION_FRAMES] && parsed->given[OPTION_CLIP])
         return print_message("--frames and --clip both choose frames; keep one");
     return true;

@@ -15,6 +15,7 @@ typedef enum option {
     OPTION_TOLERANCE,
     OPTION_MDX,
     OPTION_GAME,
+    OPTION_ALL,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT

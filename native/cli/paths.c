@@ -28,12 +28,23 @@ char *path_join(const char *folder, const char *name)
     return spliced(folder, length, length == 0 || !name[0] || is_separator(folder[length - 1]) ? "" : "/", name);
 }
 
+const char *path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+char *path_beside(const char *path, const char *name)
+{
+    return spliced(path, (size_t)(path_name(path) - path), "", name);
+}
+
 const char *path_extension(const char *path)
 {
-    const char *dot = NULL;
-    for (; *path; path++)
-        dot = *path == '.' ? path : is_separator(*path) ? NULL : dot;
-    return dot ? dot : path;
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : path + strlen(path);
 }
 
 char *path_with_extension(const char *path, const char *extension)

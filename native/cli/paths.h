@@ -6,6 +6,9 @@
 #include <stddef.h>
 
 char *path_join(const char *folder, const char *name);
+/* The end of `path`, without the folders. */
+const char *path_name(const char *path);
+char *path_beside(const char *path, const char *name);
 /* Where the last dot of the file's name is, or else the end. */
 const char *path_extension(const char *path);
 char *path_with_extension(const char *path, const char *extension);

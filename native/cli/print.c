@@ -50,6 +50,15 @@ bool print_message(const char *format, ...)
     return false;
 }
 
+wm_status explain(wm_error *err, wm_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    return err->status = status;
+}
+
 bool succeeded(wm_status status, const wm_error *err, const char *place)
 {
     if (status != WM_OK)
@@ -61,6 +70,12 @@ void print_warnings(const wm_model *model, const char *path)
 {
     for (uint32_t w = 0; w < wm_model_warning_count(model); w++)
         print_message("%s: warning: %s", path, wm_model_warning(model, w));
+}
+
+void print_game_warnings(const wm_game *game)
+{
+    for (uint32_t w = 0; w < wm_game_warning_count(game); w++)
+        print_message("warning: %s", wm_game_warning(game, w));
 }
 
 void print_json(wm_buffer *json)

@@ -12,9 +12,12 @@
 void print_line(const char *format, ...) PRINTF_LIKE(1);
 /* A message, on stderr. Returns false, so that a function can report and fail in one line. */
 bool print_message(const char *format, ...) PRINTF_LIKE(1);
+/* Fails as the library does, for a caller to print. Returns `status`. */
+wm_status explain(wm_error *err, wm_status status, const char *format, ...) PRINTF_LIKE(3);
 /* Prints the library's sentence unless `status` is WM_OK. `place` may be NULL. */
 bool succeeded(wm_status status, const wm_error *err, const char *place);
 void print_warnings(const wm_model *model, const char *path);
+void print_game_warnings(const wm_game *game);
 /* Prints and frees JSON that the library made. */
 void print_json(wm_buffer *json);
 

@@ -3,6 +3,7 @@
 #define WOLFMODEL_COMMAND_H
 
 #include "wolfmodel.h"
+#include "wolfmodel_game.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,6 +53,17 @@ enum {
  * The models are the same if no finding is an error. */
 WM_API wm_status wm_model_compare(const wm_model *a, const wm_model *b, float tolerance, float *largest,
                                   float *tolerances, size_t measure_count, wm_findings **findings, wm_error *err);
+
+/* ---- Checking ---- */
+
+enum { WM_CHECK_TEXTURES = 1 }; /* for a `game` that holds all of the game's data */
+
+/* Lists what would go wrong in `engine`, each with why and what to do; docs/checks.md has the rules. WM_ENGINE_ANY
+ * stands for the engines that the model's format is made for: what fails in only some of them is a warning.
+ * With a `game`, the files around the game path `path` are checked too: other levels of detail, skins and clip lists.
+ * `game` may be NULL, and `path` too if `game` is. `flags` combines WM_CHECK_ values. */
+WM_API wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game, const char *path,
+                                uint32_t flags, wm_findings **findings, wm_error *err);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,188 @@
+/* Rules for the files around a model: its levels of detail, a twin that hides it, and its clips. */
+#include "report/check.h"
+
+#include <string.h>
+
+enum { LEVEL_COUNT = 4 };
+
+static const wm_engines engines_with_level[LEVEL_COUNT] = {WM_IN_ALL, WM_IN_ALL & ~WM_IN_RTCW_MP,
+                                                           WM_IN_ALL & ~WM_IN_RTCW_MP, WM_IN_ET | WM_IN_ETLEGACY};
+
+static bool has_levels(const wm_check *check)
+{
+    return wm_ends_with(check->path, ".md3") || wm_ends_with(check->path, ".mdc");
+}
+
+void wm_check_find_level(wm_check *check)
+{
+    wm_arena *arena = &check->inquiry.arena;
+    const char *stem = wm_path_without_extension(arena, check->path);
+    size_t length = strlen(stem);
+    check->full_detail_path = check->path;
+    if (!has_levels(check) || length < 3 || stem[length - 2] != '_' || !strchr("123", stem[length - 1]))
+        return;
+    const char *path = wm_print(arena, "%.*s%s", (int)length - 2, stem, wm_path_extension(check->path));
+    wm_found found = wm_find_named_model(&check->inquiry, path);
+    if (found.path) {
+        check->full_detail_path = found.path;
+        check->level = (uint32_t)(stem[length - 1] - '0');
+    }
+}
+
+/* NULL, after a finding, if it does not load. */
+static wm_model *load_neighbour(wm_check *check, const wm_found *found, wm_engines where)
+{
+    wm_model *model = NULL;
+    wm_error err;
+    wm_status status = wm_found_load(&check->inquiry, found, &model, &err);
+    if (status == WM_ERR_MEMORY)
+        check->inquiry.arena.failed = true;
+    else if (status != WM_OK)
+        wm_check_report(check, WM_SEVERITY_ERROR, where, "unreadable",
+                        "the game loads another file for this model, which is broken: %s", err.message);
+    return model;
+}
+
+static void check_level(wm_check *check, const wm_found *found, wm_engines where)
+{
+    const wm_model *model = check->model;
+    wm_model *other = load_neighbour(check, found, where);
+    if (other && other->frame_count != model->frame_count)
+        wm_check_report(check, WM_SEVERITY_ERROR, where, "lod-frames",
+                        "the game takes %s for another level of detail (LOD) of this model, but its frame count is %u, "
+                        "not %u, so one is read past its end; export both with the same frames, or rename one",
+                        found->path, other->frame_count, model->frame_count);
+    else if (other && other->format != model->format)
+        wm_check_report(check, WM_SEVERITY_ERROR, where & WM_IN_WOLF, "lod-format",
+                        "the game takes %s for another level of detail (LOD) of this model, but it is %s, not %s, "
+                        "which can crash the game; convert one of them",
+                        found->path, wm_format_title(other->format), wm_format_title(model->format));
+    wm_model_free(other);
+}
+
+/* The full model answers for all its levels; a lesser level answers for itself. */
+static void check_levels(wm_check *check)
+{
+    wm_inquiry *inquiry = &check->inquiry;
+    const char *stem = wm_path_without_extension(&inquiry->arena, check->full_detail_path);
+    const char *gap = NULL;
+    for (uint32_t level = 1; level < LEVEL_COUNT; level++) {
+        const char *path = wm_print(&inquiry->arena, "%s_%u%s", stem, level, wm_path_extension(check->path));
+        wm_found found = wm_find_named_model(inquiry, path);
+        wm_engines where = engines_with_level[level];
+        if (!found.path && !gap)
+            gap = path;
+        if (!found.path || (check->level != 0 && check->level != level) || !(where & check->engines))
+            continue;
+        if (gap)
+            wm_check_report(check, WM_SEVERITY_WARNING, where, "lod-gap",
+                            "there is a level of detail (LOD) %s but no %s, and a gap can crash the game; number them "
+                            "from 1 without one",
+                            found.path, gap);
+        if (check->level != 0)
+            found = wm_find(inquiry, check->full_detail_path);
+        if (found.path)
+            check_level(check, &found, where);
+    }
+}
+
+static bool draws_the_same(wm_check *check, const wm_model *other)
+{
+    wm_findings *differences;
+    wm_status status = wm_model_compare(check->model, other, -1, NULL, NULL, 0, &differences, NULL);
+    check->inquiry.arena.failed |= status == WM_ERR_MEMORY;
+    bool same = status == WM_OK && differences->count == 0;
+    wm_findings_free(differences);
+    return same;
+}
+
+static void check_twin(wm_check *check)
+{
+    wm_inquiry *inquiry = &check->inquiry;
+    bool is_md3 = wm_ends_with(check->path, ".md3");
+    wm_engines where = is_md3 ? WM_IN_RTCW | WM_IN_ET : WM_IN_ETLEGACY;
+    const char *extension = is_md3 ? ".mdc" : ".md3";
+    const char *stem = wm_path_without_extension(&inquiry->arena, check->path);
+    wm_found twin = wm_find(inquiry, wm_print(&inquiry->arena, "%s%s", stem, extension));
+    wm_model *other = twin.path && (where & check->engines) ? load_neighbour(check, &twin, where) : NULL;
+    if (!other)
+        return;
+    /* Released archives carry such leftovers, and nobody misses them. */
+    bool same = draws_the_same(check, other), released = wm_find(inquiry, check->path).entry != NULL;
+    wm_check_report(check, same || released ? WM_SEVERITY_WARNING : WM_SEVERITY_ERROR, where, "hidden",
+                    "%s (%s) hides this file, because the game tries %s first in any archive; remove it, or give this "
+                    "file that extension",
+                    wm_found_label(inquiry, &twin), same ? "the same model, for now" : "a different model", extension);
+    wm_model_free(other);
+}
+
+static uint32_t last_frame_of(const wm_clips *clips, uint32_t clip)
+{
+    uint32_t first = wm_clip_frame(clips, clip, 0);
+    uint32_t last = wm_clip_frame(clips, clip, wm_clip_frame_count(clips, clip) - 1);
+    return first > last ? first : last;
+}
+
+/* The clips that play in the MDX at the game path `mdx`, or for "" in the model itself. */
+static void check_clips_in(wm_check *check, const wm_clips *clips, const char *mdx, uint32_t frame_count)
+{
+    wm_arena *arena = &check->inquiry.arena;
+    const char **names = WM_NEW(arena, const char *, wm_clips_count(clips));
+    uint32_t count = 0, furthest = 0;
+    for (uint32_t c = 0; names && c < wm_clips_count(clips); c++) {
+        if (wm_clip_frame_count(clips, c) == 0 || (mdx[0] && strcmp(wm_clip_mdx(clips, c), mdx) != 0) ||
+            last_frame_of(clips, c) < frame_count)
+            continue;
+        names[count++] = wm_clip_name(clips, c);
+        furthest = last_frame_of(clips, c) > furthest ? last_frame_of(clips, c) : furthest;
+    }
+    bool skeletal = wm_format_is_skeletal(check->model->format);
+    if (count > 0)
+        wm_check_report(check, skeletal ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING, WM_IN_ALL, "clip-range",
+                        "the last frame of %s is %u, but the clip list runs to frame %u (%s), where the game %s; "
+                        "correct the list, or export more frames",
+                        mdx[0] ? mdx : "the model", frame_count - 1, furthest, wm_print_list(arena, names, count),
+                        skeletal ? "reads past the end of the file" : "shows frame 0 instead");
+}
+
+static void check_clips_of_each_mdx(wm_check *check, const wm_clips *clips)
+{
+    for (uint32_t c = 0; c < wm_clips_count(clips); c++) {
+        const char *path = wm_clip_mdx(clips, c);
+        uint32_t first = 0;
+        while (strcmp(wm_clip_mdx(clips, first), path) != 0)
+            first++;
+        if (first < c)
+            continue;
+        wm_found found = wm_find(&check->inquiry, path);
+        wm_model *mdx = found.path ? load_neighbour(check, &found, WM_IN_ALL) : NULL;
+        if (mdx)
+            check_clips_in(check, clips, path, mdx->frame_count);
+        wm_model_free(mdx);
+    }
+}
+
+static void check_clips(wm_check *check)
+{
+    wm_clips *clips;
+    wm_error err;
+    if (!wm_inquiry_tolerate(&check->inquiry, wm_game_clips(check->game, check->path, &clips, &err), &err))
+        return;
+    for (uint32_t w = 0; w < wm_clips_warning_count(clips); w++)
+        wm_warn(&check->inquiry.warnings, "%s", wm_clips_warning(clips, w));
+    if (check->model->format == WM_FORMAT_MDM)
+        check_clips_of_each_mdx(check, clips);
+    else
+        check_clips_in(check, clips, "", check->model->frame_count);
+    wm_clips_free(clips);
+}
+
+void wm_check_files(wm_check *check)
+{
+    if (has_levels(check)) {
+        check_levels(check);
+        check_twin(check);
+    }
+    if (check->level == 0 && check->model->format != WM_FORMAT_TAG)
+        check_clips(check);
+}
