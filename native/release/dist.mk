@@ -28,6 +28,7 @@ LIBRARY_NAME.macos := libwolfmodel.dylib
 LIBRARY_LINK.linux := -Wl,-soname,libwolfmodel.so -lm
 LIBRARY_LINK.macos := -Wl,-install_name,@rpath/libwolfmodel.dylib
 COMMAND_LINK.linux := -lm -pthread
+COMMAND_LINK.windows := -municode
 EXECUTABLE.windows := .exe
 
 OUT := build/dist/$(PLATFORM)
@@ -45,9 +46,10 @@ $(OUT)/objects/native/%.o: native/%.c $(THIRD_PARTY)/fetched
 	@echo "$(PLATFORM): $<"
 	@$(ZIG_CC) $(LIBRARY_FLAGS) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
+# zlib up to 1.3.1 takes macOS for classic Mac OS, and defines fdopen away unless it is a macro already.
 $(OUT)/objects/$(THIRD_PARTY)/%.o: $(THIRD_PARTY)/%.c
 	@mkdir -p $(@D)
-	@$(ZIG_CC) -w -fPIC -fvisibility=hidden $(PACKAGE_FLAGS) -c $< -o $@
+	@$(ZIG_CC) -w -Dfdopen=fdopen -fPIC -fvisibility=hidden $(PACKAGE_FLAGS) -c $< -o $@
 
 $(ZIG_LIBRARY): $(ZIG_OBJECTS)
 	@$(ZIG_CC) -shared -s $^ $(LIBRARY_LINK.$(SYSTEM)) -o $@
