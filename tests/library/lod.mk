@@ -3,4 +3,4 @@ build/tests/rebuild-lod: tests/library/rebuild_lod.c $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(LIBRARY_FLAGS) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
 
-test-python: build/tests/rebuild-lod
+test-python bench: build/tests/rebuild-lod

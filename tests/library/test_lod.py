@@ -10,6 +10,7 @@ from ffi.model import Model
 from support import judge, skeletal_files
 from support.characters import ENEMY_TERRITORY, RTCW, files, posed
 from support.places import ROOT
+from support.skeletal_files import ball, statue
 
 TOOL = "build/tests/rebuild-lod"
 CHARACTERS = RTCW + ENEMY_TERRITORY
@@ -73,21 +74,6 @@ def open_edges(positions, triangles):
     return edges - Counter({(b, a): count for (a, b), count in edges.items()})
 
 
-def ball(rows, columns=None):
-    """Lumpy, with a seam down one side and a vertex at each pole for every triangle there."""
-    columns = columns or rows
-    u, v = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
-    around, level = 2 * np.pi * (u % 1), np.round(np.sin(np.pi * v), 12)
-    radius = 30 + 3 * level * np.sin(3 * around) * np.sin(9 * v)
-    positions = radius[..., None] * np.stack([level * np.cos(around), level * np.sin(around), np.cos(np.pi * v)], -1)
-    first = (np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)).reshape(-1, 1)
-    below = columns + 1
-    triangles = np.concatenate(
-        [first[columns:] + np.array([0, 1, below]), first[:-columns] + np.array([1, below + 1, below])]
-    )
-    return positions.reshape(-1, 3), np.stack([u, v], -1).reshape(-1, 2), triangles
-
-
 @pytest.mark.parametrize("name", ["director", "doc", "multi", "soldier-et"])
 def test_at_half_the_vertices_no_surface_is_worse_than_with_its_stock_map(name, rebuild):
     stock = as_mds(name)
@@ -131,7 +117,7 @@ def test_the_game_draws_the_same_mesh_near_and_fewer_vertices_without_cracks_far
 
 
 def test_no_triangle_is_dragged_across_a_uv_seam(rebuild):
-    path = rebuild(skeletal_files.statue(ball(24)))
+    path = rebuild(statue(ball(24)))
     (surface,) = skeletal_files.surfaces(path.read_bytes())
     with Model.load(path) as model:
         uvs = model.uvs(0)
@@ -143,7 +129,7 @@ def test_no_triangle_is_dragged_across_a_uv_seam(rebuild):
 def test_a_flat_shaded_mesh_is_reduced_although_no_two_triangles_share_a_vertex(rebuild):
     positions, uvs, triangles = ball(12)
     apart = positions[triangles.ravel()], uvs[triangles.ravel()], np.arange(triangles.size).reshape(-1, 3)
-    data = rebuild(skeletal_files.statue(apart)).read_bytes()
+    data = rebuild(statue(apart)).read_bytes()
     assert skeletal_files.surfaces(data)[0].min_lod < triangles.size / 2
     assert_shut_at_every_count(data)
 
@@ -151,7 +137,7 @@ def test_a_flat_shaded_mesh_is_reduced_although_no_two_triangles_share_a_vertex(
 def test_a_thin_part_does_not_vanish(rebuild):
     positions, uvs, triangles = ball(12)
     needle = positions * (0.01, 0.01, 1), 0 * uvs, triangles
-    data = rebuild(skeletal_files.statue(needle)).read_bytes()
+    data = rebuild(statue(needle)).read_bytes()
     (surface,) = skeletal_files.surfaces(data)
     left = poses(data)[0][surface.reduced(surface.min_lod)]
     assert abs(np.linalg.det(left).sum()) > 0.1
@@ -162,13 +148,13 @@ def test_a_vertex_that_another_surface_touches_stays(rebuild):
     positions, uvs, triangles = ball(24)
     touched = positions[np.arange(105, 505, 100)]
     fin = np.vstack([touched, [(0, 0, 60)]]), np.zeros((5, 2)), [(0, 1, 4), (2, 3, 4)]
-    data = rebuild(skeletal_files.statue((positions, uvs, triangles), fin)).read_bytes()
+    data = rebuild(statue((positions, uvs, triangles), fin)).read_bytes()
     kept = poses(data)[0][: skeletal_files.surfaces(data)[0].min_lod]
     assert np.linalg.norm(kept[:, None] - touched, axis=-1).min(0).max() < 1e-4
 
 
 def test_a_surface_too_large_for_the_games_work_array_is_never_reduced(rebuild):
-    (surface,) = skeletal_files.surfaces(rebuild(skeletal_files.statue(ball(80))).read_bytes())
+    (surface,) = skeletal_files.surfaces(rebuild(statue(ball(80))).read_bytes())
     assert surface.min_lod == len(surface.collapse_map) > 6000
 
 
@@ -179,7 +165,7 @@ def split(data):
 
 
 def test_the_pieces_of_a_split_surface_fit_the_engine_and_are_reduced_without_parting():
-    data = split(skeletal_files.statue(ball(60)))
+    data = split(statue(ball(60)))
     pieces = skeletal_files.surfaces(data)
     assert all(len(piece.collapse_map) <= 1025 and piece.references == [0] for piece in pieces)
     assert sum(piece.min_lod for piece in pieces) < 61 * 61 / 2
@@ -189,7 +175,7 @@ def test_the_pieces_of_a_split_surface_fit_the_engine_and_are_reduced_without_pa
 def test_the_game_draws_a_split_surface_shut_at_any_distance(tmp_path):
     positions, _, triangles = mesh = ball(60)
     path = tmp_path / "split.mds"
-    path.write_bytes(split(skeletal_files.statue(mesh)))
+    path.write_bytes(split(statue(mesh)))
     near = judge.draw(path)
     assert sorted(corners(near.positions[0], near.triangles)) == sorted(corners(positions.astype("f4"), triangles))
     for distance in (300, 500, 1000, 4000):
@@ -199,13 +185,13 @@ def test_the_game_draws_a_split_surface_shut_at_any_distance(tmp_path):
 
 
 def test_splitting_does_not_turn_reduction_on():
-    pieces = skeletal_files.surfaces(split(skeletal_files.statue(ball(8), ball(40), min_lod=10_000)))
+    pieces = skeletal_files.surfaces(split(statue(ball(8), ball(40), min_lod=10_000)))
     assert len(pieces) > 2
     assert all(piece.min_lod >= len(piece.collapse_map) for piece in pieces)
 
 
 def test_an_mdm_that_must_be_split_asks_for_its_mdx():
-    with Model.read(skeletal_files.statue(ball(40))) as mds, mds.convert("mdm") as mdm:
+    with Model.read(statue(ball(40))) as mds, mds.convert("mdm") as mdm:
         data = mdm.write()
-    with Model.read(data) as bare, pytest.raises(ModelError, match='surface "statue" must be split.*name the MDX'):
+    with Model.read(data) as bare, pytest.raises(ModelError, match=r'surface "statue" must be split.*name the MDX'):
         bare.convert("mdm", "et")

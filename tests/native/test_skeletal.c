@@ -336,6 +336,43 @@ static void any_triangles_get_a_legal_collapse_map(void **state)
     }
 }
 
+/* Of where every triangle's corners are in the last frame, whatever the order of triangles and vertices. */
+static uint64_t mesh_checksum(const wm_model *model)
+{
+    size_t count = wm_model_vertex_count(model), first = 0;
+    wm_vec3 *positions = calloc(count, sizeof *positions);
+    assert_ok(wm_model_vertices(model, model->frame_count - 1, 1, &positions->x, NULL, 3 * count, &err));
+    uint64_t sum = 0;
+    for (const wm_surface *s = model->surfaces; s < model->surfaces + model->surface_count; first += s++->vertex_count)
+        for (uint32_t c = 0; c < 3 * s->triangle_count; c++) {
+            wm_vec3 p = positions[first + s->triangles[c]];
+            sum += (uint64_t)llrint((p.x + 3.0 * p.y + 7.0 * p.z) * 1e6) * (1 + c % 3);
+        }
+    free(positions);
+    return sum;
+}
+
+static void split_pieces_keep_their_weights_and_list_their_bones(void **state)
+{
+    (void)state;
+    recipe plan = small_recipe(WM_FORMAT_MDS);
+    plan.vertices = 2500;
+    plan.triangles = 3000;
+    wm_model *whole = model_of(plan), *split;
+    for (uint32_t s = 0; s < whole->surface_count; s++)
+        whole->surfaces[s].min_lod = 1;
+    assert_ok(wm_model_convert(whole, WM_FORMAT_MDS, WM_ENGINE_RTCW_MP, WM_MDC_AUTO, NULL, 0, &split, &err));
+    wm_model *pieces = reread(split);
+    assert_int_equal(mesh_checksum(pieces), mesh_checksum(whole));
+    for (uint32_t s = 0; s < pieces->surface_count; s++) {
+        assert_in_range(pieces->surfaces[s].vertex_count, 1, 999);
+        assert_true(wm_references_suffice(&pieces->skeleton, &pieces->surfaces[s]));
+    }
+    wm_model_free(whole);
+    wm_model_free(split);
+    wm_model_free(pieces);
+}
+
 static wm_status convert_every_way(const void *model, wm_error *err)
 {
     wm_status status = WM_OK;
@@ -378,6 +415,7 @@ int main(void)
         cmocka_unit_test(tags_that_would_need_too_many_bones_are_refused),
         cmocka_unit_test(any_mds_keeps_its_tags_through_mdm_and_back),
         cmocka_unit_test(any_triangles_get_a_legal_collapse_map),
+        cmocka_unit_test(split_pieces_keep_their_weights_and_list_their_bones),
         cmocka_unit_test(converting_and_splitting_survive_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,3 +111,18 @@ def statue(*meshes, min_lod=0):
     header = struct.pack("<4si64s2f10i", b"MDSW", 4, b"", 1, 0, 1, 1, 120, 184, 0, len(meshes), 264, 0, at, at)
     frame = struct.pack("<13f12x", *[-radius] * 3, *[radius] * 3, 0, 0, 0, radius, 0, 0, 0)
     return b"".join([header, frame, np.array([(b"root", -1, 0, 0, 0)], BONE).tobytes(), *blocks])
+
+
+def ball(rows):
+    """Lumpy, with a seam down one side and a vertex at each pole for every triangle there."""
+    columns = rows
+    u, v = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
+    around, level = 2 * np.pi * (u % 1), np.round(np.sin(np.pi * v), 12)
+    radius = 30 + 3 * level * np.sin(3 * around) * np.sin(9 * v)
+    positions = radius[..., None] * np.stack([level * np.cos(around), level * np.sin(around), np.cos(np.pi * v)], -1)
+    first = (np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)).reshape(-1, 1)
+    below = columns + 1
+    triangles = np.concatenate(
+        [first[columns:] + np.array([0, 1, below]), first[:-columns] + np.array([1, below + 1, below])]
+    )
+    return positions.reshape(-1, 3), np.stack([u, v], -1).reshape(-1, 2), triangles

@@ -9,14 +9,15 @@
 #include "geometry/decode.h"
 #include "geometry/lod_queue.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* The error at which the game is stopped, as a share of the surface's size. */
 #define LARGEST_ERROR 0.04f
 /* The share of a move's squared length that counts as error even along a plane, for the texture and shading on it. */
 #define SLIDING_COST 0.005f
-/* A triangle that turns further than this has as good as turned over. */
-#define LARGEST_TURN (75 * WM_DEGREE)
+/* A triangle that turns by more than 75 degrees has as good as turned over. */
+#define LEAST_TURN_COSINE 0.26f
 
 /* Weighing a point's moves takes the square of its triangles, so a hub waits until its neighbours have thinned. */
 enum { MOST_TRIANGLES_TO_MOVE = 32 };
@@ -50,9 +51,10 @@ typedef struct reducer {
     wm_collapses plan;
 } reducer;
 
-/* The live triangles at a point, each by its corner there. */
+/* The live triangles at a point, each by its corner there, and the other points that they reach. */
 typedef struct fan {
     uint32_t count, corners[MOST_TRIANGLES_TO_MOVE];
+    uint32_t neighbour_count, neighbours[2 * MOST_TRIANGLES_TO_MOVE];
 } fan;
 
 static uint32_t point_at(const reducer *r, uint32_t corner, uint32_t steps)
@@ -115,17 +117,29 @@ static void add_quadrics(point *to, const point *from)
 
 /* ---- Choosing a move ---- */
 
-static fan gather_fan(reducer *r, uint32_t p)
+static bool reaches(const fan *around, uint32_t p)
 {
-    fan found = {0};
-    for (uint32_t *link = &r->points[p].first_corner; *link != WM_NONE;)
-        if (is_live(r, *link)) {
-            found.corners[found.count++] = *link;
-            link = &r->next_corner[*link];
-        } else {
-            *link = r->next_corner[*link];
+    for (uint32_t i = 0; i < around->neighbour_count; i++)
+        if (around->neighbours[i] == p)
+            return true;
+    return false;
+}
+
+static void gather_fan(reducer *r, uint32_t p, fan *around)
+{
+    around->count = around->neighbour_count = 0;
+    for (uint32_t *link = &r->points[p].first_corner; *link != WM_NONE;) {
+        uint32_t corner = *link;
+        if (!is_live(r, corner)) {
+            *link = r->next_corner[corner];
+            continue;
         }
-    return found;
+        around->corners[around->count++] = corner;
+        for (uint32_t steps = 1; steps < 3; steps++)
+            if (!reaches(around, point_at(r, corner, steps)))
+                around->neighbours[around->neighbour_count++] = point_at(r, corner, steps);
+        link = &r->next_corner[corner];
+    }
 }
 
 /* The vertex at point `target` that shares a triangle with `vertex`, or failing that with one that has its UV.
@@ -151,27 +165,28 @@ static bool pinches(reducer *r, const fan *around, uint32_t target)
 {
     if (r->points[target].triangle_count > MOST_TRIANGLES_TO_MOVE)
         return false;
-    fan beyond = gather_fan(r, target);
+    fan beyond;
+    gather_fan(r, target, &beyond);
     uint32_t common_count = 0;
-    for (uint32_t i = 0; i < around->count; i++) {
-        uint32_t neighbour = point_at(r, around->corners[i], 1), k = 0;
-        while (k < beyond.count && point_at(r, beyond.corners[k], 1) != neighbour &&
-               point_at(r, beyond.corners[k], 2) != neighbour)
-            k++;
-        common_count += k < beyond.count;
-    }
+    for (uint32_t i = 0; i < around->neighbour_count; i++)
+        common_count += reaches(&beyond, around->neighbours[i]);
     return common_count > 2 || around->count + beyond.count <= 6;
 }
 
-/* The same, or turn a triangle over, or drag it into another UV island. */
+static bool turns_over(const reducer *r, uint32_t corner, uint32_t p, uint32_t target)
+{
+    wm_vec3 before = face_normal(r, corner, p, 0), after = face_normal(r, corner, target, 0);
+    return wm_dot(before, after) < LEAST_TURN_COSINE * wm_length(before) * wm_length(after);
+}
+
+/* Whether the move would pinch, turn a triangle over, or drag one into another UV island. */
 static bool spoils(reducer *r, const fan *around, uint32_t p, uint32_t target)
 {
     for (uint32_t i = 0; i < around->count; i++) {
         uint32_t corner = around->corners[i], vertex = r->corner_vertices[corner];
         if ((i == 0 || r->points[p].kind != INSIDE) && vertex_across(r, around, vertex, target) == WM_NONE)
             return true;
-        if (point_at(r, corner, 1) != target && point_at(r, corner, 2) != target &&
-            wm_angle_between(face_normal(r, corner, p, 0), face_normal(r, corner, target, 0)) > LARGEST_TURN)
+        if (point_at(r, corner, 1) != target && point_at(r, corner, 2) != target && turns_over(r, corner, p, target))
             return true;
     }
     return pinches(r, around, target);
@@ -184,7 +199,7 @@ static float shape_error(const reducer *r, uint32_t p, uint32_t target)
     double error = 0;
     for (int pose = 0; pose < WM_LOD_POSES; pose++)
         error += quadric_error(&moving->quadrics[pose], position(r, target, pose));
-    return moving->weight > 0 ? (float)fmin(fabs(error) / moving->weight, 1e30) : 0;
+    return moving->weight > 0 ? (float)fmin(fabs(error) / moving->weight, FLT_MAX) : 0;
 }
 
 /* Sets the point's target, and returns what moving there costs. */
@@ -193,21 +208,21 @@ static float choose_move(reducer *r, uint32_t p)
     point *moving = &r->points[p];
     if (moving->kind > r->movable || moving->triangle_count > MOST_TRIANGLES_TO_MOVE)
         return INFINITY;
-    fan around = gather_fan(r, p);
+    fan around;
+    gather_fan(r, p, &around);
     float least = around.count > 0 ? INFINITY : 0;
     moving->target = WM_NONE;
-    for (uint32_t i = 0; i < around.count; i++)
-        for (uint32_t steps = 1; steps < 3; steps++) {
-            uint32_t target = point_at(r, around.corners[i], steps);
-            float move = wm_distance_squared(position(r, p, 0), position(r, target, 0));
-            float cost = shape_error(r, p, target) + SLIDING_COST * move;
-            if (cost < least && spoils(r, &around, p, target)) /* below min_lod, the map must go on somehow */
-                cost += r->movable == INSIDE ? INFINITY : move;
-            if (cost < least) {
-                least = cost;
-                moving->target = target;
-            }
+    for (uint32_t i = 0; i < around.neighbour_count; i++) {
+        uint32_t target = around.neighbours[i];
+        float move = wm_distance_squared(position(r, p, 0), position(r, target, 0));
+        float cost = shape_error(r, p, target) + SLIDING_COST * move;
+        if (cost < least && spoils(r, &around, p, target)) /* below min_lod, the map must go on somehow */
+            cost += r->movable == INSIDE ? INFINITY : move;
+        if (cost < least) {
+            least = cost;
+            moving->target = target;
         }
+    }
     return least;
 }
 
@@ -255,7 +270,8 @@ static void attach_corner(reducer *r, uint32_t corner)
 static void move_point(reducer *r, uint32_t p)
 {
     point *moving = &r->points[p];
-    fan around = gather_fan(r, p);
+    fan around;
+    gather_fan(r, p, &around);
     remove_vertices(r, &around, moving);
     moving->kind = GONE;
     weigh(r, p);
@@ -271,9 +287,8 @@ static void move_point(reducer *r, uint32_t p)
             for (uint32_t steps = 1; steps < 3; steps++)
                 r->points[point_at(r, corner, steps)].triangle_count--;
     }
-    for (uint32_t i = 0; i < around.count; i++)
-        for (uint32_t steps = 1; steps < 3; steps++)
-            weigh(r, point_at(r, around.corners[i], steps));
+    for (uint32_t i = 0; i < around.neighbour_count; i++)
+        weigh(r, around.neighbours[i]);
 }
 
 static void move_points(reducer *r, point_kind movable, float largest_cost)
@@ -281,7 +296,10 @@ static void move_points(reducer *r, point_kind movable, float largest_cost)
     r->movable = movable;
     for (uint32_t p = 0; p < r->surface->vertex_count; p++)
         weigh(r, p);
-    for (uint32_t p; r->queue.costs[p = wm_queue_cheapest(&r->queue)] < largest_cost;) {
+    for (;;) {
+        uint32_t p = wm_queue_cheapest(&r->queue);
+        if (r->queue.costs[p] >= largest_cost)
+            return;
         float cost = choose_move(r, p); /* a move beyond its neighbours may have made this one a pinch */
         if (cost > r->queue.costs[p])
             wm_queue_set(&r->queue, p, cost);
