@@ -6,11 +6,12 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static SRWLOCK lock = SRWLOCK_INIT;
+
+int _dowildcard = -1; /* the shell leaves *.md3 to the C runtime */
 
 static char *to_utf8(const wchar_t *wide)
 {
@@ -26,12 +27,10 @@ static bool to_utf16(const char *path, wchar_t wide[PATH_SIZE])
     return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, PATH_SIZE) > 0;
 }
 
-/* The arguments of main have lost whatever the system's code page cannot spell. */
-int main(void)
+/* The arguments of main would have lost whatever the system's code page cannot spell. */
+int wmain(int count, wchar_t **wide)
 {
-    int count = 1;
-    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    char **arguments = wide ? calloc((size_t)count + 1, sizeof *arguments) : NULL;
+    char **arguments = calloc((size_t)count + 1, sizeof *arguments);
     for (int i = 0; i < count; i++)
         if (!arguments || !(arguments[i] = to_utf8(wide[i])))
             return EXIT_FAILURE;
