@@ -8,8 +8,6 @@ import numpy as np
 from ..compat import NewAction, assign_action
 from ..ffi.arguments import Floats
 
-_LINEAR = 1
-
 
 def start_action(owner: bpy.types.ID, name: str) -> NewAction:
     new = NewAction(name, owner)
@@ -24,5 +22,5 @@ def write_keys(curve: bpy.types.FCurve, frames: Sequence[int] | Floats, values: 
     points = curve.keyframe_points
     points.add(len(keys))
     points.foreach_set("co", keys.ravel())
-    points.foreach_set("interpolation", np.full(len(keys), _LINEAR, np.int32))
+    points.foreach_set("interpolation", np.ones(len(keys), np.int32))  # 1 is linear
     curve.update()
