@@ -1,6 +1,7 @@
 """Between Blender's matrices and the library's transforms, which are (4, 3): the origin, then three axes."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from mathutils import Matrix
@@ -11,8 +12,9 @@ ORIGIN_FIRST = np.array((3, 0, 1, 2))  # a matrix's columns
 
 
 def as_transforms(matrices: Sequence[Matrix]) -> Floats:
-    columns = np.array([[column[:] for column in matrix.col] for matrix in matrices], np.float32).reshape(-1, 4, 4)
-    return np.ascontiguousarray(columns[:, ORIGIN_FIRST, :3])
+    # numpy would search each matrix and row for its shape, which is several times slower.
+    numbers = np.fromiter(chain.from_iterable(row[:] for matrix in matrices for row in matrix), np.float32)
+    return numbers.reshape(-1, 4, 4)[:, :3, ORIGIN_FIRST].transpose(0, 2, 1).copy()
 
 
 def as_transform(matrix: Matrix) -> Floats:

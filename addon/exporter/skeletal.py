@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from itertools import compress
 
 import bpy
 import numpy as np
@@ -95,6 +96,14 @@ class _RigSampler:
             if (bone := carrying_bone(tag, armature)) in self._numbers:
                 rig.set_tag_bone(self._export, index, self._numbers[bone])
 
+    def stop_skinning(self, undo: ExitStack) -> None:
+        """Spares Blender deforming, in every frame, the meshes that are not read and that no other object follows."""
+        originals = [mesh.original for mesh in self._sampler.meshes]
+        unread = set(originals).difference(compress(originals, self._is_measured))
+        for item, users in bpy.data.user_map(subset=unread).items():
+            if item.is_editable and all(isinstance(user, bpy.types.Collection | bpy.types.Scene) for user in users):
+                set_for_now(undo, item.modifiers[0], "show_viewport", False)
+
     def sample_pose(self, frame: int) -> None:
         depsgraph = self._sampler.context.evaluated_depsgraph_get()
         to_model, armature = self._sampler.to_model(depsgraph), self._armature.evaluated_get(depsgraph)
@@ -141,6 +150,7 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[i
                 with ExitStack() as at_rest:
                     set_for_now(at_rest, armature.data, "pose_position", "REST")
                     rig_sampler.sample_rest(frame, source)
+                rig_sampler.stop_skinning(undo)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
             rig_sampler.sample_pose(frame)

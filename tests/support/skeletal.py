@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+# Where the header describes the skeleton, and the surfaces, and the size of a vertex without its weights.
+_LAYOUTS = {b"MDSW": (80, 100, 32), b"MDMW": (0, 80, 24), b"MDXW": (72, 0, 0)}
+
 
 @dataclass
 class Bone:
@@ -75,9 +78,7 @@ def _surface(data, start, vertex_size):
 
 def take_apart(path):
     data, found = path.read_bytes(), Skeletal()
-    skeleton_at, surfaces_at, vertex_size = {b"MDSW": (80, 100, 32), b"MDMW": (0, 80, 24), b"MDXW": (72, 0, 0)}[
-        data[:4]
-    ]
+    skeleton_at, surfaces_at, vertex_size = _LAYOUTS[data[:4]]
     if skeleton_at:
         frame_count, bone_count, frames, bones, found.torso_parent = struct.unpack_from("<5i", data, skeleton_at)
         places = range(bones, bones + 80 * bone_count, 80)
