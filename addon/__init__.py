@@ -9,8 +9,9 @@ from .importer import operator as import_operator
 from .stored import properties
 from .stored import rig as stored_rig
 from .ui import carry_edit, panel, tools
+from .ui import rig as rig_panel
 
-_MODULES = (properties, review, carry_edit, tools, panel, stored_rig, import_operator, export_operator, menus)
+_MODULES = (properties, review, carry_edit, tools, panel, stored_rig, rig_panel, import_operator, export_operator, menus)
 
 
 def register() -> None:

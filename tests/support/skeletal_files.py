@@ -18,6 +18,8 @@ class Surface:
     triangles: np.ndarray
     collapse_map: np.ndarray
     references: list
+    name: str
+    records: list  # each vertex's normal, UV and weights, as bytes
 
     def reduced(self, count):
         """The triangles that the game draws with the first `count` vertices."""
@@ -32,11 +34,20 @@ def proper(triangles):
     return triangles[(triangles != np.roll(triangles, 1, axis=1)).all(1)]
 
 
+def _vertex_records(data, at, count):
+    size, records = 32 if data[:4] == b"MDSW" else 24, []
+    for _ in range(count):
+        end = at + size + 20 * struct.unpack_from("<i", data, at + 20)[0]
+        records.append({"normal": data[at : at + 12], "uv": data[at + 12 : at + 20], "weights": data[at + size : end]})
+        at = end
+    return records
+
+
 def surfaces(data):
     count, at = struct.unpack_from("<2i", data, 100 if data[:4] == b"MDSW" else 80)
     found, first = [], 0
     for _ in range(count):
-        ident, _, _, _, min_lod, back, vertices, _, triangles, *rest = SURFACE_HEADER.unpack_from(data, at)
+        ident, name, _, _, min_lod, back, vertices, vertices_at, triangles, *rest = SURFACE_HEADER.unpack_from(data, at)
         triangles_at, map_at, reference_count, references_at, size = rest
         assert back == -at
         found.append(
@@ -47,6 +58,8 @@ def surfaces(data):
                 np.frombuffer(data, "<i4", 3 * triangles, at + triangles_at).reshape(-1, 3),
                 np.frombuffer(data, "<i4", vertices, at + map_at),
                 np.frombuffer(data, "<i4", reference_count, at + references_at).tolist(),
+                name.split(b"\0")[0].decode(),
+                _vertex_records(data, at + vertices_at, vertices),
             )
         )
         first, at = first + vertices, at + size

@@ -9,7 +9,7 @@ from mathutils.kdtree import KDTree
 from support import judge
 
 # Per axis for positions and tag origins; degrees for normals and tag axes. An MDC's normals come from a table of 256.
-TOLERANCES = {"md3": (0.008, 1.3, 0.001, 0.01), "mdc": (0.0251, 12, 0.008, 0.03)}
+TOLERANCES = {"md3": (0.008, 1.3, 0.001, 0.01), "mdc": (0.0251, 12, 0.008, 0.03), "mds": (0.02, 0.5, 0.02, 0.05)}
 
 
 @dataclass
@@ -75,7 +75,7 @@ def in_game(path, frames=None):
     return Shown(game.positions[:, corners], game.normals[:, corners], (game.uvs * (1, -1) + (0, 1))[corners], tags)
 
 
-def _in_order_of(shown, other):
+def in_order_of(shown, other):
     """`shown` with its triangles, and their corners, in the order of `other`. Each is used once."""
     assert shown.positions.shape == other.positions.shape
     tree = KDTree(len(shown.uvs))
@@ -106,7 +106,7 @@ def assert_game_draws(path, shown, normals=True):
     Returns both, corner for corner.
     """
     game = in_game(path)
-    shown = _in_order_of(shown, game)
+    shown = in_order_of(shown, game)
     position, normal, tag_origin, tag_axes = TOLERANCES[path.suffix[1:]]
     assert (error := judge.axis_error(game.positions, shown.positions)) <= position, f"positions: {error}"
     assert (error := judge.axis_error(game.uvs, shown.uvs)) <= 1e-6, f"UVs: {error}"

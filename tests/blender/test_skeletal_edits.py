@@ -1,0 +1,238 @@
+"""An imported skeletal model changes only where it was edited."""
+
+import bpy
+import numpy as np
+import pytest
+from support import judge, viewport
+from support.blender import empty_scene
+from support.places import BODY, corpus, corpus_models
+from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bind, bones_in, hang, the_armature
+from support.scene import add, add_empty, edit_mode, export_model, import_model, reports, select_only
+from support.skeletal_files import skeleton, surfaces
+
+FRAMES = range(40)
+
+
+def changed(before, after, part):
+    """(surface, vertex) wherever "normal", "uv" or "weights" differs."""
+    pairs = zip(surfaces(before.read_bytes()), surfaces(after.read_bytes()), strict=True)
+    return {
+        (surface, vertex)
+        for surface, (old, new) in enumerate(pairs)
+        for vertex, (a, b) in enumerate(zip(old.records, new.records, strict=True))
+        if a[part] != b[part]
+    }
+
+
+def frames_in(path):
+    return skeleton(path.read_bytes())[1]
+
+
+def assert_same_mesh(before, after):
+    assert not any(changed(before, after, part) for part in ("normal", "uv", "weights"))
+
+
+def assert_exports_as_shown(path):
+    viewport.assert_game_draws(export_model(path), viewport.in_viewport(FRAMES), normals=False)
+    return path
+
+
+def edit_bones(change):
+    select_only(the_armature())
+    bpy.ops.object.mode_set(mode="EDIT")
+    change(the_armature().data.edit_bones)
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def save_and_reopen(tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
+
+
+@pytest.mark.parametrize(("name", "weld"), [("", False), ("", True), ("doc", False), ("director", True), ("multi", True)])
+def test_an_unedited_mds_is_byte_identical_after_saving(name, weld, tmp_path):
+    path = corpus(f"rtcw/main/models/players/{name}/body.mds") if name else BODY
+    import_model(path, weld=weld)
+    edit_bones(lambda bones: None)
+    save_and_reopen(tmp_path)
+    assert export_model(tmp_path / "out.mds").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(("stock", "weld"), [(False, False), (True, True)])
+def test_an_unedited_mdm_and_its_mdx_are_byte_identical(stock, weld, tmp_path):
+    mdm, mdx = (corpus(STOCK_MDM), corpus(STOCK_MDX)) if stock else (MDM, MDX)
+    import_model(mdm, mdx_path=str(mdx), weld=weld)
+    save_and_reopen(tmp_path)
+    assert export_model(tmp_path / "out.mdm").read_bytes() == mdm.read_bytes()
+    assert (tmp_path / "out.mdx").read_bytes() == mdx.read_bytes()
+
+
+def test_each_short_stock_mdx_is_byte_identical_alone_and_as_a_further_action(tmp_path):
+    paths = [path for path in corpus_models(".mdx") if path != corpus(STOCK_MDX)]
+    for path in paths:
+        empty_scene()
+        import_model(path)
+        assert export_model(tmp_path / "out.mdx").read_bytes() == path.read_bytes(), path
+    empty_scene()
+    import_model(corpus(STOCK_MDM), mdx_path=str(paths[-1]))
+    for path in paths:
+        import_model(path)
+        assert export_model(tmp_path / "out.mdm").read_bytes() == corpus(STOCK_MDM).read_bytes(), path
+        assert (tmp_path / "out.mdx").read_bytes() == path.read_bytes(), path
+
+
+def test_an_mdm_or_an_mdx_can_be_written_alone(tmp_path):
+    import_model(MDM, mdx_path=str(MDX))
+    import_model(WAVE)
+    assert export_model(tmp_path / "mesh.mdm", write_mdx=False).read_bytes() == MDM.read_bytes()
+    assert export_model(tmp_path / "motion.mdx").read_bytes() == WAVE.read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["mesh.mdm", "motion.mdx"]
+
+
+def test_export_leaves_the_scene_as_it_was(tmp_path):
+    meshes = import_model(BODY)
+    rig = the_armature()
+    rig.data.pose_position, rig.hide_viewport = "REST", True
+    select_only(*meshes)
+    assert export_model(tmp_path / "out.mds", scope="SELECTED").read_bytes() != BODY.read_bytes()  # no tags
+    assert (frames_in(tmp_path / "out.mds") == frames_in(BODY)).all()
+    assert (rig.data.pose_position, rig.hide_viewport) == ("REST", True)
+    assert all(item.modifiers[0].show_viewport for item in meshes)
+
+
+def test_repainting_one_weight_changes_one_vertex(tmp_path):
+    import_model(BODY)[0].vertex_groups["right_hand"].add([5], 0.25, "REPLACE")
+    path = export_model(tmp_path / "out.mds")
+    assert changed(BODY, path, "weights") == {(0, 5)}
+    assert changed(BODY, path, "normal") <= {(0, 5)}
+    assert (frames_in(path)["poses"] == frames_in(BODY)["poses"]).all()
+    assert_exports_as_shown(path)
+
+
+@pytest.mark.parametrize("source", [BODY, MDM])
+def test_moving_one_vertex_changes_it_and_the_normals_around_it(source, tmp_path):
+    mesh = import_model(source, mdx_path=str(MDX))[1].data
+    mesh.vertices[40].co.x += 0.5
+    around = {(1, vertex) for face in mesh.polygons if 40 in face.vertices for vertex in face.vertices}
+    path = export_model(tmp_path / source.name)
+    assert changed(source, path, "weights") == {(1, 40)}
+    assert set() < changed(source, path, "normal") <= around
+    assert not changed(source, path, "uv")
+    for old, new in zip(surfaces(source.read_bytes()), surfaces(path.read_bytes()), strict=True):
+        assert (old.references, old.min_lod) == (new.references, new.min_lod)
+        assert (old.collapse_map == new.collapse_map).all()
+    if source == MDM:
+        assert path.with_suffix(".mdx").read_bytes() == MDX.read_bytes()
+    else:
+        assert_exports_as_shown(path)
+
+
+def test_bounds_grow_to_hold_a_vertex_moved_far_out(tmp_path):
+    import_model(BODY)[1].data.vertices[40].co.x += 90
+    path = export_model(tmp_path / "out.mds")
+    positions, frames = judge.draw(path).positions, frames_in(path)
+    assert (positions >= frames["mins"][:, None] - 0.01).all()
+    assert (positions <= frames["maxs"][:, None] + 0.01).all()
+
+
+def test_changing_one_key_changes_that_limb_in_that_frame(tmp_path):
+    import_model(BODY)
+    bone = the_armature().pose.bones["left_forearm"]
+    bpy.context.scene.frame_set(7)
+    bone.rotation_quaternion = (0.8, 0.6, 0, 0)
+    bone.keyframe_insert("rotation_quaternion")
+    path = export_model(tmp_path / "out.mds")
+    frames, bones = np.nonzero((frames_in(path)["poses"] != frames_in(BODY)["poses"]).any(axis=2))
+    assert set(frames) == {7}
+    assert {list(bones_in(BODY))[index] for index in bones} == {bone.name, *(b.name for b in bone.children_recursive)}
+    assert (np.delete(frames_in(path), 7) == np.delete(frames_in(BODY), 7)).all()
+    assert_same_mesh(BODY, path)
+    assert_exports_as_shown(path)
+
+
+def test_moving_the_whole_rig_keeps_the_mesh_as_stored(tmp_path):
+    import_model(BODY)
+    the_armature().location, the_armature().rotation_euler = (5, 6, 7), (0.2, 0.3, 1)
+    assert_same_mesh(BODY, export_model(tmp_path / "out.mds"))
+    assert_exports_as_shown(tmp_path / "out.mds")
+
+
+def test_a_scaled_import_exports_at_its_new_size(tmp_path):
+    import_model(BODY)
+    the_armature().scale = (1.5,) * 3
+    assert_exports_as_shown(tmp_path / "out.mds")
+
+
+def test_moved_added_and_deleted_tags_leave_the_mesh_and_the_bone_order(tmp_path):
+    import_model(BODY)
+    bpy.data.objects["tag_weapon"].location = (1, 2, 3)
+    bpy.data.objects.remove(bpy.data.objects["tag_back"])
+    hang(add_empty("tag_hat", location=(0, 1, 0)), the_armature(), "head")
+    path = export_model(tmp_path / "out.mds")
+    assert list(bones_in(path)) == [*bones_in(BODY), "tag_hat"]
+    assert bones_in(path)["tag_hat"]["torso_weight"] == 1
+    assert_same_mesh(BODY, path)
+    assert_exports_as_shown(path)
+
+
+def test_a_remeshed_surface_and_a_new_one_draw_as_shown_at_every_distance(tmp_path):
+    with edit_mode(import_model(BODY, weld=True)[0]):
+        bpy.ops.mesh.subdivide()
+    bind(add("uv_sphere", radius=4, location=(0, 0, 40)), the_armature(), lambda _: {"head": 1})
+    path = assert_exports_as_shown(tmp_path / "out.mds")
+    near, middle, far = (judge.draw(path, [0], distance=distance) for distance in (0, 400, 4000))
+    assert len(near.triangles) > len(middle.triangles) >= len(far.triangles) > 0
+    assert judge.axis_error(np.ptp(far.positions[0], axis=0), np.ptp(near.positions[0], axis=0)) < 3
+
+
+@pytest.mark.parametrize("source", [BODY, MDM])
+def test_a_character_exported_to_the_other_game_and_back_turns_its_torso_alike(source, tmp_path):
+    import_model(source, mdx_path=str(MDX))
+    if source == BODY:
+        export_model(tmp_path / "et.mdm")
+        empty_scene()
+        import_model(tmp_path / "et.mdm", mdx_path=str(tmp_path / "et.mdx"))
+    path = export_model(tmp_path / "out.mds")
+    made, original = (judge.draw(each, [3], torso_frame=27, torso_yaw=0.6) for each in (path, BODY))
+    assert judge.distance(made.positions, original.positions) < 0.02
+    weapon = made.tags[:, made.tag_names.index("tag_weapon")], original.tags[:, original.tag_names.index("tag_weapon")]
+    units, degrees = judge.tag_errors(*weapon)
+    assert units < 0.02
+    assert degrees < 0.05
+
+
+def test_renaming_bones_and_adding_controls_keeps_an_mdm_fitting(tmp_path, capfd):
+    def add_control(bones):
+        control = bones.new("a control")
+        control.tail, control.use_deform = (0, 1, 0), False
+        bones["pelvis"].parent = control
+
+    import_model(MDM, mdx_path=str(MDX))
+    the_armature().data.bones["right_thigh"].name = "a leg"
+    edit_bones(add_control)
+    path = export_model(tmp_path / "out.mdm")
+    assert "stock animations" not in reports(capfd)
+    assert path.read_bytes() == MDM.read_bytes()
+    assert list(bones_in(tmp_path / "out.mdx")) == [name.replace("right_thigh", "a leg") for name in bones_in(MDX)]
+
+
+def test_changing_a_roll_keeps_an_mdm_as_stored(tmp_path):
+    import_model(MDM, mdx_path=str(MDX))
+    edit_bones(lambda bones: setattr(bones["left_toe"], "roll", 2))
+    assert_same_mesh(MDM, export_model(tmp_path / "out.mdm"))
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda bones: bones.remove(bones["left_toe"]), '"left_toe" was deleted'),
+        (lambda bones: setattr(bones.new("tail"), "tail", (0, 1, 0)), "was added"),
+        (lambda bones: setattr(bones["head"], "parent", bones["chest"]), '"head" has another parent'),
+        (lambda bones: setattr(bones["left_calf"].head, "z", -20), "is at another distance"),
+    ],
+)
+def test_a_skeleton_that_no_longer_fits_the_stock_animations_is_named(change, words, tmp_path, capfd):
+    import_model(MDM, mdx_path=str(MDX))
+    edit_bones(change)
+    export_model(tmp_path / "out.mdm")
+    assert any(words in line and "stock animations" in line for line in reports(capfd).splitlines())
