@@ -27,10 +27,7 @@ static void pack_frame(void *context, uint32_t surface, uint32_t frame, wm_packe
         return;
     }
     read_frame(b, surface, frame, b->positions, b->normals);
-    for (uint32_t v = 0; v < stored->vertex_count; v++) {
-        wm_pack_position(b->positions[v], vertices[v].xyz);
-        wm_pack_normal(b->normals[v], &vertices[v]);
-    }
+    wm_pack_vertices(b->positions, b->normals, stored->vertex_count, vertices);
 }
 
 static wm_status require_range(baker *b)
@@ -41,6 +38,8 @@ static wm_status require_range(baker *b)
             if (to->surfaces[s].bases)
                 continue;
             read_frame(b, s, f, b->positions, NULL);
+            if (wm_positions_fit(b->positions, to->surfaces[s].vertex_count))
+                continue;
             for (const wm_vec3 *p = b->positions; p < b->positions + to->surfaces[s].vertex_count; p++)
                 if (!wm_position_fits(*p))
                     return wm_fail(b->conversion->err, WM_ERR_DOES_NOT_FIT,

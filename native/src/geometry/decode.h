@@ -9,6 +9,7 @@ typedef struct wm_decoder {
     const wm_model *model;
     uint32_t posed_frame;
     wm_transform *bones;
+    bool *clean_normals; /* each surface: none of its stored normals is junk */
 } wm_decoder;
 
 /* Its memory comes from `scratch`, which says whether that failed. */

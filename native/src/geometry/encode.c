@@ -3,6 +3,32 @@
 #include "geometry/decode.h"
 #include "geometry/mdc.h"
 
+#include <string.h>
+
+bool wm_positions_fit(const wm_vec3 *positions, size_t count)
+{
+    const float *coordinates = (const float *)positions;
+    int outside = 0;
+    for (size_t i = 0; i < 3 * count; i++)
+        outside |= !wm_coordinate_fits(coordinates[i]);
+    return !outside;
+}
+
+void wm_pack_vertices(const wm_vec3 *positions, const wm_vec3 *normals, size_t count, wm_packed_vertex *vertices)
+{
+    enum { BATCH = 128 };
+    int16_t packed[3 * BATCH] = {0};
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        const float *coordinates = (const float *)(positions + first);
+        for (size_t i = 0; i < 3 * size; i++)
+            packed[i] = wm_pack_coordinate(coordinates[i]);
+        for (size_t v = 0; v < size; v++)
+            memcpy(vertices[first + v].xyz, packed + 3 * v, sizeof vertices->xyz);
+    }
+    wm_pack_normals(normals, count, vertices);
+}
+
 int32_t wm_vertex_surface_ident(wm_format format)
 {
     return format == WM_FORMAT_MDC ? WM_MDC_SURFACE_IDENT : 'I' | 'D' << 8 | 'P' << 16 | '3' << 24;
@@ -35,16 +61,38 @@ wm_status wm_encode_frames(wm_model *model, const wm_frame_source *source, wm_md
     return WM_OK;
 }
 
+/* The bits of floats that are not negative sort as the floats do, and a maximum of integers vectorises. */
+static inline int32_t bits_of(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float largest_difference(const float *a, const float *b, size_t count)
+{
+    int32_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits = bits_of(fabsf(a[i] - b[i]));
+        largest = bits > largest ? bits : largest;
+    }
+    float difference;
+    memcpy(&difference, &largest, sizeof difference);
+    return difference;
+}
+
 /* The sphere is centred on the origin, as in nearly every real file; assimp misreads any other. */
 static void enclose(wm_bounds *bounds, const wm_vec3 *points, uint32_t count)
 {
+    wm_vec3 mins = bounds->mins, maxs = bounds->maxs;
     float farthest = 0;
-    for (uint32_t v = 0; v < count; v++) {
-        wm_vec3 p = points[v], mins = bounds->mins, maxs = bounds->maxs;
-        bounds->mins = (wm_vec3){wm_min(mins.x, p.x), wm_min(mins.y, p.y), wm_min(mins.z, p.z)};
-        bounds->maxs = (wm_vec3){wm_max(maxs.x, p.x), wm_max(maxs.y, p.y), wm_max(maxs.z, p.z)};
-        farthest = wm_max(farthest, wm_dot(p, p));
+    for (const wm_vec3 *p = points; p < points + count; p++) {
+        mins = (wm_vec3){wm_min(mins.x, p->x), wm_min(mins.y, p->y), wm_min(mins.z, p->z)};
+        maxs = (wm_vec3){wm_max(maxs.x, p->x), wm_max(maxs.y, p->y), wm_max(maxs.z, p->z)};
+        farthest = wm_max(farthest, wm_dot(*p, *p));
     }
+    bounds->mins = mins;
+    bounds->maxs = maxs;
     /* The margin covers rounding, and avoids a radius of exactly 1, which RTCW replaces. */
     bounds->radius = wm_max(bounds->radius, sqrtf(farthest) * 1.000001f);
 }
@@ -62,9 +110,10 @@ wm_status wm_measure_frames(wm_model *model, const wm_frame_source *source, cons
         for (uint32_t s = 0; s < model->surface_count; s++) {
             source->read(source->context, s, f, wanted, NULL);
             wm_decode_surface(&decoder, s, f, decoded, NULL);
-            enclose(&bounds, decoded, model->surfaces[s].vertex_count);
-            for (uint32_t v = 0; v < model->surfaces[s].vertex_count; v++)
-                model->encoding_error = wm_max(model->encoding_error, wm_axis_distance(wanted[v], decoded[v]));
+            uint32_t count = model->surfaces[s].vertex_count;
+            enclose(&bounds, decoded, count);
+            float error = largest_difference((const float *)wanted, (const float *)decoded, (size_t)3 * count);
+            model->encoding_error = wm_max(model->encoding_error, error);
         }
         if (!keep_bounds || !keep_bounds[f])
             model->frames[f].bounds = largest > 0 ? bounds : (wm_bounds){0};

@@ -15,11 +15,14 @@ typedef struct wm_frame_source {
 
 #define WM_RANGE_ADVICE "holds only 512 units each way from the origin; move or scale the model"
 
+static inline bool wm_coordinate_fits(float coordinate)
+{
+    return fabsf(coordinate + WM_POSITION_STEP / 2) < 512;
+}
+
 static inline bool wm_position_fits(wm_vec3 p)
 {
-    const float half_step = WM_POSITION_STEP / 2;
-    wm_vec3 centred = {p.x + half_step, p.y + half_step, p.z + half_step};
-    return fabsf(centred.x) < 512 && fabsf(centred.y) < 512 && fabsf(centred.z) < 512;
+    return wm_coordinate_fits(p.x) && wm_coordinate_fits(p.y) && wm_coordinate_fits(p.z);
 }
 
 static inline int16_t wm_pack_coordinate(float coordinate)
@@ -33,6 +36,10 @@ static inline void wm_pack_position(wm_vec3 position, int16_t xyz[3])
     xyz[1] = wm_pack_coordinate(position.y);
     xyz[2] = wm_pack_coordinate(position.z);
 }
+
+/* Whole arrays, several times faster than a vertex at a time. */
+bool wm_positions_fit(const wm_vec3 *positions, size_t count);
+void wm_pack_vertices(const wm_vec3 *positions, const wm_vec3 *normals, size_t count, wm_packed_vertex *vertices);
 
 /* The ident that the game's own tools give a surface of an MD3 or MDC. */
 int32_t wm_vertex_surface_ident(wm_format format);

@@ -1,31 +1,75 @@
 #include "geometry/pose.h"
 
+#include <string.h>
+
+/* The 16-bit numbers of a wm_pose, in order. */
+enum { PITCH, YAW, ROLL, PADDING, DIRECTION_PITCH, DIRECTION_YAW, POSE_NUMBERS };
+
+/* Good to the last bit or so of a float. Unlike the C library's, they vectorise and are the same on every system. */
+static inline void sines_and_cosines(const int16_t *angles, size_t count, float *sines, float *cosines)
+{
+    for (size_t i = 0; i < count; i++) {
+        /* Taylor series about the nearest quarter turn. */
+        int32_t shifted = (uint16_t)(angles[i] + 0x2000), quarter = shifted >> 14;
+        float x = (float)((shifted & 0x3fff) - 0x2000) * (float)WM_BONE_ANGLE_STEP, s = x * x;
+        float sine = x + x * s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880))));
+        float cosine = 1 + s * (-1.0f / 2 + s * (1.0f / 24 + s * (-1.0f / 720 + s * (1.0f / 40320))));
+        float odd = (float)(quarter & 1), even = 1 - odd, sign = (float)(1 - (quarter & 2));
+        sines[i] = sign * (even * sine + odd * cosine);
+        cosines[i] = sign * (even * cosine - odd * sine);
+    }
+}
+
+/* The transpose of wm_rotation_of_angles, with the direction from the parent in place of an origin. */
+static inline wm_transform assemble(const float *sines, const float *cosines)
+{
+    float sp = sines[PITCH], cp = cosines[PITCH], sy = sines[YAW], cy = cosines[YAW];
+    float sr = sines[ROLL], cr = cosines[ROLL], level = cosines[DIRECTION_PITCH];
+    return (wm_transform){{level * cosines[DIRECTION_YAW], level * sines[DIRECTION_YAW], -sines[DIRECTION_PITCH]},
+                          {{cp * cy, sr * sp * cy - cr * sy, cr * sp * cy + sr * sy},
+                           {cp * sy, sr * sp * sy + cr * cy, cr * sp * sy - sr * cy},
+                           {-sp, sr * cp, cr * cp}}};
+}
+
+static void unpack_poses(const wm_pose *poses, size_t count, wm_transform *unpacked)
+{
+    enum { BATCH = 64 };
+    int16_t angles[POSE_NUMBERS * BATCH];
+    float sines[POSE_NUMBERS * BATCH], cosines[POSE_NUMBERS * BATCH];
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        memcpy(angles, poses + first, size * sizeof *poses);
+        sines_and_cosines(angles, POSE_NUMBERS * size, sines, cosines);
+        for (size_t b = 0; b < size; b++)
+            unpacked[first + b] = assemble(sines + POSE_NUMBERS * b, cosines + POSE_NUMBERS * b);
+    }
+}
+
 wm_transform wm_pose_rotation(const wm_pose *pose)
 {
-    wm_transform inverse =
-        wm_rotation_of_angles((wm_angles){pose->angles[0] * WM_BONE_ANGLE_STEP, pose->angles[1] * WM_BONE_ANGLE_STEP,
-                                          pose->angles[2] * WM_BONE_ANGLE_STEP});
-    return wm_transpose(&inverse);
+    wm_transform rotation;
+    unpack_poses(pose, 1, &rotation);
+    rotation.origin = (wm_vec3){0};
+    return rotation;
 }
 
 wm_vec3 wm_pose_direction(const wm_pose *pose)
 {
-    double pitch = pose->direction[0] * WM_BONE_ANGLE_STEP, yaw = pose->direction[1] * WM_BONE_ANGLE_STEP;
-    return (wm_vec3){(float)(cos(pitch) * cos(yaw)), (float)(cos(pitch) * sin(yaw)), (float)-sin(pitch)};
+    wm_transform unpacked;
+    unpack_poses(pose, 1, &unpacked);
+    return unpacked.origin;
 }
 
 void wm_pose_bones(const wm_model *model, uint32_t frame, wm_transform *bones)
 {
     const wm_skeleton *skeleton = &model->skeleton;
-    const wm_pose *poses = skeleton->poses + (size_t)frame * skeleton->bone_count;
+    unpack_poses(skeleton->poses + (size_t)frame * skeleton->bone_count, skeleton->bone_count, bones);
     for (uint32_t i = 0; i < skeleton->bone_count; i++) {
         uint32_t b = skeleton->parents_first[i];
         const wm_bone *bone = &skeleton->bones[b];
-        bones[b] = wm_pose_rotation(&poses[b]);
         if (bone->parent < 0)
             bones[b].origin = model->frames[frame].root;
         else
-            bones[b].origin =
-                wm_add(bones[bone->parent].origin, wm_scale(wm_pose_direction(&poses[b]), bone->parent_distance));
+            bones[b].origin = wm_add(bones[bone->parent].origin, wm_scale(bones[b].origin, bone->parent_distance));
     }
 }

@@ -1,8 +1,8 @@
 #include "geometry/split.h"
 
 #include "geometry/adjacency.h"
+#include "model/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct splitter {
@@ -59,12 +59,6 @@ static bool take_seed(splitter *s)
     return s->next_seed < s->whole->triangle_count && take(s, s->next_seed);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Growing breadth first makes a round piece, whose short border duplicates few vertices. False when none is left. */
 static bool grow_piece(splitter *s)
 {
@@ -77,8 +71,8 @@ static bool grow_piece(splitter *s)
             take(s, s->adjacency.corners[i] / 3);
     }
     /* Translucent triangles are drawn in order, so a piece keeps the order of the whole. */
-    qsort(s->triangles, s->triangle_count, sizeof *s->triangles, ascending);
-    qsort(s->vertices, s->vertex_count, sizeof *s->vertices, ascending);
+    wm_sort_indices(s->triangles, s->triangle_count);
+    wm_sort_indices(s->vertices, s->vertex_count);
     for (uint32_t v = 0; v < s->vertex_count; v++)
         s->slots[s->vertices[v]] = v;
     return s->triangle_count > 0;

@@ -77,8 +77,10 @@ void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *ver
     for (size_t first = 0; first < count; first += BATCH) {
         take_bearings(normals + first, count - first, &batch);
         for (size_t i = 0; i < batch.count; i++) {
-            vertices[first + i].azimuth = (uint8_t)wm_round(batch.azimuth[i] * steps);
-            vertices[first + i].polar = (uint8_t)wm_round(batch.polar[i] * steps);
+            int32_t azimuth = wm_round(batch.azimuth[i] * steps), polar = wm_round(batch.polar[i] * steps);
+            /* The game decodes the south pole a little past itself, which would turn the azimuth round each time. */
+            vertices[first + i].azimuth = (uint8_t)(polar == 128 ? 0 : azimuth);
+            vertices[first + i].polar = (uint8_t)polar;
         }
     }
 }
