@@ -6,8 +6,9 @@
 # make install    into PREFIX
 # Each installs what it lacks, and says so. docs/building.md has the rest.
 
-VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' native/include/wolfmodel.h)
-ABI := $(shell sed -n 's/^\#define WM_ABI_VERSION //p' native/include/wolfmodel.h)
+HEADER := native/include/wolfmodel.h
+VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' $(HEADER))
+ABI := $(shell sed -n 's/^\#define WM_ABI_VERSION //p' $(HEADER))
 SONAME := libwolfmodel.so.$(ABI)
 
 CFLAGS ?= -O3 -g
@@ -20,7 +21,6 @@ LIBRARY_FLAGS = $(PROJECT_FLAGS) -Inative/src -fPIC -fvisibility=hidden -DWM_BUI
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-HEADERS := $(wildcard native/include/*.h)
 ADDON_FILES := $(shell find addon/* -not -path '*__pycache__*')
 LIBRARY_SOURCES := $(wildcard native/src/*/*.c)
 COMMAND_SOURCES := $(wildcard native/cli/*.c)

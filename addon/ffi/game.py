@@ -1,45 +1,12 @@
-"""Game folders, and what their side files say. wolfmodel_game.h explains every field."""
+"""Game folders, and what their side files say. wolfmodel.h explains every field."""
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar
 
-from .arguments import FLOAT, HANDLE, I32, NEW_HANDLE, SIZE, STATUS, STRING, TEXT, TEXTS, U32
 from .library import Handle, ModelError, call, call_for_bytes, call_for_json, create
 from .model import AnyPath, Model
-from .signatures import SIGNATURES
-
-SIGNATURES.update(
-    {
-        "wm_game_open": (STATUS, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
-        "wm_game_free": (None, HANDLE),
-        "wm_game_opened_path": (STRING, HANDLE),
-        "wm_game_source_count": (U32, HANDLE),
-        "wm_game_source": (STRING, HANDLE, U32),
-        "wm_game_warning_count": (U32, HANDLE),
-        "wm_game_warning": (STRING, HANDLE, U32),
-        "wm_game_path_of": (STATUS, HANDLE, TEXT, NEW_HANDLE),
-        "wm_game_list": (STATUS, HANDLE, TEXT, U32, NEW_HANDLE),
-        "wm_game_read": (STATUS, HANDLE, TEXT, NEW_HANDLE),
-        "wm_game_load_model": (STATUS, HANDLE, TEXT, TEXT, NEW_HANDLE),
-        "wm_game_find_mdx": (STATUS, HANDLE, TEXT, NEW_HANDLE),
-        "wm_game_material": (STATUS, HANDLE, TEXT, TEXT, NEW_HANDLE),
-        "wm_game_assemble": (STATUS, HANDLE, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
-        "wm_skin_write": (STATUS, STRING, SIZE, U32, U32, TEXTS, TEXTS, NEW_HANDLE),
-        "wm_clip_list_named": (U32, TEXT),
-        "wm_game_clips": (STATUS, HANDLE, TEXT, NEW_HANDLE),
-        "wm_clips_free": (None, HANDLE),
-        "wm_clips_describe": (STATUS, HANDLE, NEW_HANDLE),
-        "wm_clips_create": (STATUS, NEW_HANDLE),
-        "wm_clips_append": (STATUS, HANDLE, TEXT, U32, U32, FLOAT, I32, I32),
-        "wm_clips_write": (STATUS, HANDLE, U32, TEXT, NEW_HANDLE),
-        "wm_package_create": (STATUS, NEW_HANDLE),
-        "wm_package_free": (None, HANDLE),
-        "wm_package_add": (STATUS, HANDLE, TEXT, STRING, SIZE),
-        "wm_package_save": (STATUS, HANDLE, TEXT),
-    }
-)
 
 _LIST_EVERY_FILE = 1
 _ASSEMBLE_ALONE = 1

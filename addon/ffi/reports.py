@@ -5,20 +5,9 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from .arguments import HANDLE, NEW_HANDLE, STATUS, TEXT, U32
 from .game import Game, game_path_of
 from .library import Handle, call, call_for_json, create
 from .model import AnyPath, Model
-from .signatures import SIGNATURES
-
-SIGNATURES.update(
-    {
-        "wm_model_describe": (STATUS, HANDLE, NEW_HANDLE),
-        "wm_model_check": (STATUS, HANDLE, U32, HANDLE, TEXT, U32, NEW_HANDLE),
-        "wm_findings_json": (STATUS, HANDLE, TEXT, NEW_HANDLE),
-        "wm_findings_free": (None, HANDLE),
-    }
-)
 
 _CHECK_TEXTURES = 1
 

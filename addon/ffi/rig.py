@@ -1,50 +1,14 @@
-"""Skeletons as an editor's arrays, and back. Transforms are (4, 3); wolfmodel_rig.h explains rests and axes."""
+"""Skeletons as an editor's arrays, and back. Transforms are (4, 3); wolfmodel.h explains rests and axes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arguments import (
-    FLOAT,
-    FLOATS,
-    HANDLE,
-    I32,
-    INDICES,
-    INTEGERS,
-    SIZE,
-    STATUS,
-    TEXTS,
-    U32,
-    Floats,
-    Indices,
-    Integers,
-)
+from .arguments import Floats, Indices, Integers
 from .editing import Export, Import
 from .library import call
 from .model import Model
-from .signatures import SIGNATURES
-
-# fmt: off
-SIGNATURES.update({
-    "wm_bone_torso_weight": (FLOAT, HANDLE, U32),
-    "wm_model_torso_parent": (U32, HANDLE),
-    "wm_bone_is_tag": (U32, HANDLE, U32),
-    "wm_import_rests": (STATUS, HANDLE, U32, FLOATS, FLOATS),
-    "wm_import_bone_axes": (STATUS, HANDLE, U32, FLOATS, FLOATS),
-    "wm_model_bone_curves": (STATUS, HANDLE, U32, INTEGERS, FLOATS, FLOATS, FLOATS, SIZE),
-    "wm_import_weight_count": (U32, HANDLE, U32),
-    "wm_import_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
-    "wm_import_tag_bones": (STATUS, HANDLE, U32, INTEGERS, FLOATS),
-    "wm_import_skinning_error": (STATUS, HANDLE, FLOATS),
-    "wm_export_set_skeleton": (STATUS, HANDLE, HANDLE, FLOATS, U32, TEXTS, INTEGERS, INTEGERS, INDICES, FLOATS, FLOATS,
-                               FLOATS),
-    "wm_export_set_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
-    "wm_export_set_tag_bone": (STATUS, HANDLE, U32, U32),
-    "wm_export_sample_pose": (STATUS, HANDLE, I32, FLOATS, U32, FLOATS, U32, FLOATS),
-    "wm_export_measure_mesh": (STATUS, HANDLE, U32, FLOATS, U32, FLOATS),
-})
-# fmt: on
 
 _CONTROL, _TORSO_PARENT = 1, 2
 

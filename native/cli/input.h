@@ -3,7 +3,7 @@
 #define CLI_INPUT_H
 
 #include "options.h"
-#include "wolfmodel_game.h"
+#include "wolfmodel.h"
 
 typedef struct input {
     const char *path; /* as it was typed */

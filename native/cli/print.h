@@ -2,7 +2,7 @@
 #ifndef CLI_PRINT_H
 #define CLI_PRINT_H
 
-#include "wolfmodel_command.h"
+#include "wolfmodel.h"
 
 #include <stdbool.h>
 

@@ -11,6 +11,7 @@
  * Text       Paths and strings are UTF-8. In names read from a file, a control character or a byte that is not UTF-8
  *            appears as \xNN; the file keeps the real byte.
  * Indices    A getter given an index out of range returns 0 or "".
+ * JSON       Later releases may add fields.
  * Threads    There is no global state. Separate handles, and const calls on one handle, may run at the same time. */
 #ifndef WOLFMODEL_H
 #define WOLFMODEL_H
@@ -68,6 +69,22 @@ typedef struct wm_error {
 #define WM_MAX_SURFACES 4096u
 #define WM_MAX_TAGS 4096u
 #define WM_MAX_BONES 1024u
+#define WM_MAX_VERTICES (1u << 20) /* of all surfaces, as are the next three */
+#define WM_MAX_TRIANGLES (1u << 21)
+#define WM_MAX_WEIGHTS (1u << 21)
+#define WM_MAX_SHADERS (1u << 16)
+#define WM_MAX_TRIANGLE_FRAMES (1u << 25)     /* triangles x frames of an MD3 or MDC */
+#define WM_MAX_SURFACE_FRAMES (1u << 21)      /* surfaces x frames */
+#define WM_MAX_BONE_FRAMES (1u << 22)         /* bones x frames */
+#define WM_MAX_SURFACE_BONE_FRAMES (1u << 26) /* surfaces x bones x frames */
+
+/* An archive's entry may inflate to WM_MAX_FILE_SIZE, and never past the size that the archive states for it. */
+#define WM_MAX_TEXT_SIZE (1u << 22) /* bytes of a side file, with all that it includes */
+#define WM_MAX_GAME_PATH 255u       /* bytes */
+#define WM_MAX_INCLUDE_DEPTH 8u
+#define WM_MAX_CLIPS 4096u
+#define WM_MAX_SKIN_ENTRIES 4096u
+#define WM_MAX_PARTS 64u
 
 /* ---- Formats, engines and MDC modes ----
  * Each `_name` gives the command's spelling ("md3", "rtcw-sp", "compact"). Each `_named` is its inverse, ignores
@@ -228,6 +245,45 @@ WM_API wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_c
                                       uint32_t edge_count, const uint32_t *edges, float *positions, size_t float_count,
                                       uint32_t *frame, uint32_t *carried_count, wm_error *err);
 
+/* ---- Importing a skeleton ----
+ * An editor's bone has its Y axis along the limb, and a file's bone need not. A bone's `axes` are the transform of the
+ * file's bone in the space of the editor's. The editor keeps them, so that a mesh goes on fitting the game's
+ * animations. "Rests" and "poses" are the transforms of the editor's bones in the space of their skeleton. */
+
+WM_API float wm_bone_torso_weight(const wm_model *model, uint32_t bone);
+/* The bone about which the game turns the torso. */
+WM_API uint32_t wm_model_torso_parent(const wm_model *model);
+/* Whether the bone moves no vertex and is an MDS tag. An editor's bone then turns as the tag does. */
+WM_API uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone);
+
+/* For each bone, in the bind pose: a transform that points along the limb, and a length. The count must be exact, here
+ * and below. */
+WM_API wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths,
+                                 wm_error *err);
+/* An editor rounds the rests that it is given. From those that it really holds, this gives each bone's axes. */
+WM_API wm_status wm_import_bone_axes(const wm_import *import, uint32_t bone_count, const float *rests, float *axes,
+                                     wm_error *err);
+
+/* 7 curves a bone, laid out as for wm_import_tag_curves, that play the model's frames on an editor's skeleton. Each is
+ * relative to where the bone's parent would carry its rest. `parents` are the editor's, or -1. */
+WM_API wm_status wm_model_bone_curves(const wm_model *model, uint32_t bone_count, const int32_t *parents,
+                                      const float *rests, const float *axes, float *curves, size_t float_count,
+                                      wm_error *err);
+
+/* A surface's weights, as three parallel arrays. They lie between 0 and 1, and a vertex names each bone once. */
+WM_API uint32_t wm_import_weight_count(const wm_import *import, uint32_t surface);
+WM_API wm_status wm_import_weights(const wm_import *import, uint32_t surface, uint32_t weight_count, uint32_t *vertices,
+                                   uint32_t *bones, float *weights, wm_error *err);
+
+/* For each tag: the bone that carries it, and its transform in that bone's `axes`. The bone is -1 for a tag that none
+ * carries, which needs wm_import_tag_curves. */
+WM_API wm_status wm_import_tag_bones(const wm_import *import, uint32_t tag_count, int32_t *bones, float *transforms,
+                                     wm_error *err);
+
+/* A distance that ordinary skinning never puts a vertex further than from where the game does. It is the largest that
+ * any frame has, unless under 0.005. No bind pose fits an MDM exactly. */
+WM_API wm_status wm_import_skinning_error(const wm_import *import, float *distance, wm_error *err);
+
 /* ---- Exporting: building a model from arrays ----
  * Add the meshes and tags; for each frame, begin it and sample every mesh and tag; then finish.
  * Given a source, every value that is still what importing gave keeps the form it had in the file. Marks are only
@@ -284,6 +340,268 @@ enum { WM_EXPORT_ONE_FRAME_IF_STILL = 1 };
 /* Makes an MD3, MDC or TAG model of the samples. `flags` combines WM_EXPORT_ values. */
 WM_API wm_status wm_export_finish(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
                                   uint32_t flags, wm_model **model, wm_error *err);
+
+/* ---- Exporting a skeleton ----
+ * Add the meshes and tags, begin one frame, and sample each mesh at rest. Set the skeleton, each mesh's weights and
+ * each tag's bone. Then sample a pose for every frame, and wm_export_finish makes an MDS, an MDM with its skeleton, or
+ * an MDX. What the format cannot hold is measured, and named in the model's warnings. */
+
+enum {
+    WM_BONE_CONTROL = 1,     /* left out, unless it was imported or something in the file needs it */
+    WM_BONE_TORSO_PARENT = 2 /* by default the root is */
+};
+
+/* Each array has an entry a bone, and parents come before their children.
+ *   source         the MDS, MDM or MDX that the bones and their motion were imported from, or NULL. It must outlive the
+ *                  export, and need not be the model that the meshes came from
+ *   transform      takes the skeleton at rest to model space, and may scale; NULL is none
+ *   source_bones   the bone that each was imported as, or -1. These keep their order
+ *   flags          combines WM_BONE_ values
+ *   axes           all zero for a bone that was not imported */
+WM_API wm_status wm_export_set_skeleton(wm_export *exporting, const wm_model *source, const float *transform,
+                                        uint32_t bone_count, const char *const *names, const int32_t *parents,
+                                        const int32_t *source_bones, const uint32_t *flags, const float *torso_weights,
+                                        const float *rests, const float *axes, wm_error *err);
+
+/* Three parallel arrays, by ascending vertex. The weights of a vertex are scaled to add up to 1; one that has none
+ * moves with the skeleton as a whole. */
+WM_API wm_status wm_export_set_weights(wm_export *exporting, uint32_t mesh, uint32_t weight_count,
+                                       const uint32_t *vertices, const uint32_t *bones, const float *weights,
+                                       wm_error *err);
+
+/* Names the bone that a tag hangs from. Any other tag goes to the bone that it moves with. */
+WM_API wm_status wm_export_set_tag_bone(wm_export *exporting, uint32_t tag, uint32_t bone, wm_error *err);
+
+/* Adds the next frame. `number` is as for wm_export_begin_frame, and `transform` as for wm_export_set_skeleton. `tags`
+ * are in model space. The counts must be exact. */
+WM_API wm_status wm_export_sample_pose(wm_export *exporting, int32_t number, const float *transform,
+                                       uint32_t bone_count, const float *poses, uint32_t tag_count, const float *tags,
+                                       wm_error *err);
+
+/* For a mesh that more than its bones may be moving: measures how far it is from where they put it in the latest pose.
+ * The arguments are as for wm_export_sample_mesh. */
+WM_API wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const float *transform,
+                                        uint32_t vertex_count, const float *positions, wm_error *err);
+
+/* ---- Game folders ----
+ * Game paths  From here on, a `path` is relative to the game folder: "models/players/multi/body.mds". Letter case and
+ *             slash direction do not matter. One that would lead out of the folder names nothing.
+ * Side files  A mistake in a skin, shader, clip list or character is never an error. It becomes a warning that
+ *             starts with "file:line: ", and the rest of the file is used. */
+
+typedef struct wm_game wm_game;
+
+/* Builds the search path. Any of the three names may be NULL or "", but not all.
+ *   folder      a game folder (main, etmain, baseq3, a mod's), the install folder above it, or one .pk3
+ *   mod_folder  goes on top: a folder, a .pk3, or the name of a folder beside the game folder
+ *   file        what the user is opening: a file on disk, or else a game path. The game folder that a disk file lies
+ *               in, or failing that its own folder, joins the search path, and its game path gives that very file
+ *   engine      decides the search order; WM_ENGINE_ANY goes by the game folder's name
+ * A mod's folder brings the base game beside it along. A broken archive is a warning. */
+WM_API wm_status wm_game_open(const char *folder, const char *mod_folder, const char *file, wm_engine engine,
+                              wm_game **game, wm_error *err);
+WM_API void wm_game_free(wm_game *game);
+
+/* The game path of `file`, to pass to the calls below; "" if none was given. */
+WM_API const char *wm_game_opened_path(const wm_game *game);
+/* The folders and archives on disk, in the order searched. */
+WM_API uint32_t wm_game_source_count(const wm_game *game);
+WM_API const char *wm_game_source(const wm_game *game, uint32_t source);
+WM_API uint32_t wm_game_warning_count(const wm_game *game);
+WM_API const char *wm_game_warning(const wm_game *game, uint32_t warning);
+
+/* The game path of a file on disk, which need not exist yet. With a NULL `game`, or outside its folders, the game
+ * folder is inferred. WM_ERR_NOT_FOUND if the file lies in none. */
+WM_API wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **path, wm_error *err);
+
+enum { WM_LIST_EVERY_FILE = 1 }; /* not only models */
+
+/* The models whose paths hold every one of the space-separated `words` (NULL for all), sorted, each once:
+ *   [{"path": "models/...", "size": bytes, "source": the folder or archive that supplies it}] */
+WM_API wm_status wm_game_list(const wm_game *game, const char *words, uint32_t flags, wm_buffer **json, wm_error *err);
+
+WM_API wm_status wm_game_read(const wm_game *game, const char *path, wm_buffer **bytes, wm_error *err);
+
+/* An .md3 that is not there is looked for as .mdc, and the reverse. An MDM is given the skeleton of the game path
+ * `mdx`, or for NULL or "" that of wm_game_find_mdx; if there is none, it has no frames. */
+WM_API wm_status wm_game_load_model(const wm_game *game, const char *path, const char *mdx, wm_model **model,
+                                    wm_error *err);
+
+/* The game path of the MDX that poses an MDM: the one of the same name beside it, else the first of its .char's
+ * animation group, else another beside it, else the first of any group. WM_ERR_NOT_FOUND if there is none. */
+WM_API wm_status wm_game_find_mdx(const wm_game *game, const char *mdm_path, wm_buffer **mdx_path, wm_error *err);
+
+/* ---- Materials, skins and whole characters ----
+ * The first of these calls reads the game's shader scripts and keeps them, so `game` is not const. */
+
+/* What a shader name looks like. `model_path` may be NULL; an image that is not where its name says is looked for
+ * beside that model.
+ *   {"shader": the name,
+ *    "script": the .shader file that defines it, or null,
+ *    "image": game path of the texture, or null,    "file": that image on disk, or null if it is in an archive,
+ *    "missing": the image that was wanted and not found, or null,
+ *    "misplaced": the image was only found beside the model, where the game does not look,
+ *    "upside_down": a top-down TGA, which the game shows flipped compared with an image editor,
+ *    "alpha_test": "none" | "gt0" | "lt128" | "ge128",
+ *    "blend": "opaque" | "blend" | "add" | "filter" | "invisible",
+ *    "sides": "outside" | "inside" | "both",
+ *    "clamp": the image does not repeat,    "environment": it is a reflection, and does not use the UVs} */
+WM_API wm_status wm_game_material(wm_game *game, const char *shader, const char *model_path, wm_buffer **json,
+                                  wm_error *err);
+
+enum { WM_ASSEMBLE_ALONE = 1 }; /* only the model named, with its own skins and clips */
+
+/* Everything needed to show the character or weapon that `path` belongs to. `path` is a model, a .char, a .weap, a
+ * .skin, a clip list, or a character's folder. `skin` is one of "skins", the game path of a .skin, or NULL or "" for
+ * the default; `head_skin` likewise, and by default follows `skin`. To switch skins, call again: the accessories and
+ * the head's model may change too. Only a root model that cannot be loaded is an error.
+ *   {"kind": "model" | "q3" | "rtcw" | "rtcw-split" | "et" | "weapon",    "name": "multi",
+ *    "skin": the one used, or "",    "skins": [names],    "head_skin": likewise,    "head_skins": [names],
+ *    "parts": [{                     parents come first; part 0 is the root
+ *       "role": "model" | "body" | "legs" | "torso" | "head" | "hand" | "weapon" | "barrel" | "flash", or an
+ *               accessory's key without md3_, such as "hat",
+ *       "path": game path,    "mdx": an MDM's skeleton, or null,    "skin": game path of its .skin, or null,
+ *       "parent": a part, or -1,    "tag": the parent's tag, or "",
+ *       "tag_index": that tag's number, or -1 if the parent has none, and the part sits at the parent's origin,
+ *       "scale": playerscale, for the root, else 1,    "lift": to add to Z after scaling,
+ *       "frame_count": n,    "rest_frame": the frame to show while no clip drives the part,
+ *       "hidden": the game shows it only at times (a muzzle flash, a rank),
+ *       "surfaces": [{"name": as in the model, "material": index, "hidden": as above (a blink)}]}],
+ *    "materials": [as wm_game_material gives],    "missing_textures": [names; one of the warnings lists them too],
+ *    "clip_list": game path of the list, or null,    "clip_list_kind": as wm_clip_list_name gives,
+ *    "clips": [{as wm_clips_describe gives, and
+ *       "parts": [{"part": index, "first": frame, "count": the clip's, or 1 for a part that holds still}],
+ *       "hidden_parts": [indices]}],     a part that is not in "parts" is not driven: a torso clip leaves the legs
+ *    "warnings": [sentences]} */
+WM_API wm_status wm_game_assemble(wm_game *game, const char *path, const char *skin, const char *head_skin,
+                                  uint32_t flags, wm_buffer **json, wm_error *err);
+
+/* The text of a .skin that gives each of `keys` (a surface's name, an md3_ key or playerscale) its value. Surface
+ * names are shortened as the game does for a model in `format`. Given an `original`, which may be NULL, only the values
+ * that differ are replaced and new keys are appended, so an unedited skin comes out byte for byte. */
+WM_API wm_status wm_skin_write(const void *original, size_t original_size, wm_format format, uint32_t count,
+                               const char *const *keys, const char *const *values, wm_buffer **text, wm_error *err);
+
+/* ---- Clips ---- */
+
+typedef uint32_t wm_clip_list;
+enum {
+    WM_CLIP_LIST_NONE = 0,
+    WM_CLIP_LIST_ANIMATION = 1, /* "animation.cfg": Quake 3; rows are named by position */
+    WM_CLIP_LIST_WOLFANIM = 2,  /* "wolfanim.cfg": RTCW */
+    WM_CLIP_LIST_WEAPON = 3,    /* "weapon.cfg": by position */
+    WM_CLIP_LIST_GROUP = 4,     /* ".anim": an ET animation group */
+    WM_CLIP_LIST_INCLUDE = 5,   /* ".aninc": bare rows of a group */
+    WM_CLIP_LIST_HEAD = 6       /* "head.anim": an ET head; by position */
+};
+WM_API const char *wm_clip_list_name(wm_clip_list kind);
+WM_API wm_clip_list wm_clip_list_named(const char *name);
+
+typedef struct wm_clips wm_clips;
+
+/* The clips of one model, in that model's own frame numbers. Having none is not an error. */
+WM_API wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err);
+WM_API void wm_clips_free(wm_clips *clips);
+
+WM_API wm_clip_list wm_clips_kind(const wm_clips *clips);
+WM_API uint32_t wm_clips_count(const wm_clips *clips);
+WM_API uint32_t wm_clips_warning_count(const wm_clips *clips);
+WM_API const char *wm_clips_warning(const wm_clips *clips, uint32_t warning);
+/* The first clip of that name, in any case; "walk" also finds LEGS_WALK. The error lists the names there are. */
+WM_API wm_status wm_clips_find(const wm_clips *clips, const char *name, uint32_t *clip, wm_error *err);
+WM_API const char *wm_clip_name(const wm_clips *clips, uint32_t clip);
+/* ET: the game path of the MDX whose frames these are; else "". */
+WM_API const char *wm_clip_mdx(const wm_clips *clips, uint32_t clip);
+WM_API uint32_t wm_clip_frame_count(const wm_clips *clips, uint32_t clip);
+/* The frame shown at `step`, counting from 0: reversed if the clip is, and looping or holding after its end. */
+WM_API uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t step);
+
+/*   {"clip_list": game path, or null,    "clip_list_kind": name,    "warnings": [sentences],
+ *    "clips": [{"name": text, "first": frame, "count": frames, "loop": how many of the last frames repeat,
+ *               "fps": rate, "reversed": bool, "move_speed": units a second, "blend": milliseconds,
+ *               "group": "both" | "torso" | "legs" | "head", "mdx": game path or null, "file": text, "line": n}]} */
+WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_error *err);
+
+/* A list for clips that are exported back to back: create it, append each clip in the order of its frames, and write
+ * it. Frames are taken to be in playing order, so a copy of a reversed clip is not reversed. */
+WM_API wm_status wm_clips_create(wm_clips **clips, wm_error *err);
+WM_API wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_count, uint32_t loop, float fps,
+                                 int32_t move_speed, int32_t blend, wm_error *err);
+WM_API wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uint32_t clip, wm_error *err);
+/* `model_path` is the game path of the model with the frames; for a group, of the MDX. A list that names its rows by
+ * position takes only those names, and a row left out shows one frame. There, TORSO_ clips count frames in the upper
+ * model only and LEGS_ clips in the lower, so append in the order of the rows. */
+WM_API wm_status wm_clips_write(const wm_clips *clips, wm_clip_list kind, const char *model_path, wm_buffer **text,
+                                wm_error *err);
+
+/* ---- Packages: files at their game paths, in a folder or a .pk3 ---- */
+
+typedef struct wm_package wm_package;
+
+WM_API wm_status wm_package_create(wm_package **package, wm_error *err);
+WM_API void wm_package_free(wm_package *package);
+/* Copies the bytes. Refused: a path that leads out of the folder, one that Windows cannot hold, and one that was
+ * already added with other bytes. */
+WM_API wm_status wm_package_add(wm_package *package, const char *path, const void *data, size_t size, wm_error *err);
+/* `destination` is an archive if it ends in .pk3 or .zip, else a folder. Either is made if need be, and keeps the
+ * other files that it holds. Everything is written, or nothing changes. */
+WM_API wm_status wm_package_save(const wm_package *package, const char *destination, wm_error *err);
+
+/* ---- Describing ---- */
+
+/* One JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the fields. */
+WM_API wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err);
+
+/* Spells any bytes as the library's own strings do, safe to print. Stops at a whole character if `text` is short. */
+WM_API void wm_make_printable(const char *bytes, char *text, size_t text_size);
+
+/* ---- Findings: what a comparison or a check has to say ---- */
+
+typedef struct wm_findings wm_findings;
+
+typedef uint32_t wm_severity;
+enum { WM_SEVERITY_WARNING = 1, WM_SEVERITY_ERROR = 2 };
+
+WM_API uint32_t wm_findings_count(const wm_findings *findings);
+WM_API wm_severity wm_finding_severity(const wm_findings *findings, uint32_t finding);
+/* A name for programs, such as "surface-vertices", that later releases keep. */
+WM_API const char *wm_finding_rule(const wm_findings *findings, uint32_t finding);
+WM_API const char *wm_finding_message(const wm_findings *findings, uint32_t finding);
+/* {"file": `path`, "errors": n, "warnings": n, "findings": [{"severity", "rule", "message"}]}. `path` may be NULL. */
+WM_API wm_status wm_findings_json(const wm_findings *findings, const char *path, wm_buffer **json, wm_error *err);
+/* One error under the rule "unreadable", so that a file that would not load can be reported like the rest. */
+WM_API wm_status wm_findings_of_failure(const wm_error *failure, wm_findings **findings, wm_error *err);
+WM_API void wm_findings_free(wm_findings *findings);
+
+/* ---- Comparing ---- */
+
+enum {
+    WM_MEASURE_POSITION = 0,     /* units, along any axis */
+    WM_MEASURE_NORMAL = 1,       /* degrees */
+    WM_MEASURE_UV = 2,           /* along either axis */
+    WM_MEASURE_TAG_POSITION = 3, /* units, along any axis; of bones, if a model is an MDX */
+    WM_MEASURE_TAG_ANGLE = 4,    /* degrees, of any axis; the same */
+    WM_MEASURE_COUNT = 5
+};
+
+/* Compares the corners of triangles in every frame, however each model orders, splits and stores them, and tags by
+ * name. A negative `tolerance` means the coarser format's. Any other is in units, for positions and tags; if it is
+ * above the default, the tolerances for angles and UVs grow in proportion, and if it is 0 they are 0 too.
+ * `largest` and `tolerances`, either of which may be NULL, receive up to `measure_count` values in the order above.
+ * The models are the same if no finding is an error. */
+WM_API wm_status wm_model_compare(const wm_model *a, const wm_model *b, float tolerance, float *largest,
+                                  float *tolerances, size_t measure_count, wm_findings **findings, wm_error *err);
+
+/* ---- Checking ---- */
+
+enum { WM_CHECK_TEXTURES = 1 }; /* for a `game` that holds all of the game's data */
+
+/* Lists what would go wrong in `engine`, each with why and what to do; docs/checks.md has the rules. WM_ENGINE_ANY
+ * stands for the engines that the model's format is made for: what fails in only some of them is a warning.
+ * With a `game`, the files around the game path `path` are checked too: other levels of detail, skins and clip lists.
+ * `game` may be NULL, and `path` too if `game` is. `flags` combines WM_CHECK_ values. */
+WM_API wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game, const char *path,
+                                uint32_t flags, wm_findings **findings, wm_error *err);
 
 #ifdef __cplusplus
 }

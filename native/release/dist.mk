@@ -72,7 +72,7 @@ $(EXTENSION_ZIP): $(ZIG_LIBRARY) $(OUT)/licenses $(ADDON_FILES)
 	@cp -R $(OUT)/licenses $(OUT)/extension/
 	@$(call pack,$(OUT)/extension)
 
-$(COMMAND_ZIP): $(ZIG_COMMAND) $(ZIG_LIBRARY) $(OUT)/licenses $(HEADERS)
+$(COMMAND_ZIP): $(ZIG_COMMAND) $(ZIG_LIBRARY) $(OUT)/licenses $(HEADER)
 	@rm -rf $(OUT)/command && mkdir $(OUT)/command
 	@cp -R $^ $(if $(filter windows,$(SYSTEM)),$(OUT)/wolfmodel.lib) $(OUT)/command/
 	@$(call pack,$(OUT)/command)

@@ -8,13 +8,12 @@ import zipfile
 
 import numpy as np
 import pytest
-from support import judge
-from support.command import MDM, MDX, TAG, Md3, sheet, wolfmodel
-from support.places import BODY, HEAD, RIFLE, ROOT, SAMPLES, corpus, openarena
-
 from ffi import reports
 from ffi.game import Game
 from ffi.model import Model
+from support import judge
+from support.command import MDM, MDX, TAG, Md3, sheet, wolfmodel
+from support.places import BODY, HEAD, RIFLE, ROOT, SAMPLES, corpus, openarena
 
 ENGINES = ["q3", "rtcw-sp", "rtcw-mp", "et", "etlegacy"]
 IDENT, NAME, MIN_LOD, HEADER_OFFSET, COLLAPSE_MAP, REFERENCE_COUNT, REFERENCES = 0, 4, 136, 140, 160, 164, 168

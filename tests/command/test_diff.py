@@ -4,11 +4,10 @@ import dataclasses
 
 import numpy as np
 import pytest
+from ffi.model import Model
 from support import judge
 from support.command import MDM, MDX, Md3, Surface, differences, sheet, wolfmodel
 from support.places import BODY, RIFLE, SAMPLES, corpus, openarena_models
-
-from ffi.model import Model
 
 NONE = {"position": 0, "normal": 0, "UV": 0, "tag position": 0, "tag angle": 0}
 

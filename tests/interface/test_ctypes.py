@@ -15,9 +15,7 @@ from support.programs import run
 for module in (ROOT / "addon/ffi").glob("[a-z]*.py"):
     importlib.import_module(f"ffi.{module.stem}")
 
-TYPEDEFS = dict(
-    (name, base) for path in header.HEADERS for base, name in re.findall(r"typedef (\w+) (\w+);", path.read_text())
-)
+TYPEDEFS = dict((name, base) for base, name in re.findall(r"typedef (\w+) (\w+);", header.HEADER.read_text()))
 NUMBERS = {
     "uint8_t": ctypes.c_uint8,
     "uint32_t": ctypes.c_uint32,

@@ -40,7 +40,7 @@ def test_the_library_exports_the_declared_calls_and_nothing_else():
 
 @pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c99"], ["c++", "-xc++", "-std=c++11"]])
 def test_the_header_stands_alone_in_c_and_cpp(compiler):
-    run(*compiler, *STRICT, "-fsyntax-only", *header.HEADERS)
+    run(*compiler, *STRICT, "-fsyntax-only", header.HEADER)
 
 
 def test_the_version_is_written_once_and_reaches_everything():

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "report/json.h"
-#include "wolfmodel_command.h"
+#include "wolfmodel.h"
 
 #include <math.h>
 #include <string.h>

@@ -31,7 +31,7 @@ def test_destdir_stages_every_file_and_uninstall_removes_them(clone, tmp_path):
         f"lib/libwolfmodel.so.{header.VERSION}",
         "lib/pkgconfig/wolfmodel.pc",
         "share/man/man1/wolfmodel.1",
-        *(f"include/{path.name}" for path in header.HEADERS),
+        "include/wolfmodel.h",
     }
     assert "libdir=/opt/wolf/lib\n" in (prefix / "lib/pkgconfig/wolfmodel.pc").read_text()
     assert "convert" in run("man", "--local-file", prefix / "share/man/man1/wolfmodel.1")

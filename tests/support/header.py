@@ -1,4 +1,4 @@
-"""What the public headers declare. Run as a script, this adds what is new to the list of released declarations."""
+"""What the public header declares. Run as a script, this adds what is new to the list of released declarations."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADER = ROOT / "native/include/wolfmodel.h"
-HEADERS = sorted(HEADER.parent.glob("*.h"))
 RELEASED = ROOT / "tests/interface/released.txt"
 VERSION = re.search(r'#define WM_VERSION "(.*)"', HEADER.read_text())[1]
 ABI_VERSION = int(re.search(r"#define WM_ABI_VERSION (\d+)", HEADER.read_text())[1])
@@ -17,8 +16,8 @@ class Function(NamedTuple):
     parameters: tuple[str, ...]
 
 
-def _code(headers):
-    return re.sub(r"/\*.*?\*/", "", "\n".join(path.read_text() for path in headers), flags=re.DOTALL)
+def _code(header):
+    return re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
 
 
 def _one_line(text):
@@ -31,8 +30,8 @@ def _type_of(parameter):
     return (match[1] + ("*" if match[2] else "")).strip()
 
 
-def functions(headers=HEADERS):
-    found = re.findall(r"^WM_API\s+([^(]*?)(\w+)\(([^;]*)\);", _code(headers), re.MULTILINE)
+def functions(header=HEADER):
+    found = re.findall(r"^WM_API\s+([^(]*?)(\w+)\(([^;]*)\);", _code(header), re.MULTILINE)
     return {
         name: Function(_one_line(result), () if parameters == "void" else tuple(map(_type_of, parameters.split(","))))
         for result, name, parameters in found
@@ -41,14 +40,14 @@ def functions(headers=HEADERS):
 
 def declarations(header=HEADER):
     """A line for each type, constant and function: all that a built program depends on."""
-    code = _code([header])
+    code = _code(header)
     lines = re.findall(r"^typedef [^;{]*(?:\{[^}]*\}[^;]*)?;", code, re.MULTILINE)
     for members in re.findall(r"\benum\s*\{([^}]*)\}", code):
         lines += filter(str.strip, members.split(","))
     for name, value in re.findall(r"^#define (WM_\w+) (.*)", code, re.MULTILINE):
         if name not in ("WM_API", "WM_VERSION"):
             lines.append(name if name.startswith("WM_MAX_") else f"{name} = {value}")  # limits may rise
-    for name, (result, parameters) in functions([header]).items():
+    for name, (result, parameters) in functions(header).items():
         lines.append(f"{name}({', '.join(parameters)}) -> {result}")
     return [_one_line(line) for line in lines]
 

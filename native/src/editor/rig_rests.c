@@ -1,7 +1,7 @@
 /* A skeleton as an editor's bones and their curves. */
 #include "editor/import.h"
 #include "geometry/pose.h"
-#include "wolfmodel_rig.h"
+#include "wolfmodel.h"
 
 float wm_bone_torso_weight(const wm_model *model, uint32_t bone)
 {

@@ -1,6 +1,6 @@
 /* A file's weights as an editor holds them, and what that costs in accuracy. */
 #include "editor/import.h"
-#include "wolfmodel_rig.h"
+#include "wolfmodel.h"
 
 #define NEGLIGIBLE_ERROR 0.005f
 

@@ -5,7 +5,7 @@
 #include "model/arena.h"
 #include "model/error.h"
 #include "model/text.h"
-#include "wolfmodel_game.h"
+#include "wolfmodel.h"
 
 const char *wm_print(wm_arena *arena, const char *format, ...) WM_PRINTF(2);
 /* Safe to show: see wm_text_escape. */

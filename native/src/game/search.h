@@ -5,7 +5,7 @@
 #include "game/archive.h"
 #include "game/paths.h"
 #include "model/buffer.h"
-#include "wolfmodel_game.h"
+#include "wolfmodel.h"
 
 typedef struct wm_source {
     const char *path, *shown_path; /* on disk; and the same, escaped */

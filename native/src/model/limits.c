@@ -1,6 +1,6 @@
 /* The limits that keep a small file from costing much time or memory. docs/limits.md gives the reason for each. */
 #include "model/model.h"
-#include "wolfmodel_hardening.h"
+#include "wolfmodel.h"
 
 typedef struct totals {
     uint64_t vertices, triangles, weights, shaders;

@@ -1,7 +1,7 @@
 /* A model as JSON. */
 #include "model/model.h"
 #include "report/json.h"
-#include "wolfmodel_command.h"
+#include "wolfmodel.h"
 
 void wm_make_printable(const char *bytes, char *text, size_t text_size)
 {

@@ -4,7 +4,7 @@
 
 #include "model/arena.h"
 #include "model/error.h"
-#include "wolfmodel_command.h"
+#include "wolfmodel.h"
 
 typedef struct wm_finding {
     wm_severity severity;
