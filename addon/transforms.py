@@ -21,5 +21,13 @@ def as_transform(matrix: Matrix) -> Floats:
     return np.array(matrix, np.float32)[:3, ORIGIN_FIRST].T.copy()
 
 
+def transformed(matrix: Matrix, transforms: Floats) -> Floats:
+    """`matrix` applied to each."""
+    outer = as_transform(matrix)
+    result = transforms @ outer[1:]
+    result[:, 0] += outer[0]
+    return result
+
+
 def as_matrix(transform: Floats) -> Matrix:
     return Matrix([*transform[(1, 2, 3, 0), :].T.tolist(), (0, 0, 0, 1)])

@@ -14,12 +14,14 @@ from ..ffi.model import Model
 from ..progress import progress
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
 from ..stored.source import open_source
-from ..transforms import ORIGIN_FIRST, as_transform, as_transforms
-from .meshes import read_positions
+from ..transforms import ORIGIN_FIRST, as_transform, as_transforms, transformed
+from .meshes import read_array, read_positions
 from .parts import Part
 from .sampler import Sampler
 from .scene_state import reveal, set_for_now
 from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
+
+_Measured = tuple[int, Floats, Floats]  # a mesh's number, transform and positions
 
 
 def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
@@ -66,15 +68,21 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
     ]
 
 
+def _read_transforms(items: bpy.types.bpy_prop_collection, name: str) -> Floats:
+    matrices = read_array(items, name, np.float32, 16).reshape(-1, 4, 4)
+    return np.ascontiguousarray(matrices[:, ORIGIN_FIRST, :3])
+
+
 class _RigSampler:
-    """Call `sample_rest` once, then `sample_pose` for each frame."""
+    """Call `sample_rest` once, then `prepare`, then `sample_pose` for each frame."""
 
     def __init__(self, sampler: Sampler, armature: bpy.types.Object) -> None:
         self._sampler, self._export, self._armature = sampler, sampler.export, armature
         self._numbers = {bone.name: number for number, bone in enumerate(armature.data.bones)}
-        self._pose_order = np.array([armature.pose.bones.find(name) for name in self._numbers])[:, None]
-        self._matrices = np.empty((len(self._numbers), 4, 4), np.float32)
+        self._pose_order = np.array([armature.pose.bones.find(name) for name in self._numbers])
         self._is_measured: list[bool] = []  # each mesh's flag
+        self._has_instances = False
+        self._placed: bpy.types.Collection | None = None  # the armature and the tags, if nothing else need be read
 
     def _add_weights(self, part: Part) -> None:
         weights = read_weights(part, self._armature, self._numbers)
@@ -90,13 +98,14 @@ class _RigSampler:
         described = _describe_bones(armature, self._numbers)
         rig.set_skeleton(self._export, source, transform, described, rests_of(bones), axes_of(bones))
         for part in sampler.parts(depsgraph, frame):
+            self._has_instances |= part.owner != part.original
             if part.is_mesh:
                 self._add_weights(part)
         for index, tag in enumerate(sampler.tags):
             if (bone := carrying_bone(tag, armature)) in self._numbers:
                 rig.set_tag_bone(self._export, index, self._numbers[bone])
 
-    def stop_skinning(self, undo: ExitStack) -> None:
+    def _stop_skinning(self, undo: ExitStack) -> None:
         """Spares Blender deforming, in every frame, the meshes that are not read and that no other object follows."""
         originals = [mesh.original for mesh in self._sampler.meshes]
         unread = set(originals).difference(compress(originals, self._is_measured))
@@ -104,10 +113,21 @@ class _RigSampler:
             if item.is_editable and all(isinstance(user, bpy.types.Collection | bpy.types.Scene) for user in users):
                 set_for_now(undo, item.modifiers[0], "show_viewport", False)
 
-    def sample_pose(self, frame: int) -> None:
-        depsgraph = self._sampler.context.evaluated_depsgraph_get()
-        to_model, armature = self._sampler.to_model(depsgraph), self._armature.evaluated_get(depsgraph)
-        matrices, measured, mesh_count = [to_model @ armature.matrix_world], list[tuple[int, Floats, Floats]](), 0
+    def prepare(self, undo: ExitStack) -> None:
+        """Makes each frame cheap to sample."""
+        self._stop_skinning(undo)
+        if not (self._has_instances or any(self._is_measured)):
+            self._placed = bpy.data.collections.new("wolfmodel export")  # a collection's matrices are read in one call
+            undo.callback(bpy.data.collections.remove, self._placed)
+            for item in (self._armature, *self._sampler.tags):
+                self._placed.objects.link(item)
+
+    def _read_parts(self, depsgraph: bpy.types.Depsgraph, frame: int) -> tuple[Floats, list[_Measured]]:
+        """The armature's and the tags' transforms, and the meshes that need measuring."""
+        to_model = self._sampler.to_model(depsgraph)
+        if self._placed:
+            return transformed(to_model, _read_transforms(self._placed.objects, "matrix_world")), []
+        matrices, measured, mesh_count = [to_model @ self._armature.evaluated_get(depsgraph).matrix_world], [], 0
         for part in self._sampler.parts(depsgraph, frame):
             if not part.is_mesh:
                 matrices.append(to_model @ part.matrix)
@@ -115,9 +135,12 @@ class _RigSampler:
             if self._is_measured[mesh_count]:
                 measured.append((mesh_count, as_transform(to_model @ part.matrix), read_positions(part.evaluated.data)))
             mesh_count += 1
-        armature.pose.bones.foreach_get("matrix", self._matrices.ravel())
-        poses = np.ascontiguousarray(self._matrices[self._pose_order, ORIGIN_FIRST, :3])
-        transforms = as_transforms(matrices)
+        return as_transforms(matrices), measured
+
+    def sample_pose(self, frame: int) -> None:
+        depsgraph = self._sampler.context.evaluated_depsgraph_get()
+        transforms, measured = self._read_parts(depsgraph, frame)
+        poses = _read_transforms(self._armature.evaluated_get(depsgraph).pose.bones, "matrix")[self._pose_order]
         rig.sample_pose(self._export, frame, transforms[0], poses, transforms[1:])
         for mesh, transform, positions in measured:
             rig.measure_mesh(self._export, mesh, transform, positions)
@@ -150,7 +173,7 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[i
                 with ExitStack() as at_rest:
                     set_for_now(at_rest, armature.data, "pose_position", "REST")
                     rig_sampler.sample_rest(frame, source)
-                rig_sampler.stop_skinning(undo)
+                rig_sampler.prepare(undo)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
             rig_sampler.sample_pose(frame)
