@@ -38,10 +38,9 @@ def export_file(
     try:
         job = job_of_settings(context, settings, collection, path.suffix)
         with make_model(context, job) as model:
-            notes = review(model, path, job)
             _save(model, path, settings.write_mdx)
             _remember(collection or model_of(job.objects), settings, model)
-            announce(operator, context, summarise(model, path), notes)
+            announce(operator, context, summarise(model, path), review(model, path, job))
     except ModelError as error:
         operator.report({"ERROR"}, str(error))
         return {"CANCELLED"}

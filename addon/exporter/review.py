@@ -7,7 +7,9 @@ from typing import NamedTuple
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, StringProperty
 
+from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..ffi.reports import check
 from .job import ExportJob
 
 
@@ -22,7 +24,15 @@ class ShownNote(bpy.types.PropertyGroup):
 
 
 def review(model: Model, path: Path, job: ExportJob) -> list[Note]:
-    return [Note(warning) for warning in job.warnings]
+    """`path` is the model's file or game path, whose skins, clip list and other neighbours are checked with it."""
+    notes = [Note(warning) for warning in job.warnings]
+    try:
+        findings = check(model, path, job.engine)
+    except ModelError as error:
+        return [*notes, Note(f"{path.name} could not be checked: {error}")]
+    return notes + [
+        Note(each.message, each.severity == "error") for each in findings if each.message not in job.warnings
+    ]
 
 
 def summarise(model: Model, path: Path) -> str:

@@ -141,3 +141,28 @@ def test_the_panel_counts_vertices_as_the_file_will(addon):
     cube = add()
     cube.data.shade_smooth()
     assert addon("ui.panel").size_in_file(cube.evaluated_get(bpy.context.evaluated_depsgraph_get())) == (14, 12)
+
+
+def test_an_export_is_checked_with_the_files_around_it(tmp_path, capfd):
+    import_model(RIFLE)
+    export_model(tmp_path / "rifle.mdc", engine="rtcw-mp", frame_start=0, frame_end=1)
+    assert "Will fail" not in reports(capfd)
+    export_model(tmp_path / "rifle.md3", engine="rtcw-mp")
+    (note,) = bpy.context.window_manager.wolfmodel_notes
+    assert note.fails_in_game
+    assert "rifle.mdc" in note.text
+    assert f"Will fail in the game: {note.text}" in reports(capfd)
+
+
+def test_the_check_button_judges_the_scene_and_writes_nothing(tmp_path):
+    path = tmp_path / "body.mds"
+    path.write_bytes(BODY.read_bytes())
+    import_model(path)
+    notes = bpy.context.window_manager.wolfmodel_notes
+    assert bpy.ops.wolfmodel.check() == {"FINISHED"}
+    assert not notes
+    bpy.data.objects["tag_head"].name = "tag_neck"
+    bpy.ops.wolfmodel.check()
+    assert [note.text for note in notes if note.fails_in_game and "tag_head" in note.text]
+    assert path.read_bytes() == BODY.read_bytes()
+    assert list(tmp_path.iterdir()) == [path]
