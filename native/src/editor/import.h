@@ -76,14 +76,4 @@ wm_vec3 wm_rest_normal(const wm_import *import, const wm_surface *surface, uint3
 /* One frame of seven curves, `first` being its place in the first. `turn` is the frame before's, and is updated. */
 void wm_store_curve_values(const wm_transform *rigid, wm_quaternion *turn, float *first, size_t frame_count);
 
-/* One stored vertex's weights as an editor gets them: each bone once, above 0, adding up to 1. Returns how many. */
-uint32_t wm_editor_weights(const wm_surface *surface, uint32_t vertex, wm_weight weights[WM_MAX_BONES]);
-
-/* As wm_bone_is_tag says, for every bone. */
-typedef struct wm_tag_bones {
-    bool has[WM_MAX_BONES];
-} wm_tag_bones;
-
-wm_tag_bones wm_find_tag_bones(const wm_model *model);
-
 #endif

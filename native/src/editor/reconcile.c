@@ -1,6 +1,5 @@
 #include "editor/reconcile.h"
 
-#include "editor/rig.h"
 #include "geometry/mdc.h"
 
 #include <string.h>
@@ -185,16 +184,12 @@ static wm_status reconcile_surfaces(wm_reconciler *r, wm_engine engine, wm_mdc_m
     return status == WM_OK ? wm_split_planned(r->exporting, r->model, r->plans, engine, r->err) : status;
 }
 
-wm_status wm_export_finish(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
-                           uint32_t flags, wm_model **model, wm_error *err)
+wm_status wm_finish_vertex_model(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
+                                 uint32_t flags, wm_model **model, wm_error *err)
 {
     wm_reconciler r = {
         .exporting = exporting, .source = exporting->source ? exporting->source->model : NULL, .err = err};
-    wm_status status = wm_require_choices(format, engine, mdc_mode, err);
-    if (status == WM_OK && wm_format_is_skeletal(format))
-        return wm_finish_rig(exporting, format, engine, flags, model, err);
-    if (status == WM_OK)
-        status = wm_export_require_samples(exporting, err);
+    wm_status status = wm_export_require_samples(exporting, err);
     if (status == WM_OK)
         status = wm_model_create(format, &r.model, err);
     if (status == WM_OK)

@@ -32,4 +32,8 @@ wm_status wm_reconcile_mdc(wm_reconciler *r, uint32_t surface);
 
 wm_status wm_reconcile_tags(wm_reconciler *r);
 
+/* wm_export_finish for a format that has no skeleton. */
+wm_status wm_finish_vertex_model(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
+                                 uint32_t flags, wm_model **model, wm_error *err);
+
 #endif

@@ -1,5 +1,5 @@
 /* How far the game will be from the viewport, and what is to blame. */
-#include "editor/rig.h"
+#include "rig/rig.h"
 
 #define NO_STRETCH 1e-4f
 

@@ -2,9 +2,9 @@
  * touched. A vertex is compared with where the scene's own bones put the stored offsets, so moving the whole rig, or
  * applying a pose, touches nothing. */
 #include "editor/match.h"
-#include "editor/rig.h"
 #include "geometry/encode.h"
 #include "geometry/skeletal.h"
+#include "rig/rig.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* A skeleton as an editor's bones and their curves. */
-#include "editor/import.h"
 #include "geometry/pose.h"
-#include "wolfmodel.h"
+#include "rig/imported.h"
 
 float wm_bone_torso_weight(const wm_model *model, uint32_t bone)
 {

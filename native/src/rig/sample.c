@@ -1,5 +1,5 @@
 /* Taking in a skeleton, its weights and its poses. */
-#include "editor/rig.h"
+#include "rig/rig.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Which bones a file gets, under which parents, and in what order.
  * A file has one root, and each bone is at a constant distance from its parent. A joint that has no such parent in the
  * scene (a further root, the child of a control, a tag) is given one, through a link if need be. */
-#include "editor/rig.h"
+#include "rig/rig.h"
 
 #include <string.h>
 

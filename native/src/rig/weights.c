@@ -1,6 +1,5 @@
 /* A file's weights as an editor holds them, and what that costs in accuracy. */
-#include "editor/import.h"
-#include "wolfmodel.h"
+#include "rig/imported.h"
 
 #define NEGLIGIBLE_ERROR 0.005f
 

@@ -1,6 +1,6 @@
 /* Making an MDS, MDM or MDX from a scene, where whatever is untouched keeps the form it had in the source. */
-#include "editor/rig.h"
 #include "geometry/skeletal.h"
+#include "rig/rig.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Bone records and poses. A joint's angles and its direction each keep their stored form until they are touched. */
-#include "editor/rig.h"
 #include "geometry/pose.h"
 #include "geometry/skeletal.h"
+#include "rig/rig.h"
 
 #include <stdio.h>
 

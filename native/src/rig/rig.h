@@ -4,7 +4,7 @@
 #define WM_RIG_H
 
 #include "editor/plan.h"
-#include "wolfmodel.h"
+#include "rig/imported.h"
 
 /* How near to the viewport a skeletal export is to be. Past this it says so. */
 #define WM_RIG_TOLERANCE 0.02f
