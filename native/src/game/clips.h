@@ -3,7 +3,7 @@
 #define WM_CLIPS_H
 
 #include "game/tokens.h"
-#include "report/json.h"
+#include "model/json.h"
 
 typedef enum wm_clip_group { WM_GROUP_BOTH, WM_GROUP_TORSO, WM_GROUP_LEGS, WM_GROUP_HEAD } wm_clip_group;
 

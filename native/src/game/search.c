@@ -1,7 +1,7 @@
 #include "game/search.h"
 
 #include "model/file.h"
-#include "report/json.h"
+#include "model/json.h"
 
 #include <stdlib.h>
 #include <string.h>

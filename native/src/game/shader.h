@@ -3,7 +3,7 @@
 #define WM_SHADER_H
 
 #include "game/tokens.h"
-#include "report/json.h"
+#include "model/json.h"
 
 /* Each is spelled as in wm_game_material. */
 typedef struct wm_look {

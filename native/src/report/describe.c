@@ -1,6 +1,6 @@
 /* A model as JSON. */
+#include "model/json.h"
 #include "model/model.h"
-#include "report/json.h"
 #include "wolfmodel.h"
 
 void wm_make_printable(const char *bytes, char *text, size_t text_size)

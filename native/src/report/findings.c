@@ -1,6 +1,6 @@
 #include "report/findings.h"
 
-#include "report/json.h"
+#include "model/json.h"
 
 #include <stdlib.h>
 

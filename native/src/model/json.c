@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "model/json.h"
 
 #include "model/buffer.h"
 #include "model/error.h"
