@@ -3,6 +3,9 @@
 
 #include "model/arena.h"
 #include "model/error.h"
+#include "model/maths.h"
+#include "model/vocabulary.h"
+#include "wolfmodel_rig.h"
 
 typedef struct mesh {
     uint32_t vertex_count, corner_count;
@@ -19,6 +22,8 @@ typedef struct editor {
     wm_arena arena;
     mesh *meshes;
     float *tags;
+    wm_transform *rests, *axes; /* of each bone */
+    int32_t *parents;
     wm_error *err;
 } editor;
 
@@ -88,11 +93,13 @@ static wm_status sample_mesh(editor *e, uint32_t surface, uint32_t frame)
 {
     const mesh *m = &e->meshes[surface];
     size_t floats = (size_t)3 * m->vertex_count;
-    wm_status status = wm_import_positions(e->import, surface, frame, 1, m->positions, floats, e->err);
+    bool at_rest = wm_format_is_skeletal(e->how->format);
+    wm_status status =
+        at_rest ? WM_OK : wm_import_positions(e->import, surface, frame, 1, m->positions, floats, e->err);
     if (must_succeed(status, e->err) != WM_OK)
         return status;
     if (e->how->edit && floats > 0)
-        m->positions[0] += 4.0f * (float)(frame % 3); /* within a delta's reach, and beyond it */
+        m->positions[0] += 4.0f * (float)((frame + 1) % 3); /* within a delta's reach, and beyond it */
     status = wm_export_sample_mesh(e->exporting, surface, NULL, m->vertex_count, m->positions, m->corner_count,
                                    m->corner_normals, e->err);
     if (status != WM_OK || frame > 0 || !wm_export_uses_surface(e->exporting, surface, surface))
@@ -115,10 +122,123 @@ static wm_status sample_frame(editor *e, uint32_t frame)
     return status == WM_OK ? wm_export_sample_tags(e->exporting, e->tags, tag_floats, e->err) : status;
 }
 
+/* ---- Skeletons ---- */
+
+static wm_status import_skeleton(editor *e)
+{
+    uint32_t count = wm_model_bone_count(e->model);
+    size_t curve_floats = (size_t)7 * count * wm_model_frame_count(e->model);
+    e->rests = WM_NEW(&e->arena, wm_transform, count);
+    e->axes = WM_NEW(&e->arena, wm_transform, count);
+    e->parents = WM_NEW(&e->arena, int32_t, count);
+    float *lengths = WM_NEW(&e->arena, float, count), *curves = WM_NEW(&e->arena, float, curve_floats), distance = 0;
+    if (e->arena.failed)
+        return wm_out_of_memory(e->err);
+    for (uint32_t b = 0; b < count; b++)
+        e->parents[b] = wm_bone_parent(e->model, b);
+    float *rests = (float *)e->rests, *axes = (float *)e->axes;
+    wm_status status = wm_import_rests(e->import, count, rests, lengths, e->err);
+    if (status == WM_OK)
+        status = wm_import_bone_axes(e->import, count, rests, axes, e->err);
+    if (status == WM_OK)
+        status = wm_model_bone_curves(e->model, count, e->parents, rests, axes, curves, curve_floats, e->err);
+    if (status == WM_OK)
+        status = wm_import_skinning_error(e->import, &distance, e->err);
+    promise_finite(rests, (size_t)12 * count);
+    promise_finite(lengths, count);
+    promise_finite(curves, curve_floats);
+    promise_finite(&distance, 1);
+    return status;
+}
+
+static wm_status set_skeleton(editor *e)
+{
+    uint32_t count = wm_model_bone_count(e->model);
+    const char **names = WM_NEW(&e->arena, const char *, count);
+    int32_t *sources = WM_NEW(&e->arena, int32_t, count);
+    uint32_t *flags = WM_NEW(&e->arena, uint32_t, count);
+    float *torso_weights = WM_NEW(&e->arena, float, count);
+    if (e->arena.failed)
+        return wm_out_of_memory(e->err);
+    for (uint32_t b = 0; b < count; b++) {
+        names[b] = wm_bone_name(e->model, b);
+        sources[b] = (int32_t)b;
+        flags[b] = b == wm_model_torso_parent(e->model) ? WM_BONE_TORSO_PARENT : 0;
+        torso_weights[b] = wm_bone_torso_weight(e->model, b);
+    }
+    return wm_export_set_skeleton(e->exporting, e->model, NULL, count, names, e->parents, sources, flags, torso_weights,
+                                  (float *)e->rests, (float *)e->axes, e->err);
+}
+
+static wm_status pass_weights(editor *e, uint32_t surface)
+{
+    uint32_t count = wm_import_weight_count(e->import, surface);
+    uint32_t *vertices = WM_NEW(&e->arena, uint32_t, count), *bones = WM_NEW(&e->arena, uint32_t, count);
+    float *weights = WM_NEW(&e->arena, float, count);
+    if (e->arena.failed)
+        return wm_out_of_memory(e->err);
+    wm_status status = wm_import_weights(e->import, surface, count, vertices, bones, weights, e->err);
+    if (must_succeed(status, e->err) != WM_OK)
+        return status;
+    for (uint32_t w = 0; w < count; w++)
+        PROMISE(vertices[w] < e->meshes[surface].vertex_count && bones[w] < wm_model_bone_count(e->model) &&
+                weights[w] >= 0 && weights[w] <= 1);
+    return wm_export_set_weights(e->exporting, surface, count, vertices, bones, weights, e->err);
+}
+
+static wm_status sample_pose(editor *e, uint32_t frame, wm_transform *poses)
+{
+    uint32_t bone_count = wm_model_bone_count(e->model), tag_count = wm_model_tag_count(e->model);
+    wm_status status = wm_model_bones(e->model, frame, 1, (float *)poses, (size_t)12 * bone_count, e->err);
+    if (status == WM_OK)
+        status = wm_model_tags(e->model, frame, 1, e->tags, (size_t)12 * tag_count, e->err);
+    if (status != WM_OK)
+        return status;
+    for (uint32_t b = 0; b < bone_count; b++) {
+        wm_transform from_axes = wm_invert_rigid(&e->axes[b]);
+        poses[b] = wm_compose(&poses[b], &from_axes);
+    }
+    if (e->how->edit)
+        poses[bone_count - 1].origin.z += (float)(frame % 2);
+    return wm_export_sample_pose(e->exporting, (int32_t)frame, NULL, bone_count, (float *)poses, tag_count, e->tags,
+                                 e->err);
+}
+
+static wm_status sample_rig(editor *e)
+{
+    uint32_t surface_count = wm_model_surface_count(e->model), tag_count = wm_model_tag_count(e->model);
+    wm_transform *poses = WM_NEW(&e->arena, wm_transform, wm_model_bone_count(e->model));
+    int32_t *tag_bones = WM_NEW(&e->arena, int32_t, tag_count);
+    if (e->arena.failed)
+        return wm_out_of_memory(e->err);
+    wm_status status = import_skeleton(e);
+    if (status == WM_OK)
+        status = wm_import_tag_bones(e->import, tag_count, tag_bones, e->tags, e->err);
+    if (status == WM_OK)
+        status = wm_export_begin_frame(e->exporting, 0, e->err);
+    for (uint32_t s = 0; s < surface_count && status == WM_OK; s++)
+        status = sample_mesh(e, s, 0);
+    if (status == WM_OK)
+        status = set_skeleton(e);
+    for (uint32_t s = 0; s < surface_count && status == WM_OK; s++)
+        status = pass_weights(e, s);
+    for (uint32_t t = 0; t < tag_count && status == WM_OK; t++)
+        if (tag_bones[t] >= 0)
+            status = wm_export_set_tag_bone(e->exporting, t, (uint32_t)tag_bones[t], e->err);
+    for (uint32_t f = 0; f < wm_model_frame_count(e->model) && status == WM_OK; f++)
+        status = sample_pose(e, f, poses);
+    return status;
+}
+
+/* ---- The whole job ---- */
+
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
 {
     wm_format own = wm_model_format(model);
     wm_format format = how->format ? how->format : own == WM_FORMAT_MDC || own == WM_FORMAT_TAG ? own : WM_FORMAT_MD3;
+    bool rigged = wm_format_is_skeletal(format);
+    if (rigged && wm_model_bone_count(model) == 0)
+        return WM_OK;
     editor e = {.how = how, .model = model, .err = err};
     wm_model *made = NULL;
     wm_status status = wm_import_create(model, how->weld, &e.import, err);
@@ -126,7 +246,9 @@ wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
         status = import_all(&e);
     if (status == WM_OK)
         status = add_all(&e);
-    for (uint32_t f = 0; f < wm_model_frame_count(model) && status == WM_OK; f++)
+    if (status == WM_OK && rigged)
+        status = sample_rig(&e);
+    for (uint32_t f = 0; !rigged && f < wm_model_frame_count(model) && status == WM_OK; f++)
         status = sample_frame(&e, f);
     if (status == WM_OK)
         status = wm_export_finish(e.exporting, format, how->engine, how->mdc_mode, 0, &made, err);

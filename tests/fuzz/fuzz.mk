@@ -2,18 +2,21 @@
 # make fuzz-short     each parser for FUZZ_RUNS inputs from a fixed seed
 # make test-threads   separate handles under ThreadSanitizer
 # make test-limits    files at and past the limits, with 1 GB of memory
+# make costs          the time and memory that the worst files within the limits take
 # docs/limits.md has the rest.
 
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 1500
 MODEL_FUZZERS := md3 mdc mds mdm mdx tag
-FUZZERS := $(MODEL_FUZZERS)
-USES := $(addprefix tests/fuzz/,uses editor promises)
+TEXT_FUZZERS := skin shader clips char weap
+GAME_FUZZERS := pk3 folder
+FUZZERS := $(MODEL_FUZZERS) $(TEXT_FUZZERS) $(GAME_FUZZERS)
+USES := $(addprefix tests/fuzz/,uses editor game_uses promises)
 FUZZ_FLAGS = $(LIBRARY_FLAGS) -Itests/native $(SANITIZE) -O2 -fno-omit-frame-pointer
 FUZZ_OBJECTS := $(patsubst %,build/fuzz/objects/%.o,$(LIBRARY_SOURCES:.c=) $(USES) tests/native/made_files)
 
-.PHONY: fuzz fuzz-short
-TEST_TARGETS += fuzz-short
+.PHONY: fuzz fuzz-short test-threads test-limits costs
+TEST_TARGETS += fuzz-short test-threads test-limits
 
 build/fuzz/objects/native/%.o: native/%.c | packages-build packages-fuzz
 	@mkdir -p $(@D)
@@ -27,7 +30,10 @@ build/fuzz/objects/tests/%.o: tests/%.c | packages-build packages-fuzz
 	@mkdir -p $(@D)
 	clang $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
-$(MODEL_FUZZERS:%=build/fuzz/%): build/fuzz/%: tests/fuzz/fuzz_model.c $(FUZZ_OBJECTS)
+$(MODEL_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_model.c
+$(TEXT_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_text.c
+$(GAME_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_game.c
+$(FUZZERS:%=build/fuzz/%): build/fuzz/%: $(FUZZ_OBJECTS)
 	clang $(FUZZ_FLAGS) -fsanitize=fuzzer -DFUZZED='"$*"' $^ $(LIBS) -o $@
 
 fuzz: $(FUZZERS:%=fuzz-%)
@@ -36,3 +42,30 @@ $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% FORCE
 
 fuzz-short: $(FUZZERS:%=build/fuzz/%)
 	@for target in $(FUZZERS); do FUZZ_FRESH=1 tests/fuzz/run $$target -seed=1 -runs=$(FUZZ_RUNS) || exit; done
+
+build/tests/test_sweeps: $(USES:%=build/sanitized/%.o)
+
+build/threads/%.o: %.c | packages-build packages-test packages-fuzz
+	@mkdir -p $(@D)
+	clang $(LIBRARY_FLAGS) -Itests/native -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
+
+build/threads/test: $(patsubst %,build/threads/%.o,$(LIBRARY_SOURCES:.c=) $(USES) tests/fuzz/threads)
+	clang -fsanitize=thread $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
+
+# Older sanitizers cannot start where the kernel scatters addresses widely.
+test-threads: build/threads/test
+	@if setarch -R true 2>/dev/null; then setarch -R $<; else $<; fi
+
+build/capped/%.o: %.c | packages-build packages-test
+	@mkdir -p $(@D)
+	$(CC) $(LIBRARY_FLAGS) -Itests/native -O2 -MMD -MP -c $< -o $@
+
+build/capped/limits build/capped/costs: build/capped/%: build/capped/tests/fuzz/%.o $(LIBRARY_OBJECTS) \
+	$(patsubst %,build/capped/%.o,$(USES) tests/fuzz/extremes $(addprefix tests/native/,made_files reading support))
+	$(CC) $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
+
+test-limits: build/capped/limits
+	@$<
+
+costs: build/capped/costs
+	@$<

@@ -11,7 +11,7 @@
 #define FUZZED "md3"
 #endif
 
-/* Past this much work, one input would take the time of thousands. test_limits.c covers the large ones. */
+/* Past this much work, one input would take the time of thousands. extremes.c has the large ones. */
 enum { MOST_WORK = 20000 };
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);

@@ -2,6 +2,7 @@
 
 #include "model/arena.h"
 #include "model/error.h"
+#include "wolfmodel_command.h"
 
 #include <string.h>
 
@@ -114,9 +115,42 @@ static wm_status convert(const use *how, const wm_model *model, wm_error *err)
     return made ? check_and_free(made, err) : may_refuse(status, err);
 }
 
+static wm_status describe(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_buffer *json;
+    wm_status status = wm_model_describe(model, &json, err);
+    promise_clean_json(json);
+    return must_succeed(status, err);
+}
+
+static wm_status report_and_free(wm_findings *findings, wm_error *err)
+{
+    for (uint32_t f = 0; f < wm_findings_count(findings); f++)
+        promise_printable(wm_finding_message(findings, f));
+    wm_buffer *json;
+    wm_status status = wm_findings_json(findings, "\xff\33", &json, err);
+    promise_clean_json(json);
+    wm_findings_free(findings);
+    return must_succeed(status, err);
+}
+
+static wm_status compare_with_itself(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_findings *findings;
+    wm_status status = wm_model_compare(model, model, -1, NULL, NULL, 0, &findings, err);
+    for (uint32_t f = 0; findings && f < wm_findings_count(findings); f++)
+        if (wm_finding_severity(findings, f) == WM_SEVERITY_ERROR)
+            break_promise(wm_finding_message(findings, f), __FILE__, __LINE__);
+    return findings ? report_and_free(findings, err) : may_refuse(status, err);
+}
+
 const use uses[] = {
     {"decode", decode, .some_frames = false},
     {"rewrite", rewrite, .some_frames = false},
+    {"describe", describe, .some_frames = false},
+    {"compare", compare_with_itself, .some_frames = false},
     {"cut to two frames", convert, .some_frames = true},
     {"convert to MD3", convert, .format = WM_FORMAT_MD3, .engine = WM_ENGINE_Q3},
     {"convert to standard MDC", convert, .format = WM_FORMAT_MDC, .mdc_mode = WM_MDC_STANDARD},
@@ -129,6 +163,8 @@ const use uses[] = {
     {"import and export", use_in_editor, .edit = false},
     {"weld, edit and export MDC", use_in_editor, .format = WM_FORMAT_MDC, .weld = true, .edit = true},
     {"export MD3 with no source", use_in_editor, .format = WM_FORMAT_MD3, .forget_source = true},
+    {"import and export the rig", use_in_editor, .format = WM_FORMAT_MDS},
+    {"weld, edit and export MDM", use_in_editor, .format = WM_FORMAT_MDM, .weld = true, .edit = true},
 };
 const size_t use_count = WM_COUNT_OF(uses);
 

@@ -26,4 +26,7 @@ wm_status check_and_free(wm_model *made, wm_error *err);
 /* Imports the model and exports it again, as an editor does. */
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err);
 
+/* Opens a game folder or archive, lists it, and assembles the figure that each model and side file belongs to. */
+wm_status use_game(const char *folder, wm_error *err);
+
 #endif

@@ -59,13 +59,25 @@ wm_status wm_file_read(const char *path, wm_buffer **bytes, wm_error *err)
     return wm_fail_in(err, read_whole(path, bytes, err), path);
 }
 
+/* How much of `path` to keep, so that a suffix does not take its last name past the 255 bytes that systems allow. */
+static int stem_size(const char *path)
+{
+    size_t size = strlen(path), name = size;
+    while (name > 0 && path[name - 1] != '/' && path[name - 1] != '\\')
+        name--;
+    while (size - name > 240 || (size > name && (path[size] & 0xc0) == 0x80)) /* never inside a character */
+        size--;
+    return (int)size;
+}
+
 /* Takes the first free name, since another writer, or one that was killed, may hold the earlier ones. */
 static FILE *create_beside(wm_staged_file *file)
 {
     FILE *stream = NULL;
+    int stem = stem_size(file->path);
     errno = EEXIST;
     for (int number = 0; number < 1000 && !stream && errno == EEXIST; number++) {
-        if (snprintf(file->staged_path, WM_PATH_SIZE, "%s.%d.tmp", file->path, number) < WM_PATH_SIZE)
+        if (snprintf(file->staged_path, WM_PATH_SIZE, "%.*s.%d.tmp", stem, file->path, number) < WM_PATH_SIZE)
             stream = wm_system_create(file->staged_path, file->path);
         else
             errno = ENAMETOOLONG;

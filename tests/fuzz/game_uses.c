@@ -1,0 +1,71 @@
+#include "uses.h"
+
+#include "wolfmodel_game.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_FILES = 40 };
+
+static wm_status use_clips(const wm_game *game, const char *path, wm_error *err)
+{
+    wm_clips *clips;
+    wm_status status = wm_game_clips(game, path, &clips, err);
+    if (status != WM_OK)
+        return may_refuse(status, err);
+    for (uint32_t c = 0; c < wm_clips_count(clips); c++) {
+        uint32_t found;
+        PROMISE(wm_clips_find(clips, wm_clip_name(clips, c), &found, err) == WM_OK);
+        promise_printable(wm_clip_name(clips, c));
+        (void)wm_clip_frame(clips, c, UINT32_MAX);
+    }
+    wm_buffer *json, *text = NULL;
+    status = must_succeed(wm_clips_describe(clips, &json, err), err);
+    promise_clean_json(json);
+    if (status == WM_OK)
+        status = may_refuse(wm_clips_write(clips, wm_clips_kind(clips), path, &text, err), err);
+    wm_buffer_free(text);
+    wm_clips_free(clips);
+    return status;
+}
+
+static wm_status use_file(wm_game *game, const char *path, wm_error *err)
+{
+    wm_buffer *bytes, *json = NULL;
+    wm_status status = may_refuse(wm_game_read(game, path, &bytes, err), err);
+    wm_buffer_free(bytes);
+    if (status == WM_OK)
+        status = may_refuse(wm_game_assemble(game, path, NULL, NULL, 0, &json, err), err);
+    promise_clean_json(json);
+    return status == WM_OK && wm_format_of_path(path) ? use_clips(game, path, err) : status;
+}
+
+/* cJSON's parser keeps a global, so the paths are picked out of the listing as text. */
+static wm_status use_files(wm_game *game, const char *listing, wm_error *err)
+{
+    wm_status status = WM_OK;
+    for (int count = 0; count < MOST_FILES && status == WM_OK && (listing = strstr(listing, "\"path\":")); count++) {
+        char path[WM_MAX_GAME_PATH + 1] = "";
+        listing += strlen("\"path\":");
+        if (sscanf(listing, " \"%255[^\"]", path) == 1 && !strstr(path, ".tga"))
+            status = use_file(game, path, err);
+    }
+    return status;
+}
+
+wm_status use_game(const char *folder, wm_error *err)
+{
+    wm_game *game;
+    wm_status status = wm_game_open(folder, NULL, NULL, WM_ENGINE_ANY, &game, err);
+    if (status != WM_OK)
+        return may_refuse(status, err);
+    for (uint32_t w = 0; w < wm_game_warning_count(game); w++)
+        promise_printable(wm_game_warning(game, w));
+    wm_buffer *listing;
+    status = must_succeed(wm_game_list(game, NULL, WM_LIST_EVERY_FILE, &listing, err), err);
+    if (status == WM_OK)
+        status = use_files(game, wm_buffer_data(listing), err);
+    promise_clean_json(listing);
+    wm_game_free(game);
+    return status;
+}
