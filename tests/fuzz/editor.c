@@ -230,6 +230,46 @@ static wm_status sample_rig(editor *e)
     return status;
 }
 
+/* ---- Carrying an edit ---- */
+
+static wm_status carry_in_first_surface(editor *e)
+{
+    const mesh *m = e->meshes;
+    uint32_t frame_count = wm_model_frame_count(e->model), frame = 0, carried_count;
+    size_t floats = (size_t)3 * m->vertex_count * frame_count;
+    float *positions = WM_NEW(&e->arena, float, floats);
+    uint32_t *edges = WM_NEW(&e->arena, uint32_t, (size_t)2 * m->corner_count);
+    if (e->arena.failed)
+        return wm_out_of_memory(e->err);
+    for (size_t c = 0; c < m->corner_count; c++) {
+        edges[2 * c] = m->corner_vertices[c];
+        edges[2 * c + 1] = m->corner_vertices[c % 3 == 2 ? c - 2 : c + 1];
+    }
+    wm_status status = wm_import_positions(e->import, 0, 0, frame_count, positions, floats, e->err);
+    if (status != WM_OK || floats == 0)
+        return status;
+    positions[0] += 4;
+    status = wm_import_carry_edit(e->import, m->vertex_count, m->marks, m->corner_count, edges, positions, floats,
+                                  &frame, &carried_count, e->err);
+    promise_finite(positions, floats);
+    return status;
+}
+
+wm_status carry_an_edit(const use *how, const wm_model *model, wm_error *err)
+{
+    if (wm_model_surface_count(model) == 0 || wm_format_is_skeletal(wm_model_format(model)))
+        return WM_OK;
+    editor e = {.how = how, .model = model, .err = err};
+    wm_status status = wm_import_create(model, how->weld, &e.import, err);
+    if (status == WM_OK)
+        status = import_all(&e);
+    if (status == WM_OK)
+        status = carry_in_first_surface(&e);
+    wm_import_free(e.import);
+    wm_arena_free(&e.arena);
+    return may_refuse(status, err);
+}
+
 /* ---- The whole job ---- */
 
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)

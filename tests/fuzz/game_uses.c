@@ -29,6 +29,17 @@ static wm_status use_clips(const wm_game *game, const char *path, wm_error *err)
     return status;
 }
 
+static wm_status check_in_game(wm_game *game, const char *path, wm_error *err)
+{
+    wm_model *model;
+    wm_status status = wm_game_load_model(game, path, NULL, &model, err);
+    wm_findings *findings = NULL;
+    if (status == WM_OK)
+        status = wm_model_check(model, WM_ENGINE_ANY, game, path, WM_CHECK_TEXTURES, &findings, err);
+    wm_model_free(model);
+    return findings ? report_and_free(findings, err) : may_refuse(status, err);
+}
+
 static wm_status use_file(wm_game *game, const char *path, wm_error *err)
 {
     wm_buffer *bytes, *json = NULL;
@@ -37,7 +48,10 @@ static wm_status use_file(wm_game *game, const char *path, wm_error *err)
     if (status == WM_OK)
         status = may_refuse(wm_game_assemble(game, path, NULL, NULL, 0, &json, err), err);
     promise_clean_json(json);
-    return status == WM_OK && wm_format_of_path(path) ? use_clips(game, path, err) : status;
+    if (status != WM_OK || !wm_format_of_path(path))
+        return status;
+    status = use_clips(game, path, err);
+    return status == WM_OK ? check_in_game(game, path, err) : status;
 }
 
 /* cJSON's parser keeps a global, so the paths are picked out of the listing as text. */

@@ -2,7 +2,6 @@
 
 #include "model/arena.h"
 #include "model/error.h"
-#include "wolfmodel_command.h"
 
 #include <string.h>
 
@@ -124,7 +123,7 @@ static wm_status describe(const use *how, const wm_model *model, wm_error *err)
     return must_succeed(status, err);
 }
 
-static wm_status report_and_free(wm_findings *findings, wm_error *err)
+wm_status report_and_free(wm_findings *findings, wm_error *err)
 {
     for (uint32_t f = 0; f < wm_findings_count(findings); f++)
         promise_printable(wm_finding_message(findings, f));
@@ -146,11 +145,19 @@ static wm_status compare_with_itself(const use *how, const wm_model *model, wm_e
     return findings ? report_and_free(findings, err) : may_refuse(status, err);
 }
 
+static wm_status check(const use *how, const wm_model *model, wm_error *err)
+{
+    wm_findings *findings;
+    wm_status status = must_succeed(wm_model_check(model, how->engine, NULL, NULL, 0, &findings, err), err);
+    return status == WM_OK ? report_and_free(findings, err) : status;
+}
+
 const use uses[] = {
     {"decode", decode, .some_frames = false},
     {"rewrite", rewrite, .some_frames = false},
     {"describe", describe, .some_frames = false},
     {"compare", compare_with_itself, .some_frames = false},
+    {"check", check, .engine = WM_ENGINE_ANY},
     {"cut to two frames", convert, .some_frames = true},
     {"convert to MD3", convert, .format = WM_FORMAT_MD3, .engine = WM_ENGINE_Q3},
     {"convert to standard MDC", convert, .format = WM_FORMAT_MDC, .mdc_mode = WM_MDC_STANDARD},
@@ -163,6 +170,7 @@ const use uses[] = {
     {"import and export", use_in_editor, .edit = false},
     {"weld, edit and export MDC", use_in_editor, .format = WM_FORMAT_MDC, .weld = true, .edit = true},
     {"export MD3 with no source", use_in_editor, .format = WM_FORMAT_MD3, .forget_source = true},
+    {"carry an edit", carry_an_edit, .weld = true},
     {"import and export the rig", use_in_editor, .format = WM_FORMAT_MDS},
     {"weld, edit and export MDM", use_in_editor, .format = WM_FORMAT_MDM, .weld = true, .edit = true},
 };

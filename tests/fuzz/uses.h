@@ -4,6 +4,7 @@
 #define TESTS_USES_H
 
 #include "promises.h"
+#include "wolfmodel_command.h"
 
 /* `run` checks the library's promises. It fails only for want of memory: a refusal with a reason is a good outcome. */
 typedef struct use {
@@ -23,8 +24,11 @@ wm_status use_in_every_way(const wm_model *model, wm_error *err);
 
 /* Checks a model that the library made: it is valid, and what it writes can be read. Frees it. */
 wm_status check_and_free(wm_model *made, wm_error *err);
+wm_status report_and_free(wm_findings *findings, wm_error *err);
 /* Imports the model and exports it again, as an editor does. */
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err);
+/* Imports the model, moves a vertex in one frame and has the other frames follow. */
+wm_status carry_an_edit(const use *how, const wm_model *model, wm_error *err);
 
 /* Opens a game folder or archive, lists it, and assembles the figure that each model and side file belongs to. */
 wm_status use_game(const char *folder, wm_error *err);
