@@ -337,7 +337,7 @@ wm_clip_table wm_clip_table_parse(wm_inquiry *inquiry, const wm_side_file *file,
     bool preprocessed = kind == WM_CLIP_LIST_GROUP || kind == WM_CLIP_LIST_INCLUDE;
     uint32_t warning_count = inquiry->warnings.count;
     reader in = {inquiry, preprocessed ? wm_preprocess(inquiry, file) : wm_tokenise(inquiry, file, ""),
-                 .table = {kind, file->path}};
+                 .table = {.kind = kind, .path = file->path}};
     if (at_end(&in)) {
         if (inquiry->warnings.count == warning_count && !inquiry->arena.failed)
             wm_mistake(inquiry, in.token, "the file lists no clips");
