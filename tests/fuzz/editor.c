@@ -5,7 +5,6 @@
 #include "model/error.h"
 #include "model/maths.h"
 #include "model/vocabulary.h"
-#include "wolfmodel_rig.h"
 
 typedef struct mesh {
     uint32_t vertex_count, corner_count;

@@ -1,7 +1,5 @@
 #include "uses.h"
 
-#include "wolfmodel_game.h"
-
 #include <stdio.h>
 #include <string.h>
 

@@ -4,7 +4,6 @@
 #define TESTS_USES_H
 
 #include "promises.h"
-#include "wolfmodel_command.h"
 
 /* `run` checks the library's promises. It fails only for want of memory: a refusal with a reason is a good outcome. */
 typedef struct use {
