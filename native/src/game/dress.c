@@ -28,13 +28,17 @@ static uint32_t material_number(wm_figure *figure, const char *shader, const wm_
     wm_material material = wm_material_of(inquiry, shader, part->path);
     if (material.missing && part->parent) /* a moved accessory may have left its texture with the body */
         material = wm_material_of(inquiry, shader, figure->parts->path);
-    bool listed = !material.missing;
-    for (uint32_t m = 0; m < figure->missing_count && !listed; m++)
-        listed = wm_same_path(figure->missing_textures[m], material.missing);
-    if (!listed)
-        WM_APPEND(&inquiry->arena, figure->missing_textures, figure->missing_count, material.missing);
     WM_APPEND(&inquiry->arena, figure->materials, figure->material_count, material);
     return figure->material_count - 1;
+}
+
+static void note_if_missing(wm_figure *figure, const wm_material *material)
+{
+    bool listed = !material->missing;
+    for (uint32_t m = 0; m < figure->missing_count && !listed; m++)
+        listed = wm_same_path(figure->missing_textures[m], material->missing);
+    if (!listed)
+        WM_APPEND(&figure->inquiry.arena, figure->missing_textures, figure->missing_count, material->missing);
 }
 
 static void dress_part(wm_figure *figure, wm_part *part)
@@ -56,6 +60,8 @@ static void dress_part(wm_figure *figure, wm_part *part)
         if (!entry && !*own && part->parent)
             entry = wm_skin_find(&part->parent->skin, key);
         part->materials[s] = material_number(figure, entry ? entry->value->text : own, part);
+        if (!arena->failed && surface->triangle_count > 0)
+            note_if_missing(figure, &figure->materials[part->materials[s]]);
     }
     if (unskinned_count > 0)
         wm_warn(&figure->inquiry.warnings, "%s: there is no entry for %s, which the game then draws untextured",

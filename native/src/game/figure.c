@@ -101,6 +101,21 @@ const char *wm_figure_choose_skin(wm_figure *figure, wm_skin_choice *choice, wm_
 
 /* ---- One model ---- */
 
+/* The game always skins a player. Another model may be complete as it is, and have skins only as variations. */
+static bool needs_no_skin(wm_inquiry *inquiry, const wm_part *part)
+{
+    static const char *const player_parts[] = {"body", "lower", "upper", "head"};
+    for (size_t p = 0; p < WM_COUNT_OF(player_parts); p++)
+        if (wm_starts_with(wm_path_name(part->path), player_parts[p]))
+            return false;
+    for (uint32_t s = 0; s < part->model->surface_count; s++) {
+        const char *shader = wm_surface_shader(part->model, s);
+        if (!*shader || wm_material_of(inquiry, shader, part->path).missing)
+            return false;
+    }
+    return true;
+}
+
 static wm_status add_lone_model(wm_figure *figure, const char *path, wm_error *err)
 {
     wm_inquiry *inquiry = &figure->inquiry;
@@ -114,7 +129,11 @@ static wm_status add_lone_model(wm_figure *figure, const char *path, wm_error *e
     if (figure->clips.count > 0 && figure->clips.clips[0].group == WM_GROUP_HEAD)
         part->motion.kind = WM_HEAD;
     wm_skin_choices skins = wm_skins_of(inquiry, part->path, part->model);
-    part->skin = wm_skin_load(inquiry, wm_figure_choose_skin(figure, &figure->skin, skins));
+    const char *skin = wm_figure_choose_skin(figure, &figure->skin, skins);
+    if (skin && !figure->skin.wanted && !wm_equal_ignoring_case(figure->skin.name, "default") &&
+        needs_no_skin(inquiry, part))
+        figure->skin.name = skin = NULL;
+    part->skin = wm_skin_load(inquiry, skin);
     return WM_OK;
 }
 
