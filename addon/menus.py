@@ -4,9 +4,12 @@ import bpy
 from bpy_extras.io_utils import poll_file_object_drop
 
 from .exporter.operator import ExportModel
+from .game.export_operators import ExportCharacter
+from .game.import_operators import ImportCharacter
 from .importer.operator import EXTENSIONS, ImportModel
 
 _ENTRY = "RTCW / ET / Quake 3 Model (.mds, .mdc, .md3, .mdm)"
+_CHARACTER = "RTCW / ET / Quake 3 Character"
 
 
 class ModelFiles(bpy.types.FileHandler):
@@ -23,10 +26,12 @@ class ModelFiles(bpy.types.FileHandler):
 
 def _import_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
     menu.layout.operator(ImportModel.bl_idname, text=_ENTRY)
+    menu.layout.operator(ImportCharacter.bl_idname, text=f"{_CHARACTER} (any of its files)")
 
 
 def _export_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
     menu.layout.operator(ExportModel.bl_idname, text=_ENTRY)
+    menu.layout.operator(ExportCharacter.bl_idname, text=f"{_CHARACTER} (.pk3, folder)")
 
 
 def register() -> None:

@@ -8,6 +8,7 @@ import bpy
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path
+from ..game.tracks import clips_paused
 from ..progress import progress
 from ..stored.models import model_of, remembered_frames
 from ..stored.names import is_tag
@@ -69,7 +70,7 @@ def _warn_of_surprises(job: ExportJob) -> None:
     for item in job.objects:
         if item.type in NOT_POLYGONS and not item.modifiers:
             job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")
-        elif item.type == "MESH" and not item.visible_get():
+        elif item.type == "MESH" and not (item.visible_get() or item.wolfmodel_is_concealed):
             job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
 
 
@@ -99,8 +100,7 @@ def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) 
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
 
-def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
-    """Leaves the scene as it was, and adds to the job's warnings."""
+def _make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
     _warn_of_surprises(job)
@@ -115,3 +115,9 @@ def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     for warning in model.warnings:
         job.warn(warning)
     return model
+
+
+def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
+    """Leaves the scene as it was, and adds to the job's warnings."""
+    with clips_paused(job.objects):
+        return _make_model(context, job)

@@ -20,4 +20,5 @@ class ImportedModel:
     surfaces: list[bpy.types.Object] = field(default_factory=list)  # both in the file's order
     tags: list[bpy.types.Object] = field(default_factory=list)
     armature: bpy.types.Object | None = None
+    mdx_path: str = ""  # the game path of an MDM's skeleton, if it has one
     warnings: list[str] = field(default_factory=list)

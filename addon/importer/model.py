@@ -19,7 +19,6 @@ from .meshes import build_mesh
 from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
 from .skeletal import build_rig
-from .skeletal_actions import load_skeleton, play_on_armature
 from .tags import move_tag, new_tag
 
 
@@ -104,19 +103,6 @@ def build_model(
         for item in made.collection.objects:
             item.wolfmodel.source = text
     return made
-
-
-def import_file(context: bpy.types.Context, path: str, options: ImportOptions) -> ImportedModel:
-    with Model.load(path) as model:
-        if model.format == "mdx" and (played := play_on_armature(context, path, model)):
-            return played
-        if model.format != "mdm":
-            return build_model(context, path, model, options)
-        skeleton, warnings = load_skeleton(path, options)
-        with skeleton:
-            made = build_model(context, path, model, options, skeleton)
-        made.warnings += warnings
-        return made
 
 
 def present(context: bpy.types.Context, imported: Sequence[ImportedModel]) -> None:

@@ -7,8 +7,9 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProp
 from bpy_extras.io_utils import ImportHelper
 
 from ..ffi.library import ModelError
+from ..game.importing import import_model
 from .job import ImportOptions
-from .model import import_file, present
+from .model import present
 from .shape_keys import MOST_RELATIVE_KEYS
 
 EXTENSIONS = (".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag")
@@ -58,7 +59,7 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
         imported = []
         for path in self._paths():
             try:
-                imported.append(import_file(context, path, options))
+                imported.append(import_model(context, path, options))
             except ModelError as error:
                 self.report({"ERROR"}, str(error))
                 continue

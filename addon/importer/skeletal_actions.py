@@ -7,14 +7,13 @@ import numpy as np
 
 from ..compat import NewAction, assign_action
 from ..ffi import rig
-from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
 from ..stored.models import model_of
 from ..stored.rig import axes_of, imported_bones, rests_of
 from ..stored.source import keep_source
 from .curves import write_keys
-from .job import ImportedModel, ImportOptions
+from .job import ImportedModel
 from .rollback import all_or_nothing
 
 _CHANNELS = [("location", index) for index in range(3)] + [("rotation_quaternion", index) for index in range(4)]
@@ -78,10 +77,3 @@ def play_on_armature(context: bpy.types.Context, path: str, mdx: Model) -> Impor
     assign_action(armature, action)
     collection = model_of([armature]) or armature.users_collection[0]
     return ImportedModel(collection, armature=armature, warnings=mdx.warnings)
-
-
-def load_skeleton(path: str, options: ImportOptions) -> tuple[Model, list[str]]:
-    """The MDX that poses the MDM at `path`, and warnings."""
-    if not options.mdx_path:
-        raise ModelError(f"{path}: an MDM needs an MDX for its skeleton; name one in the import options")
-    return Model.load(options.mdx_path), []

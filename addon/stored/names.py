@@ -4,6 +4,8 @@ import re
 
 import bpy
 
+from ..ffi.game import game_path_of
+
 _NUMBERED = re.compile(r"\.\d{3,}$")
 _SHORTEST_CUT = 56  # bytes that are left of a long name when Blender makes room for its number
 
@@ -40,14 +42,18 @@ def remember_shader(material: bpy.types.Material, shader: str) -> None:
     material.wolfmodel.imported_as = material.name
 
 
-def _image_path(material: bpy.types.Material) -> str:
-    """The game path of the material's image, if it lies under one of the game's usual folders."""
+def images_of(material: bpy.types.Material) -> list[bpy.types.Image]:
     nodes = material.node_tree.nodes if material.node_tree else ()
-    for image in (node.image for node in nodes if node.type == "TEX_IMAGE" and node.image):
-        path = bpy.path.abspath(image.filepath, library=image.library).replace("\\", "/")
-        if found := re.search(r"(?:^|.*/)((?:models|textures)/.+)", path, re.IGNORECASE):
-            return found[1]
-    return ""
+    return [node.image for node in nodes if node.type == "TEX_IMAGE" and node.image]
+
+
+def image_game_path(image: bpy.types.Image) -> str:
+    """Outside any game folder, the part from models/ or textures/ on; else ""."""
+    if image.packed_file and image.filepath.replace("\\", "/") == f"//{image.wolfmodel_game_path}":
+        return str(image.wolfmodel_game_path)  # from an archive
+    path = bpy.path.abspath(image.filepath, library=image.library).replace("\\", "/")
+    found = re.search(r"(?:^|.*/)((?:models|textures)/.+)", path, re.IGNORECASE)
+    return (path and game_path_of(path)) or (found[1] if found else "")
 
 
 def shader_name(material: bpy.types.Material | None) -> str:
@@ -60,4 +66,4 @@ def shader_name(material: bpy.types.Material | None) -> str:
         names_itself = not (stored.shader or stored.imported_as)
     if not names_itself:
         return str(stored.shader)
-    return name if "/" in name else _image_path(material) or name
+    return name if "/" in name else next(filter(None, map(image_game_path, images_of(material))), name)

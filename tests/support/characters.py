@@ -1,28 +1,94 @@
-"""The skeletal characters that tests run on: the samples', and the corpus's where there is one."""
+"""Importing characters, and where the game's renderer puts their parts."""
 
-from ffi.model import Model
+import shutil
+import zipfile
 
-from support.places import BODY, SAMPLES, corpus
+import bpy
+import numpy as np
 
-RTCW = ["sample", "director", "doc", "multi"]
-ENEMY_TERRITORY = ["sample-et", "soldier-et"]
+from support import judge, viewport
+from support.places import SAMPLES, openarena
 
-
-def files(name):
-    """The MDS alone, or the MDM and its MDX."""
-    if name == "sample":
-        return [BODY]
-    if name == "sample-et":
-        return [SAMPLES / "etmain/models/players/soldier/body.mdm", SAMPLES / "etmain/animations/soldier/body.mdx"]
-    if name == "soldier-et":
-        game = corpus("et/etmain")
-        return [game / "models/players/temperate/allied/soldier/body.mdm", game / "animations/human/base/body.mdx"]
-    return [corpus(f"rtcw/main/models/players/{name}/body.mds")]
+SOLDIER = "models/players/soldier"
 
 
-def posed(mesh, skeleton=None):
-    model = Model.load(mesh)
-    if skeleton:
-        with Model.load(skeleton) as mdx:
-            model.set_skeleton(mdx)
-    return model
+def import_character(path, **options):
+    """Its collection."""
+    assert bpy.ops.import_scene.wolfmodel_character(filepath=str(path), **options) == {"FINISHED"}
+    return next(each for each in bpy.data.collections if bpy.context.collection in list(each.children))
+
+
+def parts_of(character):
+    """Those on show, by role."""
+    return {part.wolfmodel_part.role: part for part in character.children if not part.hide_viewport}
+
+
+def meshes_of(part):
+    return [item for item in part.objects if item.type == "MESH"]
+
+
+def tag_of(part, name):
+    return next(item for item in part.objects if item.wolfmodel.file_name == name)
+
+
+def positions_of(part):
+    return np.concatenate([viewport.world_positions(item) for item in meshes_of(part)])
+
+
+def image_on(item):
+    nodes = item.active_material.node_tree.nodes if item.active_material.node_tree else ()
+    return next((node.image for node in nodes if node.type == "TEX_IMAGE"), None)
+
+
+def copy_of_game(tmp_path, name="main"):
+    return shutil.copytree(SAMPLES / name, tmp_path / "game" / name)
+
+
+def zipped_game(tmp_path, name="main"):
+    folder = tmp_path / "zipped" / name
+    folder.mkdir(parents=True)
+    with zipfile.ZipFile(folder / "pak0.pk3", "w") as archive:
+        for file in (SAMPLES / name).rglob("*.*"):
+            archive.write(file, file.relative_to(SAMPLES / name))
+    return folder
+
+
+def unzipped(archive_path):
+    with zipfile.ZipFile(archive_path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def clip_rows(text):
+    """The numbers of an animation.cfg."""
+    return [
+        [int(word) for word in line.split()[:4]] for line in text.decode().splitlines() if line.strip()[:1].isdigit()
+    ]
+
+
+def openarena_rows(player):
+    for path in sorted(openarena().glob("*.pk3"), reverse=True):
+        with zipfile.ZipFile(path) as archive:
+            if (name := f"models/players/{player}/animation.cfg") in archive.namelist():
+                return clip_rows(archive.read(name))
+    raise FileNotFoundError(player)
+
+
+def chained(*links, scale=1):
+    """World positions of the last model. Each link is a file, its frame and, but for the last, the next one's tag."""
+    axes, origin = np.eye(3) * scale, np.array([0, 0, 24 * (scale - 1)])
+    for path, frame, tag_name in links[:-1]:
+        game = judge.draw(path, [frame])
+        tag = game.tags[0, list(game.tag_names).index(tag_name)]
+        axes, origin = tag[1:] @ axes, tag[0] @ axes + origin
+    path, frame = links[-1]
+    return judge.draw(path, [frame]).positions[0] @ axes + origin
+
+
+def gap(part, expected):
+    """The furthest that a vertex is from the game's. Import may have appended some."""
+    shown = [viewport.world_positions(item) for item in meshes_of(part)]
+    marks = [
+        viewport.read(item.data.attributes["wolfmodel_mark"].data, "value", 1, np.int32) for item in meshes_of(part)
+    ]
+    own = [positions[: len(np.unique(mark))] for positions, mark in zip(shown, marks, strict=True)]
+    return judge.distance(np.concatenate(own), expected)

@@ -1,0 +1,163 @@
+"""A figure's parts, skins and clip list as the files that a game reads."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+import bpy
+
+from ..exporter.job import ExportJob
+from ..exporter.model import make_model
+from ..ffi.game import Clip, clip_list_text, game_path_of
+from ..ffi.library import ModelError
+from ..ffi.model import Model, format_of_path
+from ..stored.game import StoredClip
+from ..stored.models import model_of
+from .clip_lists import armature_in
+from .figures import all_parts, worn_parts
+from .playing import frames_of, longest_frames, release_all, replay
+from .skins import edited_skin
+from .tracks import active_for_now, owners_in, strip_on, use_track
+
+Files = dict[str, bytes]
+
+_HALVES = {"legs", "torso"}
+_BY_POSITION = {"animation.cfg", "weapon.cfg", "head.anim"}  # lists whose rows have no names
+
+
+def _has_clips_of_its_own(figure: bpy.types.Collection, part: bpy.types.Collection) -> bool:
+    """As an Enemy Territory head has."""
+    return any(clip.group == "head" and frames_of(clip, part) for clip in figure.wolfmodel_figure.clips)
+
+
+def part_with_clips(figure: bpy.types.Collection, active: bpy.types.Collection) -> bpy.types.Collection:
+    """The active part if a clip list counts its frames, else the first."""
+    is_listed = active.wolfmodel_part.role in _HALVES or _has_clips_of_its_own(figure, active)
+    return active if is_listed else next(iter(worn_parts(figure).values()), active)
+
+
+class _BackToBack:
+    """The frames of some clips. Going through them makes each clip's action active in turn."""
+
+    def __init__(self, part: bpy.types.Collection, clips: Sequence[StoredClip]) -> None:
+        self._owners = owners_in(part.objects)
+        self._runs = [(clip.track, frames_of(clip, part)) for clip in clips]
+
+    def __len__(self) -> int:
+        return sum(len(frames) for _, frames in self._runs)
+
+    def __contains__(self, frame: object) -> bool:
+        return any(frame in frames for _, frames in self._runs)
+
+    def __iter__(self) -> Iterator[int]:
+        for track, frames in self._runs:
+            for owner in self._owners:
+                use_track(owner, track)
+            yield from frames
+
+
+class FigureExport:
+    """Collects files by path. Use it inside `figure_export`."""
+
+    def __init__(self, context: bpy.types.Context, figure: bpy.types.Collection, engine: str) -> None:
+        self.context, self.figure, self.engine = context, figure, engine
+        self.files: Files = {}
+        self.warnings: list[str] = []
+
+    def _make(self, part: bpy.types.Collection, path: str, frames: _BackToBack | None = None) -> Model:
+        job = ExportJob(list(part.all_objects), PurePosixPath(path).suffix, "", self.engine, "", frames, model=part)
+        try:
+            model = make_model(self.context, job)
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from error
+        self.warnings += (f"{path}: {warning}" for warning in job.warnings)
+        return model
+
+    def _add(self, path: str, data: bytes) -> None:
+        if self.files.setdefault(path, data) != data:
+            raise ModelError(f"two parts that differ would both be written to {path}; give one another game path")
+
+    def _add_model(self, path: str, model: Model, mdx_path: str) -> None:
+        self._add(path, model.write())
+        if model.format == "mdm":
+            with model.convert("mdx") as skeleton:
+                self._add(mdx_path or str(PurePosixPath(path).with_suffix(".mdx")), skeleton.write())
+
+    def _add_further_mdx(self, part: bpy.types.Collection) -> None:
+        for armature in owners_in(filter(None, [armature_in(part)])):
+            for track in [track.name for track in armature.animation_data.nla_tracks]:
+                if (strip := strip_on(armature, track)) and (path := strip.action.wolfmodel_game_path):
+                    with active_for_now(armature, strip), self._make(part, path) as mdx:
+                        self._add(path, mdx.write())
+
+    def _warn_of_what_stays(self) -> None:
+        parts = set(all_parts(self.figure))
+        for item in self.context.scene.objects:
+            if item.parent and model_of([item.parent]) in parts and parts.isdisjoint(item.users_collection):
+                name = (model_of([item]) or item).name
+                self.warnings.append(f"{name} is attached but is not one of the parts; export it on its own")
+        if any(clip.is_whole_action for clip in self.figure.wolfmodel_figure.clips):
+            self.warnings.append("clips that are actions of their own were not written; Export Clips writes those")
+
+    def add_parts(self) -> None:
+        """Each at its game path, with its skin."""
+        for part in worn_parts(self.figure).values():
+            stored = part.wolfmodel_part
+            if not stored.path:
+                raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
+            with self._make(part, stored.path) as model:
+                self._add_model(stored.path, model, stored.mdx_path)
+                if stored.skin_path:
+                    self._add(stored.skin_path, edited_skin(part, model, self.warnings))
+            self._add_further_mdx(part)
+        self._warn_of_what_stays()
+
+    def _list_kind(self, file: Path) -> str:
+        kind, file_format = self.figure.wolfmodel_figure.clip_list_kind, format_of_path(file)
+        if file_format in {"mdm", "mdx"}:
+            return ".aninc"
+        return str(kind) if kind in _BY_POSITION and file_format != "mds" else "wolfanim.cfg"
+
+    def _name_beside(self, part: bpy.types.Collection, file: Path, usual: str) -> str:
+        """Unless `file` replaces the part itself, what already has the usual name is another model's, and stays."""
+        own_name = PurePosixPath(part.wolfmodel_part.path or part.name).stem
+        if file.stem.lower() == own_name.lower() or not (file.parent / usual).exists():
+            return usual
+        self.warnings.append(f"{usual} is there already, so the new one is {file.stem}.{usual}; rename it to use it")
+        return f"{file.stem}.{usual}"
+
+    def add_clips(self, part: bpy.types.Collection, file: Path, clips: Sequence[StoredClip]) -> None:
+        """`part` as `file`, beside it the other parts that these clips move, and their list; all by bare name."""
+        is_head = _has_clips_of_its_own(self.figure, part)
+        kind, rows = "head.anim" if is_head else self._list_kind(file), list(self.figure.wolfmodel_figure.clips)
+        clips = [clip for clip in clips if (clip.group == "head") == is_head]
+        clips = sorted(clips, key=rows.index) if kind in _BY_POSITION else clips
+        for each in worn_parts(self.figure).values():
+            frames = _BackToBack(each, clips)
+            if each == part and not frames:
+                raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
+            if each == part or (frames and each.wolfmodel_part.role in _HALVES):
+                usual = PurePosixPath(each.wolfmodel_part.path).name
+                name = file.name if each == part else self._name_beside(part, file, usual)
+                with self._make(each, name, frames) as model:
+                    self._add_model(name, model, "")
+            elif len(frames) > len(clips):
+                self.warnings.append(f"{each.name} has frames of its own in these clips, which {kind} will not play")
+        listed = [
+            Clip(clip.name, 0, count, min(clip.loop, count), clip.fps, move_speed=clip.move_speed, blend=clip.blend)
+            for clip in clips
+            if (count := len(longest_frames(clip, self.figure)))
+        ]
+        list_name = f"{file.stem}.aninc" if kind == ".aninc" else self._name_beside(part, file, kind)
+        self._add(list_name, clip_list_text(listed, kind, game_path_of(file) or file.name))
+
+
+@contextmanager
+def figure_export(context: bpy.types.Context, figure: bpy.types.Collection, engine: str) -> Iterator[FigureExport]:
+    """Whatever was playing plays again afterwards."""
+    release_all(figure)
+    try:
+        yield FigureExport(context, figure, engine)
+    finally:
+        replay(context, figure)
+        context.scene.frame_set(context.scene.frame_current)

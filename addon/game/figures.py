@@ -1,0 +1,58 @@
+"""Finding figures and their parts in the scene, and hiding what the game does not show."""
+
+from collections.abc import Iterable
+
+import bpy
+
+from ..stored.models import active_model
+
+
+def all_parts(figure: bpy.types.Collection) -> list[bpy.types.Collection]:
+    if not figure.wolfmodel_figure.is_character:
+        return [figure]
+    return [child for child in figure.children if child.wolfmodel_part.place]
+
+
+def worn_parts(figure: bpy.types.Collection) -> dict[str, bpy.types.Collection]:
+    """Those of the current skin, by place. Where a part has been duplicated, the first counts."""
+    parts: dict[str, bpy.types.Collection] = {}
+    for part in all_parts(figure):
+        if not part.wolfmodel_part.is_spare:
+            parts.setdefault(part.wolfmodel_part.place, part)
+    return parts
+
+
+def figure_of(model: bpy.types.Collection) -> bpy.types.Collection:
+    characters = (collection for collection in bpy.data.collections if collection.wolfmodel_figure.is_character)
+    return next((character for character in characters if model in all_parts(character)), model)
+
+
+def origin_of(figure: bpy.types.Collection) -> bpy.types.Object | None:
+    """The empty that carries a whole character."""
+    return next((item for item in figure.objects if item.wolfmodel.is_origin), None)
+
+
+def _active_collection(context: bpy.types.Context) -> bpy.types.Collection:
+    """A character's origin is in no model, and stands for the character."""
+    item = context.view_layer.objects.active
+    holders = item.users_collection if item and item.select_get() else ()
+    return next((each for each in holders if each.wolfmodel_figure.is_character), active_model(context))
+
+
+def active_figure(context: bpy.types.Context) -> bpy.types.Collection:
+    return figure_of(_active_collection(context))
+
+
+def active_part(context: bpy.types.Context) -> bpy.types.Collection:
+    """Of a character as a whole, the first."""
+    collection = _active_collection(context)
+    return next(iter(worn_parts(collection).values()), collection)
+
+
+def conceal(context: bpy.types.Context, objects: Iterable[bpy.types.Object], concealed: bool) -> None:
+    """With the eye, which leaves them evaluated. What the user hid is left alone."""
+    for item in objects:
+        if item.wolfmodel_is_concealed != concealed:
+            item.wolfmodel_is_concealed = item.hide_render = concealed
+            if context.view_layer.objects.get(item.name) == item:
+                item.hide_set(concealed)

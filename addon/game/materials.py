@@ -1,0 +1,86 @@
+"""What a shader looks like, as a material's nodes."""
+
+from typing import Any
+
+import bpy
+
+from ..compat import node_tree
+from ..ffi.game import Material
+
+_ALPHA_TESTS = {"gt0": ("GREATER_THAN", 0.0), "lt128": ("LESS_THAN", 0.5), "ge128": ("GREATER_THAN", 0.5)}
+_COLUMN = 300  # the width of a node and the gap after it
+
+Value = Any  # an output socket, or a constant
+
+
+class _Nodes:
+    def __init__(self, material: bpy.types.Material) -> None:
+        self._tree = node_tree(material)
+        self._tree.nodes.clear()
+
+    def add(self, kind: str, inputs: dict[Any, Value] | None = None, **settings: Any) -> bpy.types.Node:
+        """Each goes to the right of the last."""
+        node = self._tree.nodes.new(f"ShaderNode{kind}")
+        node.location.x = _COLUMN * len(self._tree.nodes)
+        for name, value in settings.items():
+            setattr(node, name, value)
+        for name, value in (inputs or {}).items():
+            if isinstance(value, bpy.types.NodeSocket):
+                self._tree.links.new(value, node.inputs[name])
+            elif value is not None:
+                node.inputs[name].default_value = value
+        if kind == "TexImage":
+            self._tree.nodes.active = node  # the one that Solid view shows, and Texture Paint paints
+        return node
+
+    def math(self, operation: str, left: Value, right: Value) -> Value:
+        return self.add("Math", {0: left, 1: right}, operation=operation).outputs[0]
+
+    def product(self, left: Value | None, right: Value) -> Value:
+        return right if left is None else self.math("MULTIPLY", left, right)
+
+
+def _texture(nodes: _Nodes, look: Material, image: bpy.types.Image) -> bpy.types.Node:
+    place = None
+    if look.environment:
+        place = nodes.add("TexCoord").outputs["Reflection"]
+    elif look.upside_down:
+        uv = nodes.add("TexCoord").outputs["UV"]
+        place = nodes.add("Mapping", {"Vector": uv, "Location": (0, 1, 0), "Scale": (1, -1, 1)}).outputs[0]
+    extension, projection = "EXTEND" if look.clamp else "REPEAT", "SPHERE" if look.environment else "FLAT"
+    return nodes.add("TexImage", {"Vector": place}, image=image, extension=extension, projection=projection)
+
+
+def _opacity(nodes: _Nodes, look: Material, alpha: Value | None) -> Value | None:
+    """None for a solid surface."""
+    if look.blend == "invisible":
+        return 0.0
+    opacity = alpha if look.blend == "blend" else None
+    if alpha is not None and look.alpha_test in _ALPHA_TESTS:
+        operation, threshold = _ALPHA_TESTS[look.alpha_test]
+        opacity = nodes.product(opacity, nodes.math(operation, alpha, threshold))
+    if look.sides == "inside":
+        opacity = nodes.product(opacity, nodes.add("NewGeometry").outputs["Backfacing"])
+    return opacity
+
+
+def _surface(nodes: _Nodes, look: Material, colour: Value | None, opacity: Value | None) -> Value:
+    if colour is None or look.blend not in {"add", "filter"}:
+        matte = {"Base Color": colour, "Alpha": opacity, "Roughness": 1.0, "Specular IOR Level": 0.0}
+        return nodes.add("BsdfPrincipled", matte).outputs[0]
+    clear = nodes.add("BsdfTransparent").outputs[0]
+    if look.blend == "add":
+        glow = nodes.add("Emission", {"Color": colour, "Strength": opacity}).outputs[0]
+        return nodes.add("AddShader", {0: clear, 1: glow}).outputs[0]
+    tint = nodes.add("BsdfTransparent", {"Color": colour}).outputs[0]
+    return nodes.add("MixShader", {0: 1.0 if opacity is None else opacity, 1: clear, 2: tint}).outputs[0]
+
+
+def paint(material: bpy.types.Material, look: Material, image: bpy.types.Image | None) -> None:
+    material.use_backface_culling = look.sides == "outside"
+    material.surface_render_method = "BLENDED" if look.blend in {"blend", "add", "filter"} else "DITHERED"
+    if image is None and look.script is None:
+        return
+    nodes = _Nodes(material)
+    colour, alpha = _texture(nodes, look, image).outputs if image else (None, None)
+    nodes.add("OutputMaterial", {"Surface": _surface(nodes, look, colour, _opacity(nodes, look, alpha))})

@@ -1,0 +1,30 @@
+"""How this package's operators tell the user what went wrong."""
+
+from collections.abc import Callable
+
+import bpy
+
+from ..ffi.library import ModelError
+
+
+class Reporting:
+    """For an operator, which supplies `run`."""
+
+    report: Callable[[set[str], str], None]
+
+    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
+        raise NotImplementedError
+
+    def attempt(self, work: Callable[[list[str]], object]) -> set[str]:
+        warnings: list[str] = []
+        try:
+            work(warnings)
+        except ModelError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        for warning in dict.fromkeys(warnings):
+            self.report({"WARNING"}, warning)
+        return {"FINISHED"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self.attempt(lambda warnings: self.run(context, warnings))

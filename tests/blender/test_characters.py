@@ -1,0 +1,279 @@
+"""Whole characters and weapons: where their parts go, and writing them back."""
+
+import shutil
+
+import bpy
+import pytest
+from support import judge
+from support.characters import (
+    SOLDIER,
+    chained,
+    copy_of_game,
+    gap,
+    image_on,
+    import_character,
+    meshes_of,
+    openarena_rows,
+    parts_of,
+    positions_of,
+    tag_of,
+    unzipped,
+    zipped_game,
+)
+from support.places import BODY, BUILD, HEAD, RIFLE, SAMPLES, corpus, openarena, openarena_models
+from support.scene import add, export_model, import_model, reports, select_only
+
+HELMET = BODY.parent / "acc/helmet.md3"
+BACKPACK = BODY.parent / "acc/backpack.md3"
+# An MDS's tag may be 0.01 units and 0.05 degrees out, which is 0.03 units at a rifle's length.
+ON_A_TAG = 0.03
+
+
+def export_character(path):
+    assert bpy.ops.export_scene.wolfmodel_character(filepath=str(path)) == {"FINISHED"}
+    return path
+
+
+def attach(objects, tag):
+    select_only(tag, *objects)
+    return bpy.ops.wolfmodel.attach_to_tag()
+
+
+def scaled_soldier(tmp_path):
+    game = copy_of_game(tmp_path)
+    with (game / SOLDIER / "body_default.skin").open("a") as skin:
+        skin.write("playerscale 1.25\n")
+    return game
+
+
+@pytest.mark.parametrize("name", ["body.mds", "head.mdc", "acc/helmet.md3", "body_default.skin"])
+def test_any_of_its_files_opens_the_character_as_sibling_collections(name):
+    parts = parts_of(import_character(BODY.parent / name))
+    assert parts.keys() == {"body", "head", "hat", "back"}
+    assert bpy.context.collection == parts["body"]
+    assert not any(part.children for part in parts.values())
+    assert {item.parent for item in parts["hat"].objects} == {tag_of(parts["head"], "tag_mouth")}
+    assert all(image_on(item) for part in parts.values() for item in meshes_of(part))
+
+
+@pytest.mark.parametrize("scale", [1, 1.25])
+def test_parts_are_where_the_games_tags_put_them(tmp_path, scale):
+    game = zipped_game(tmp_path) if scale == 1 else scaled_soldier(tmp_path)
+    parts = parts_of(import_character(f"{SOLDIER}/body.mds", game_dir=str(game)))
+    for frame in (0, 7, 33):
+        bpy.context.scene.frame_set(frame)
+        neck, face = (BODY, frame, "tag_head"), min(frame, 15)
+        assert gap(parts["body"], chained((BODY, frame), scale=scale)) <= 0.01 * scale
+        assert gap(parts["head"], chained(neck, (HEAD, face), scale=scale)) <= ON_A_TAG
+        assert gap(parts["hat"], chained(neck, (HEAD, face, "tag_mouth"), (HELMET, 0), scale=scale)) <= ON_A_TAG
+        assert gap(parts["back"], chained((BODY, frame, "tag_back"), (BACKPACK, 0), scale=scale)) <= ON_A_TAG
+
+
+def test_a_failed_import_leaves_nothing(tmp_path):
+    game = copy_of_game(tmp_path, "etmain")
+    shutil.rmtree(game / "animations")
+    with pytest.raises(RuntimeError, match=r"body\.mdm"):
+        import_character(game / "characters/soldier.char")
+    assert not [*bpy.data.collections, *bpy.data.objects, *bpy.data.images, *bpy.data.materials]
+
+
+def test_a_broken_accessory_is_left_out_with_a_warning(tmp_path, capfd):
+    game = copy_of_game(tmp_path)
+    (game / SOLDIER / "acc/helmet.md3").write_bytes(HELMET.read_bytes()[:300])
+    assert parts_of(import_character(game / SOLDIER / "body.mds")).keys() == {"body", "head", "back"}
+    assert "helmet.md3" in reports(capfd)
+
+
+def test_the_import_is_one_undo_step():
+    bpy.ops.ed.undo_push()
+    bpy.ops.import_scene.wolfmodel_character("EXEC_DEFAULT", True, filepath=str(BODY))
+    bpy.ops.ed.undo()
+    assert not bpy.data.objects
+
+
+def test_another_skin_swaps_accessories_and_keeps_their_edits(tmp_path):
+    game = copy_of_game(tmp_path)
+    skin = game / SOLDIER / "body_winter.skin"
+    skin.write_text(skin.read_text().replace('md3_back, "acc/backpack.md3"', 'md3_belt, "acc/backpack.md3"'))
+    character = import_character(game / SOLDIER / "body.mds")
+    backpack = parts_of(character)["back"]
+    bpy.ops.wolfmodel.switch_skin(skin="winter")
+    parts = parts_of(character)
+    assert parts.keys() == {"body", "head", "hat", "belt"}
+    assert meshes_of(parts["belt"])[0].parent == tag_of(parts["body"], "tag_ubelt")
+    assert image_on(meshes_of(parts["hat"])[0]).name == "helmet_winter.tga"
+    bpy.ops.wolfmodel.switch_skin(skin="default")
+    assert parts_of(character)["back"] == backpack
+    assert "belt" not in parts_of(character)
+
+
+def test_the_head_can_wear_another_skin_than_the_body():
+    parts = parts_of(import_character(BODY))
+    bpy.ops.wolfmodel.switch_skin(head_skin="winter")
+    assert [image_on(meshes_of(parts[role])[0]).name for role in ("body", "head")] == ["body.tga", "head_winter.tga"]
+
+
+def test_an_attached_weapon_follows_the_tag_and_exports_unchanged(tmp_path):
+    body = parts_of(import_character(BODY))["body"]
+    meshes = import_model(RIFLE)
+    rifle = bpy.context.collection
+    assert attach(meshes[:1], tag_of(body, "tag_weapon")) == {"FINISHED"}
+    assert export_model(tmp_path / "rifle.md3").read_bytes() == RIFLE.read_bytes()
+    bpy.context.scene.frame_set(27)
+    assert gap(rifle, chained((BODY, 27, "tag_weapon"), (RIFLE, 4))) <= ON_A_TAG
+
+
+@pytest.mark.parametrize(("carrier", "tag", "moved"), [("head", "tag_mouth", "body"), ("body", "tag_back", "body")])
+def test_attaching_a_model_to_what_it_carries_is_refused(carrier, tag, moved):
+    parts = parts_of(import_character(BODY))
+    before = {item: item.parent for item in bpy.data.objects}
+    with pytest.raises(RuntimeError, match="itself carried"):
+        attach(meshes_of(parts[moved]), tag_of(parts[carrier], tag))
+    assert {item: item.parent for item in bpy.data.objects} == before
+
+
+def test_a_whole_character_can_be_attached():
+    character = import_character(BODY)
+    import_model(RIFLE)
+    muzzle = tag_of(bpy.context.collection, "tag_flash")
+    attach(meshes_of(parts_of(character)["body"]), muzzle)
+    assert character.objects[0].parent == muzzle
+
+
+@pytest.mark.parametrize(
+    ("folder", "start", "extensions"),
+    [
+        ("main", f"{SOLDIER}/body.mds", ["md3", "md3", "mdc", "mds", "skin", "skin"]),
+        ("etmain", "characters/soldier.char", ["md3", "md3", "mdc", "mdm", "mdx", "mdx", "skin", "skin"]),
+    ],
+)
+def test_an_unedited_character_goes_back_byte_for_byte(tmp_path, folder, start, extensions):
+    character = import_character(start, game_dir=str(zipped_game(tmp_path, folder)))
+    character.objects[0].location, character.objects[0].rotation_euler = (40, -25, 3), (0, 0, 1)
+    bpy.ops.wolfmodel.play_clip(clip="walk" if folder == "main" else "wave")
+    files = unzipped(export_character(tmp_path / "out.pk3"))
+    assert sorted(name.rpartition(".")[2] for name in files) == extensions
+    assert [name for name, data in files.items() if data != (SAMPLES / folder / name).read_bytes()] == []
+
+
+def test_a_scaled_character_goes_into_a_folder_at_its_own_size(tmp_path):
+    game = scaled_soldier(tmp_path)
+    import_character(game / SOLDIER / "body.mds")
+    written = list(export_character(tmp_path / "mod").rglob("*.*"))
+    assert len(written) == 6
+    assert all(file.read_bytes() == (game / file.relative_to(tmp_path / "mod")).read_bytes() for file in written)
+
+
+def test_edits_reach_their_own_part_and_its_skin(tmp_path):
+    parts = parts_of(import_character(BODY))
+    image = next(
+        node for node in meshes_of(parts["body"])[0].active_material.node_tree.nodes if node.type == "TEX_IMAGE"
+    )
+    image.image = bpy.data.images.load(str(BODY.with_name("body_winter.tga")))
+    nose = add()
+    nose.name, nose.parent = "h_nose", tag_of(parts["body"], "tag_head")
+    nose.active_material = bpy.data.materials.new("textures/red")
+    parts["body"].objects.unlink(nose)
+    parts["head"].objects.link(nose)
+    files = unzipped(export_character(tmp_path / "out.pk3"))
+    changed = {name.rpartition("/")[2] for name in files if files[name] != (SAMPLES / "main" / name).read_bytes()}
+    assert changed == {"head.mdc", "head_default.skin", "body_default.skin"}
+    assert f"l_legs,{SOLDIER}/body_winter.tga".encode() in files[f"{SOLDIER}/body_default.skin"]
+    original = BODY.with_name("head_default.skin").read_bytes()
+    assert files[f"{SOLDIER}/head_default.skin"].split() == [*original.split(), b"h_nose,textures/red"]
+
+
+def test_a_part_that_cannot_be_exported_stops_all_writing(tmp_path):
+    meshes_of(parts_of(import_character(BODY))["hat"])[0].location.x = 2000
+    with pytest.raises(RuntimeError, match=r"helmet\.md3"):
+        export_character(tmp_path / "mod")
+    assert not (tmp_path / "mod").exists()
+
+
+def test_export_says_that_an_attached_model_is_not_a_part(tmp_path, capfd):
+    body = parts_of(import_character(BODY))["body"]
+    attach(import_model(RIFLE), tag_of(body, "tag_weapon"))
+    export_character(tmp_path / "out.pk3")
+    assert "rifle is attached" in reports(capfd)
+
+
+# Real files
+
+
+def test_the_rtcw_multiplayer_soldier_agrees_with_the_game():
+    folder = corpus("rtcw/main/models/players/multi")
+    body, head = folder / "body.mds", folder / "head.md3"
+    character = import_character(body, skin="bluesoldier1")
+    parts = parts_of(character)
+    character.wolfmodel_clip = 40
+    frame = bpy.context.scene.frame_current
+    hat = chained((body, frame, "tag_head"), (head, 0, "tag_mouth"), (folder / "acc/helmet_american/sol.md3", 0))
+    assert gap(parts["hat"], hat) <= ON_A_TAG
+    assert (
+        gap(parts["back"], chained((body, frame, "tag_back"), (folder / "acc/backpack/backpack_sol.md3", 0)))
+        <= ON_A_TAG
+    )
+
+
+def test_a_split_rtcw_character_agrees_with_the_game_and_goes_back(tmp_path):
+    folder = corpus("rtcw/main/models/players/skel")
+    parts = parts_of(import_character(folder / "upper.mdc"))
+    links = (folder / "lower.mdc", 0, "tag_torso"), (folder / "upper.mdc", 0, "tag_head"), (folder / "head.mdc", 0)
+    assert gap(parts["head"], chained(*links)) <= ON_A_TAG
+    files = unzipped(export_character(tmp_path / "out.pk3"))
+    assert files == {f"models/players/skel/{file.name}": file.read_bytes() for file in folder.glob("*.[ms][dk]*")}
+
+
+def test_a_first_person_weapon_hangs_from_its_hand():
+    folder = corpus("rtcw/main/models/weapons2/mp40")
+    character = import_character(folder / "v_mp40.mdc")
+    parts = {part.name: part for part in character.children}
+    bpy.ops.wolfmodel.play_clip(clip="reload1")
+    bpy.context.scene.frame_set(40)
+    for name, tag in {"v_mp40": "tag_weapon", "v_mp40_barrel": "tag_barrel", "v_mp40_barrel2": "tag_barrel2"}.items():
+        assert gap(parts[name], chained((folder / "v_mp40_hand.mdc", 40, tag), (folder / f"{name}.mdc", 0))) <= ON_A_TAG
+    assert not any(item.visible_get() for item in meshes_of(parts["v_mp40_flash"]))
+
+
+def test_the_et_soldier_plays_clips_from_any_of_his_mdx_files(tmp_path, addon):
+    game = corpus("et/etmain")
+    character = import_character(game / "characters/temperate/allied/soldier.char")
+    parts, model = parts_of(character), addon("ffi.model").Model
+    clip = next(clip for clip in character.wolfmodel_figure.clips if clip.track == "swim.mdx")
+    bpy.ops.wolfmodel.play_clip(clip=clip.name)
+    with model.load(game / parts["body"].wolfmodel_part.path) as body:
+        with model.load(game / "animations/human/base/swim.mdx") as swim:
+            body.set_skeleton(swim)
+        with body.convert("mds", frames=[clip.ranges[0].first]) as converted:
+            converted.save(tmp_path / "swim.mds")
+    head = chained((tmp_path / "swim.mds", 0, "tag_head"), (game / "models/players/hud/head.md3", 0))
+    assert gap(parts["head"], head) <= ON_A_TAG
+
+
+def test_a_quake_3_player_is_played_by_clip_and_goes_back(tmp_path):
+    character = import_character("models/players/sarge/head.md3", game_dir=str(openarena()))
+    parts = parts_of(character)
+    files = unzipped(export_character(tmp_path / "still.pk3"))
+    openarena_models()
+    for role, part in parts.items():
+        path = part.wolfmodel_part.path
+        assert files[path] in [file.read_bytes() for file in (BUILD / "openarena").glob(f"*/{path}")]
+        (tmp_path / f"{role}.md3").write_bytes(files[path])
+    lower, upper, head = (tmp_path / f"{role}.md3" for role in ("legs", "torso", "head"))
+    rows = openarena_rows("sarge")
+    run, gesture, stand = rows[15][0] - rows[13][0] + rows[6][0], rows[6][0], rows[11][0]
+
+    bpy.ops.wolfmodel.play_clip(clip="run")
+    bpy.context.scene.frame_set(bpy.context.scene.frame_preview_start + 3)
+    assert gap(parts["legs"], chained((lower, run + 3))) <= 0.001
+    assert gap(parts["torso"], chained((lower, run + 3, "tag_torso"), (upper, stand))) <= ON_A_TAG
+
+    bpy.ops.wolfmodel.play_clip(clip="gesture")
+    bpy.context.scene.frame_set(gesture + 4)
+    legs = run + int(4 * rows[15][3] / rows[6][3])
+    assert (
+        gap(parts["head"], chained((lower, legs, "tag_torso"), (upper, gesture + 4, "tag_head"), (head, 0))) <= ON_A_TAG
+    )
+    shown = positions_of(parts["legs"])
+    assert unzipped(export_character(tmp_path / "playing.pk3")) == files
+    assert judge.distance(positions_of(parts["legs"]), shown) == 0
