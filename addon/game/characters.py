@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 import bpy
 
@@ -117,7 +118,9 @@ class _Outfitter:
         _remember_skins(self.figure, assembly)
 
 
-def _new_character(context: bpy.types.Context, name: str) -> bpy.types.Collection:
+def _new_character(context: bpy.types.Context, assembly: Assembly) -> bpy.types.Collection:
+    is_a_parts_name = any(PurePosixPath(part.path).stem == assembly.name for part in assembly.parts)
+    name = f"{assembly.name} (whole)" if is_a_parts_name else assembly.name
     figure = bpy.data.collections.new(name)
     figure.wolfmodel_figure.is_character = True
     origin = bpy.data.objects.new(name, None)
@@ -134,7 +137,7 @@ def import_character(
     with open_game(file, options.game_dir, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, options.skin, head_skin)
         warnings += assembly.warnings
-        figure = _new_character(context, assembly.name)
+        figure = _new_character(context, assembly)
         _remember_figure(figure, game, file, options)
         outfitter = _Outfitter(context, game, figure, options, warnings)
         outfitter.fit(assembly)

@@ -1,6 +1,7 @@
 """Finding figures and their parts in the scene, and hiding what the game does not show."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import bpy
 
@@ -54,5 +55,5 @@ def conceal(context: bpy.types.Context, objects: Iterable[bpy.types.Object], con
     for item in objects:
         if item.wolfmodel_is_concealed != concealed:
             item.wolfmodel_is_concealed = item.hide_render = concealed
-            if context.view_layer.objects.get(item.name) == item:
-                item.hide_set(concealed)
+            with suppress(RuntimeError):  # its collection is excluded from the view layer
+                item.hide_set(concealed, view_layer=context.view_layer)

@@ -124,6 +124,13 @@ def test_the_game_path_of_a_file_is_inferred_from_its_place(tmp_path, path):
     assert game_path_of(tmp_path / "models/my mod" / path) == path
 
 
+@pytest.mark.parametrize(
+    ("unzipped_in", "path"), [("", "models/tank/textures/a.tga"), ("", "gfx/models/a.tga"), ("pak0", "models/a.tga")]
+)
+def test_an_installed_game_is_told_from_folders_inside_it_with_a_games_names(tmp_path, unzipped_in, path):
+    assert game_path_of(archives(tmp_path / "main", "pak0") / unzipped_in / path) == path
+
+
 def test_a_file_outside_any_game_has_no_game_path_unless_its_folder_is_named(tmp_path):
     assert game_path_of(tmp_path / "art/a.tga") is None
     with Game.open(tmp_path) as game:

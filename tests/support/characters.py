@@ -74,21 +74,21 @@ def openarena_rows(player):
 
 
 def chained(*links, scale=1):
-    """World positions of the last model. Each link is a file, its frame and, but for the last, the next one's tag."""
+    """The last model's corners in the world. A link is a file, its frame and, but for the last, the next one's tag."""
     axes, origin = np.eye(3) * scale, np.array([0, 0, 24 * (scale - 1)])
     for path, frame, tag_name in links[:-1]:
         game = judge.draw(path, [frame])
         tag = game.tags[0, list(game.tag_names).index(tag_name)]
         axes, origin = tag[1:] @ axes, tag[0] @ axes + origin
     path, frame = links[-1]
-    return judge.draw(path, [frame]).positions[0] @ axes + origin
+    game = judge.draw(path, [frame])
+    return game.positions[0][game.triangles[:, [0, 2, 1]].ravel()] @ axes + origin
 
 
 def gap(part, expected):
-    """The furthest that a vertex is from the game's. Import may have appended some."""
-    shown = [viewport.world_positions(item) for item in meshes_of(part)]
-    marks = [
-        viewport.read(item.data.attributes["wolfmodel_mark"].data, "value", 1, np.int32) for item in meshes_of(part)
+    """The furthest that a triangle's corner is from the game's. Vertices would not pair off, as import appends some."""
+    corners = [
+        viewport.world_positions(item)[viewport.read(item.data.loops, "vertex_index", 1, np.int32)]
+        for item in meshes_of(part)
     ]
-    own = [positions[: len(np.unique(mark))] for positions, mark in zip(shown, marks, strict=True)]
-    return judge.distance(np.concatenate(own), expected)
+    return judge.distance(np.concatenate(corners), expected)

@@ -135,7 +135,7 @@ static const char *parent_of(wm_arena *arena, const char *path)
 
 static bool is_top_folder_of_a_game(const char *path)
 {
-    static const char *const others[] = {"animations", "characters", "scripts", "textures", "weapons"};
+    static const char *const others[] = {"animations", "characters", "gfx", "scripts", "textures", "weapons"};
     const char *name = wm_path_name(path);
     /* Under models/, those names are used again. */
     for (size_t o = 0; o < WM_COUNT_OF(others); o++)
@@ -148,18 +148,27 @@ static bool is_top_folder_of_a_game(const char *path)
     return wm_equal_ignoring_case(name, "models");
 }
 
-/* The nearest folder around the absolute path `file` that is a game's or a mod's, or NULL. */
+/* A base game, or a mod beside one. */
+static bool is_installed_game(wm_arena *arena, const char *folder)
+{
+    const char *above = parent_of(arena, folder);
+    return above && names_in(arena, folder, names_game_data).count > 0 &&
+           (names_a_base_game(wm_path_name(folder)) || base_games_in(arena, above, WM_ENGINE_ANY).count > 0);
+}
+
+/* The folder around the absolute path `file` that is a game's or a mod's, or NULL. It is main for
+ * main/models/tank/textures/x, and main/pak0 for main/pak0/models/x, which was unzipped there. */
 static const char *infer_game_folder(wm_arena *arena, const char *file)
 {
+    const char *nearest = NULL;
     for (const char *child = file, *folder; (folder = parent_of(arena, child)); child = folder) {
-        if (child != file && is_top_folder_of_a_game(child))
-            return folder;
-        const char *above = parent_of(arena, folder);
-        if (above && names_in(arena, folder, names_game_data).count > 0 &&
-            (names_a_base_game(wm_path_name(folder)) || base_games_in(arena, above, WM_ENGINE_ANY).count > 0))
-            return folder;
+        bool holds_top_folder = child != file && is_top_folder_of_a_game(child);
+        if (is_installed_game(arena, folder))
+            return holds_top_folder || !nearest ? folder : nearest;
+        if (holds_top_folder && !nearest)
+            nearest = folder;
     }
-    return NULL;
+    return nearest;
 }
 
 /* The nearest folder around `file` that is one of `known`, else the inferred one. */

@@ -14,6 +14,7 @@ typedef struct known_shader {
 typedef struct wm_shader_library {
     wm_arena arena;
     wm_warnings stray_mistakes; /* those outside any shader */
+    wm_warnings unread_scripts;
     size_t count;
     known_shader *shaders; /* by key; the one that wins first */
 } wm_shader_library;
@@ -54,7 +55,7 @@ static void read_script(wm_shader_library *library, const wm_game *game, const w
         WM_APPEND(&library->arena, library->shaders, library->count, known);
     }
     if (inquiry.warnings.count > 0)
-        wm_warn(&library->stray_mistakes, "%s", inquiry.warnings.text[0]);
+        wm_warn(script.count ? &library->stray_mistakes : &library->unread_scripts, "%s", inquiry.warnings.text[0]);
     if (wm_inquiry_end(&inquiry, WM_OK, NULL) != WM_OK)
         library->arena.failed = true;
 }
@@ -73,7 +74,7 @@ wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
     for (size_t s = 0; s < scripts.count && !library->arena.failed; s++) {
         bytes += scripts.files[s].size <= WM_MAX_TEXT_SIZE ? scripts.files[s].size : 0;
         if (bytes > MOST_BYTES) {
-            wm_warn(&library->stray_mistakes, "%s: shader scripts from this one on were not read, as they pass %d MiB",
+            wm_warn(&library->unread_scripts, "%s: shader scripts from this one on were not read, as they pass %d MiB",
                     scripts.files[s].path, MOST_BYTES >> 20);
             break;
         }
@@ -142,6 +143,12 @@ static bool is_top_down_tga(wm_inquiry *inquiry, const wm_found *image)
            header[DESCRIPTOR] & TOP_DOWN;
 }
 
+static void repeat_warnings(wm_inquiry *inquiry, const wm_warnings *kept_warnings)
+{
+    for (uint32_t w = 0; w < kept_warnings->count; w++)
+        wm_warn(&inquiry->warnings, "%s", kept_warnings->text[w]);
+}
+
 wm_material wm_material_of(wm_inquiry *inquiry, const char *shader, const char *model_path)
 {
     wm_material material = {.shader = shader, .look = WM_PLAIN_LOOK};
@@ -156,6 +163,8 @@ wm_material wm_material_of(wm_inquiry *inquiry, const char *shader, const char *
         image = defined->image && strcmp(defined->image, "-") == 0 ? shader : defined->image;
         if (defined->mistake)
             wm_warn(&inquiry->warnings, "%s", defined->mistake);
+    } else if (library) {
+        repeat_warnings(inquiry, &library->unread_scripts); /* one of them may define it */
     }
     if (!image)
         return material;
@@ -170,9 +179,8 @@ wm_material wm_material_of(wm_inquiry *inquiry, const char *shader, const char *
         return material;
     }
     material.missing = image;
-    /* One of these may be why no definition was found. */
-    for (uint32_t m = 0; library && !defined && m < library->stray_mistakes.count; m++)
-        wm_warn(&inquiry->warnings, "%s", library->stray_mistakes.text[m]);
+    if (library && !defined)
+        repeat_warnings(inquiry, &library->stray_mistakes); /* one of them may have hidden its definition */
     return material;
 }
 

@@ -267,6 +267,8 @@ static wm_status add_et_player(player *body, const wm_character_file *character,
         root->mdx = path;
     if (character->head)
         attach_et_head(body, character);
+    else if (!character->path)
+        wm_warn_of_no_character(body->inquiry, root->path);
     attach_accessories(body);
     return WM_OK;
 }

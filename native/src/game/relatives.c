@@ -136,6 +136,19 @@ wm_character_file wm_character_animated_by(wm_inquiry *inquiry, const char *path
     return character_where(inquiry, character_has_animation, path, NULL);
 }
 
+void wm_warn_of_no_character(wm_inquiry *inquiry, const char *mdm_path)
+{
+    wm_warn(&inquiry->warnings, "%s: no .char under characters/ names this mesh, so it has no head", mdm_path);
+    wm_listing files = wm_list(inquiry, "characters", WM_BELOW_FOLDER, ".char");
+    for (size_t f = 0; f < files.count; f++) {
+        wm_inquiry aside = {.game = inquiry->game};
+        wm_side_file file = wm_side_file_read(&aside, &files.files[f]);
+        if (!wm_character_file_parse(&aside, &file).mesh && aside.warnings.count > 0)
+            wm_warn(&inquiry->warnings, "%s", aside.warnings.text[0]);
+        wm_inquiry_end_aside(inquiry, &aside);
+    }
+}
+
 wm_weapon_file wm_weapon_with(wm_inquiry *inquiry, const char *model_path)
 {
     wm_side_file file = best_file(inquiry, "weapons", ".weap", weapon_has_model, model_path, NULL);

@@ -20,6 +20,8 @@ wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
 wm_character_file wm_character_with(wm_inquiry *inquiry, const char *model_path, const char *skin);
 /* The first whose animation group is, or uses, `path`. */
 wm_character_file wm_character_animated_by(wm_inquiry *inquiry, const char *path);
+/* For an MDM that no .char names: says so, with the first mistake of each .char that may have been meant to. */
+void wm_warn_of_no_character(wm_inquiry *inquiry, const char *mdm_path);
 wm_weapon_file wm_weapon_with(wm_inquiry *inquiry, const char *model_path);
 /* The list that a definition names. `name` may be NULL. */
 wm_clip_table wm_clips_named_by(wm_inquiry *inquiry, const wm_token *name, wm_clip_list kind);
