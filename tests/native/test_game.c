@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zip.h>
 
 #define SOLDIER "models/players/soldier"
 #define SCRATCH "build/tests/game"
@@ -224,8 +225,17 @@ static void packages_survive_any_allocation_failing(void **state)
 {
     (void)state;
     assert_survives_any_allocation_failing(save_small_package, SCRATCH "/folder");
-    /* Not swept: minizip's zipOpenNewFileInZip4_64 writes to the header it allocates before checking it. */
-    assert_ok(save_small_package(SCRATCH "/memory.pk3", &err));
+
+    /* minizip itself crashes if it has no memory for a new entry's header, and leaks if zlib has none to inflate. So
+     * saving an archive is not swept, and this one's entries are stored. */
+    static const char *const entries[][2] = {{"scripts/a.shader", "a { { map b } }"},
+                                             {"b.tga", "eighteen bytes or more"}};
+    zipFile zip = zipOpen(SCRATCH "/memory.pk3", APPEND_STATUS_CREATE);
+    for (size_t e = 0; e < WM_COUNT_OF(entries); e++) {
+        assert_int_equal(zipOpenNewFileInZip(zip, entries[e][0], NULL, NULL, 0, NULL, 0, NULL, 0, 0), ZIP_OK);
+        assert_int_equal(zipWriteInFileInZip(zip, entries[e][1], (unsigned)strlen(entries[e][1])), ZIP_OK);
+    }
+    assert_int_equal(zipClose(zip, NULL), ZIP_OK);
     assert_survives_any_allocation_failing(use_small_package, SCRATCH "/memory.pk3");
 }
 
