@@ -12,6 +12,7 @@ from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
+from ..stored.names import name_in_file
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
 from ..stored.source import open_source
 from ..transforms import ORIGIN_FIRST, as_transform, as_transforms, transformed
@@ -66,6 +67,14 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
         )
         for bone in armature.data.bones
     ]
+
+
+def _warn_of_bare_tag_bones(sampler: Sampler, armature: bpy.types.Object) -> None:
+    """Other tools take a bone of such a name for a tag."""
+    tags = {name_in_file(tag) for tag in sampler.tags}
+    for bone in armature.data.bones:
+        if bone.name.lower().startswith("tag_") and bone.wolfmodel.index < 0 and bone.name not in tags:
+            sampler.job.warn(f'bone "{bone.name}" makes no tag by itself; parent an empty of that name to it')
 
 
 def _read_transforms(items: bpy.types.bpy_prop_collection, name: str) -> Floats:
@@ -176,5 +185,6 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[i
                 rig_sampler.prepare(undo)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
+                _warn_of_bare_tag_bones(sampler, armature)
             rig_sampler.sample_pose(frame)
         return sampler.export.finish(file_format, job.engine, job.mdc_mode, one_frame_if_still)

@@ -14,10 +14,13 @@ def armature_modifiers(item: bpy.types.Object) -> list[bpy.types.Modifier]:
 
 
 def carrying_bone(item: bpy.types.Object, armature: bpy.types.Object) -> str:
-    """The name of the bone that the object hangs from, directly or through other objects, or ""."""
-    while item.parent and item.parent != armature:
-        item = item.parent
-    return str(item.parent_bone) if item.parent and item.parent_type == "BONE" else ""
+    """The name of the bone that the object or an ancestor hangs from, by parenting or by constraint, or ""."""
+    for each in item.constraints:
+        if each.type in {"CHILD_OF", "COPY_TRANSFORMS"} and each.enabled and each.influence and each.target == armature:
+            return str(each.subtarget)
+    if item.parent == armature:
+        return str(item.parent_bone) if item.parent_type == "BONE" else ""
+    return carrying_bone(item.parent, armature) if item.parent else ""
 
 
 def _uses_groups(item: bpy.types.Object, armature: bpy.types.Object) -> bool:

@@ -12,6 +12,7 @@ from ..transforms import as_transforms
 
 _SPINE = re.compile("spine|torso|chest|waist|abdomen", re.IGNORECASE)
 _LEG = re.compile("thigh|leg|hip|pelvis|tail", re.IGNORECASE)
+_ARM = re.compile("shoulder|clavicle|arm", re.IGNORECASE)
 
 
 class StoredBone(bpy.types.PropertyGroup):
@@ -60,16 +61,33 @@ def torso_parent(armature: bpy.types.Armature) -> bpy.types.Bone | None:
     return next(chosen, None) or next(filter(_is_spine, armature.bones), None)
 
 
+def _gap(a: bpy.types.Bone, b: bpy.types.Bone) -> float:
+    return float((a.head_local - b.head_local).length + (a.tail_local - b.tail_local).length)
+
+
+def _twins(bone: bpy.types.Bone) -> list[bpy.types.Bone]:
+    """It and the controls in the very same place. In rigs such as Rigify's, the limbs hang from one of those."""
+    return [
+        other
+        for other in bone.id_data.bones
+        if other == bone or (not other.use_deform and _gap(bone, other) < bone.length / 100)
+    ]
+
+
+def _carries(twins: Sequence[bpy.types.Bone], limb: re.Pattern[str]) -> bool:
+    return any(limb.search(child.name) for bone in twins for child in bone.children)
+
+
 def _spine_weights(armature: bpy.types.Armature) -> dict[str, float]:
-    """They rise evenly to 1, from 0 if the legs hang from the spine's first bone."""
-    first = torso_parent(armature)
-    if first is None:
-        return {}
-    spine = [first]
-    while above := next(filter(_is_spine, spine[-1].children_recursive), None):
-        spine.append(above)
-    start = 0 if len(spine) > 1 and any(_LEG.search(child.name) for child in first.children) else 1
-    return {bone.name: step / (len(spine) - 1 + start) for step, bone in enumerate(spine, start)}
+    """They rise evenly to 1 where the arms hang, from 0 if the legs hang from the spine's first bone."""
+    spine, bone = [], torso_parent(armature)
+    while bone:
+        spine.append(_twins(bone))
+        bone = next(filter(_is_spine, bone.children_recursive), None)
+    start = 0 if len(spine) > 1 and _carries(spine[0], _LEG) else 1
+    steps = list(enumerate(spine, start))
+    top = next((step for step, twins in steps if step and _carries(twins, _ARM)), len(spine) - 1 + start)
+    return {twin.name: min(step / top, 1) for step, twins in steps for twin in twins}
 
 
 def torso_weights(armature: bpy.types.Armature) -> dict[str, float]:

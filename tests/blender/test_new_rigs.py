@@ -2,14 +2,15 @@
 
 import re
 
+import addon_utils
 import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
 from support import judge, viewport
-from support.rigs import FIGURE, bind, bones_in, figure, hang
-from support.scene import add, add_armature, add_empty, export_model, key, reports, select_only
-from support.skeletal_files import enemy_territory_tags, skeleton, surfaces
+from support.rigs import FIGURE, as_mds, bind, bones_in, edit_bones, figure, hang
+from support.scene import add, add_armature, add_empty, edit_mode, export_model, key, reports, select_only, set_frames
+from support.skeletal_files import enemy_territory_tags, rotation, skeleton, surfaces
 
 FRAMES = range(1, 7)
 
@@ -47,12 +48,20 @@ def test_a_still_rig_is_one_frame_with_the_viewport_s_normals(tmp_path):
     viewport.assert_game_draws(export_model(tmp_path / "out.mds"), viewport.in_viewport([1]))
 
 
-@pytest.mark.parametrize("scale", [(0.5,) * 3, (3,) * 3, (-1, 1, 1)])
+@pytest.mark.parametrize("scale", [0.5, 3])
 def test_a_scaled_and_moving_armature(scale, exported):
     rig, _ = figure()
-    rig.scale = scale
+    rig.scale = (scale,) * 3
     key(rig, "rotation_euler", {1: (0.4, 0, 0), 6: (0, 0, 2)})
     key(rig, "location", {1: (3, 0, 0), 6: (0, 30, 0)})
+    exported()
+
+
+def test_a_mirrored_armature_is_exact_but_for_its_tags(exported, tmp_path, capfd):
+    figure()[0].scale.x = -1
+    export_model(tmp_path / "out.mds")
+    assert "tag_weapon is mirrored" in reports(capfd)
+    bpy.data.objects.remove(bpy.data.objects["tag_weapon"])
     exported()
 
 
@@ -80,8 +89,54 @@ def test_several_roots_are_joined_however_they_move(exported):
     assert {"ball", "post"} <= set(exported())
 
 
+def test_hips_move_freely_above_a_root_that_has_no_weights(exported):
+    rig, _ = figure(ground=((0, 0, -24), (9, 0, -24), None))
+    edit_bones(lambda bones: setattr(bones["hips"], "parent", bones["ground"]))
+    key(rig.pose.bones["ground"], "location", {1: (0, 0, 0), 6: (0, 40, 0)})
+    assert next(iter(exported())) == "ground"
+
+
+def test_every_mdx_of_a_rig_has_the_same_bones_whatever_moves(tmp_path):
+    rig, _ = figure(ball=((20, 0, 0), (20, 0, 3), None))
+    rig.data.bones["spine"].use_deform = False
+    bind(add(location=(20, 0, 0)), rig, lambda _: {"ball": 1})
+    moving = viewport.in_viewport(FRAMES)
+    export_model(tmp_path / "walk.mdx")
+    rig.animation_data_clear()
+    export_model(tmp_path / "still.mdm")
+    walk, still = (skeleton((tmp_path / name).read_bytes())[0] for name in ("walk.mdx", "still.mdx"))
+    assert walk[["name", "parent"]].tolist() == still[["name", "parent"]].tolist()
+    viewport.assert_game_draws(as_mds(tmp_path / "still.mdm", tmp_path / "walk.mdx"), moving, normals=False)
+
+
+def test_a_rigify_human_gets_its_deforming_bones_and_a_torso_that_takes_the_arms_along(exported, tmp_path):
+    addon_utils.enable("rigify", default_set=True)
+    bpy.ops.object.armature_basic_human_metarig_add()
+    bpy.ops.pose.rigify_generate()
+    rig = bpy.context.object
+    bpy.data.batch_remove([item for item in bpy.data.objects if item != rig])
+    addon_utils.disable("rigify", default_set=True)
+    deforming = [bone for bone in rig.data.bones if bone.use_deform]
+    for bone in deforming:
+        bone.bbone_segments = 1
+        bind(add(size=0.05, location=(bone.head_local + bone.tail_local) / 2), rig, lambda _, b=bone: {b.name: 1})
+    for bone in rig.pose.bones:
+        bone.ik_stretch = 0
+    rig.scale = (32,) * 3
+    key(rig.pose.bones["torso"], "location", {1: (0, 0, -0.05), 6: (0, 0.05, -0.2)})
+    key(rig.pose.bones["hand_ik.L"], "location", {1: (0, 0, 0), 6: (-0.1, -0.2, 0)})
+    set_frames(1, 6)
+    weights = {name: bone["torso_weight"] for name, bone in exported().items()}
+    assert {name for name in weights if not name.startswith("link")} == {bone.name for bone in deforming}
+    assert [weights[f"DEF-{name}"] for name in ("spine", "thigh.L", "toe.R")] == [0, 0, 0]
+    assert 0 < weights["DEF-spine.001"] < weights["DEF-spine.002"] < 1
+    assert [weights[f"DEF-{name}"] for name in ("spine.003", "spine.006", "shoulder.L", "hand.R")] == [1, 1, 1, 1]
+
+
 def test_unweighted_vertices_stay_still_and_are_counted(exported, tmp_path, capfd):
     _, body = figure()
+    with edit_mode(body):  # or the viewport would cut the stretched quads another way
+        bpy.ops.mesh.quads_convert_to_tris()
     for group in body.vertex_groups:
         group.remove([0, 1, 2])
     export_model(tmp_path / "out.mds")
@@ -89,8 +144,10 @@ def test_unweighted_vertices_stay_still_and_are_counted(exported, tmp_path, capf
     exported()
 
 
-def test_a_mesh_parented_to_a_bone_and_a_mirrored_one(exported):
+def test_meshes_that_are_parented_or_constrained_to_a_bone_or_mirrored(exported):
     rig, _ = figure()
+    follow = add(location=(9, 1, 0)).constraints.new("CHILD_OF")
+    follow.target, follow.subtarget = rig, "arm"
     hang(add(location=(2, 1, 0)), rig, "leg")
     half = add(location=(0, 0, 30))
     half.data.transform(Matrix.Translation((3, 0, 0)))
@@ -107,6 +164,16 @@ def test_tags_that_slide_float_or_follow_by_constraint(exported):
     follow.target, follow.subtarget = rig, "leg"
     bones = exported()
     assert list(bones)[bones["tag_follow"]["parent"]] == "leg"
+
+
+def test_a_bone_named_as_a_tag_asks_for_an_empty_and_then_is_the_tag(exported, tmp_path, capfd):
+    rig, _ = figure(tag_back=((-4, 0, 20), (-6, 0, 20), "chest"))
+    export_model(tmp_path / "out.mds")
+    assert 'bone "tag_back" makes no tag' in reports(capfd)
+    hang(add_empty("tag_back"), rig, "tag_back")
+    bones = exported()
+    assert len(bones) == len(FIGURE) + 2
+    assert bones["tag_back"]["flags"] == 1
 
 
 def test_the_default_torso_turns_above_the_hips_and_takes_its_tags_along(exported, tmp_path):
@@ -138,12 +205,17 @@ def test_torso_settings_reach_the_file(tmp_path):
     assert [bones[name]["torso_weight"] for name in ("spine", "chest", "arm", "hand")] == [0, 1, 0.25, 0.25]
 
 
-def test_a_bone_that_turns_right_round_stays_on_one_euler_branch(tmp_path):
+@pytest.mark.parametrize("axis", range(3))
+def test_bones_that_turn_right_round_do_not_spin_between_frames(axis, tmp_path):
     rig, _ = figure()
     rig.animation_data_clear()
-    key(rig, "rotation_euler", {frame: (0, frame / 10, 0) for frame in range(64)})
+    step = 0.1
+    key(rig, "rotation_euler", {frame: np.eye(3)[axis] * step * frame for frame in range(64)})
     poses = skeleton(export_model(tmp_path / "out.mds", frame_start=0, frame_end=63).read_bytes())[1]["poses"]
-    assert np.abs(np.diff(poses[:, 0, :3], axis=0).astype(np.int16)).max() < 65536 / 16
+    angles = poses[..., :3]
+    halfway = angles[:-1] + np.diff(angles, axis=0) / 2  # the 16-bit difference wraps, as the game's does
+    for before, between in zip(angles[:-1].reshape(-1, 3), halfway.reshape(-1, 3), strict=True):
+        assert judge.angle(rotation(before), rotation(between)) < np.degrees(step)
 
 
 def test_an_mdm_s_tags_are_where_the_viewport_has_them(tmp_path):

@@ -6,8 +6,8 @@ import pytest
 from support import judge, viewport
 from support.blender import empty_scene
 from support.places import BODY, corpus, corpus_models
-from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bind, bones_in, hang, the_armature
-from support.scene import add, add_empty, edit_mode, export_model, import_model, reports, select_only
+from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bind, bones_in, edit_bones, hang, the_armature
+from support.scene import add, add_empty, edit_mode, export_model, import_model, key, reports, select_only
 from support.skeletal_files import skeleton, surfaces
 
 FRAMES = range(40)
@@ -35,13 +35,6 @@ def assert_same_mesh(before, after):
 def assert_exports_as_shown(path):
     viewport.assert_game_draws(export_model(path), viewport.in_viewport(FRAMES), normals=False)
     return path
-
-
-def edit_bones(change):
-    select_only(the_armature())
-    bpy.ops.object.mode_set(mode="EDIT")
-    change(the_armature().data.edit_bones)
-    bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def save_and_reopen(tmp_path):
@@ -79,6 +72,21 @@ def test_each_short_stock_mdx_is_byte_identical_alone_and_as_a_further_action(tm
         import_model(path)
         assert export_model(tmp_path / "out.mdm").read_bytes() == corpus(STOCK_MDM).read_bytes(), path
         assert (tmp_path / "out.mdx").read_bytes() == path.read_bytes(), path
+
+
+def test_each_tag_file_is_byte_identical(tmp_path):
+    for path in corpus_models(".tag"):
+        empty_scene()
+        import_model(path)
+        assert export_model(tmp_path / "out.tag").read_bytes() == path.read_bytes(), path
+
+
+def test_a_character_s_tags_export_as_a_tag_file(tmp_path):
+    import_model(BODY)
+    data = export_model(tmp_path / "out.tag", frame_start=7, frame_end=7).read_bytes()
+    tags, game = np.frombuffer(data, [("name", "S64"), ("place", "<f4", (4, 3))], offset=16), judge.draw(BODY, [7])
+    assert [name.decode() for name in tags["name"]] == game.tag_names
+    assert judge.axis_error(tags["place"], game.tags[0]) < 0.001
 
 
 def test_an_mdm_or_an_mdx_can_be_written_alone(tmp_path):
@@ -173,6 +181,47 @@ def test_moved_added_and_deleted_tags_leave_the_mesh_and_the_bone_order(tmp_path
     assert bones_in(path)["tag_hat"]["torso_weight"] == 1
     assert_same_mesh(BODY, path)
     assert_exports_as_shown(path)
+
+
+def test_a_tag_s_bone_can_be_moved_like_the_tag(tmp_path):
+    import_model(BODY)
+    key(the_armature().pose.bones["tag_weapon"], "location", {7: (2, 1, 0)})
+    assert_same_mesh(BODY, assert_exports_as_shown(tmp_path / "out.mds"))
+
+
+@pytest.mark.parametrize("name", ["sample", "doc"])
+def test_a_modder_s_edits_draw_as_shown_in_every_format_and_spare_the_other_surfaces(name, tmp_path):
+    source = BODY if name == "sample" else corpus("rtcw/main/models/players/doc/body.mds")
+    edited, *_ = import_model(source)
+    rig = the_armature()
+    with edit_mode(edited, faces=[3, 4, 5]):
+        bpy.ops.mesh.extrude_region_move(TRANSFORM_OT_translate={"value": (2, 1, 0)})
+    with edit_mode(edited, faces=range(10, 30)):
+        bpy.ops.mesh.delete(type="FACE")
+
+    def add_tail(bones):
+        tail = bones.new("tail")
+        tail.head, tail.tail, tail.parent = (-5, 0, 0), (-15, 0, 0), bones[0]
+
+    edit_bones(add_tail)
+    key(rig.pose.bones["tail"], "rotation_quaternion", {0: (1, 0, 0, 0), 5: (0.8, 0.6, 0, 0)})
+    hang(add_empty("tag_tail", location=(1, 2, 3)), rig, "tail")
+    select_only(edited, bind(add("cone", vertices=5, location=(-12, 0, 0)), rig, lambda _: {"tail": 1}))
+    bpy.ops.object.join()
+
+    shown = viewport.in_viewport(range(6))
+    for extension in ("mds", "md3", "mdc"):
+        path = export_model(tmp_path / f"out.{extension}", frame_start=0, frame_end=5)
+        viewport.assert_game_draws(path, shown, normals=extension != "mds")
+    made = tmp_path / "out.mds"
+    assert list(bones_in(made)) == [*bones_in(source), "tail", "tag_tail"]
+    records = [surface.records for surface in surfaces(made.read_bytes())]
+    assert all(surface.records in records for surface in surfaces(source.read_bytes())[1:])
+
+    rig.animation_data_clear()
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
+    viewport.assert_game_draws(export_model(made, frame_start=0, frame_end=0), viewport.in_viewport([0]))
 
 
 def test_a_remeshed_surface_and_a_new_one_draw_as_shown_at_every_distance(tmp_path):

@@ -1,10 +1,12 @@
 """Skeletal models for the Blender tests: the sample's files, and a figure rigged from nothing."""
 
+import subprocess
+
 import bpy
 
 from support import viewport
-from support.places import SAMPLES
-from support.scene import add, add_armature, add_empty, key, set_frames
+from support.places import COMMAND, SAMPLES
+from support.scene import add, add_armature, add_empty, key, select_only, set_frames
 from support.skeletal_files import skeleton
 
 MDM = SAMPLES / "etmain/models/players/soldier/body.mdm"
@@ -25,6 +27,20 @@ FIGURE = {
 
 def the_armature():
     return next(item for item in bpy.context.scene.objects if item.type == "ARMATURE")
+
+
+def edit_bones(change):
+    select_only(the_armature())
+    bpy.ops.object.mode_set(mode="EDIT")
+    change(the_armature().data.edit_bones)
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def as_mds(mdm, mdx):
+    """The game's renderer reads no MDM."""
+    path = mdm.with_suffix(".mds")
+    subprocess.run([COMMAND, "convert", mdm, path, "--mdx", mdx], check=True, capture_output=True)
+    return path
 
 
 def bones_in(path):

@@ -82,6 +82,11 @@ def turn(axis, angle):
     return matrix
 
 
+def rotation(angles):
+    pitch, yaw, roll = np.multiply(angles, STEP)
+    return turn(2, yaw) @ turn(1, pitch) @ turn(0, roll)
+
+
 def direction(pose):
     return turn(2, pose[5] * STEP) @ turn(1, pose[4] * STEP)[:, 0]
 
@@ -92,8 +97,7 @@ def enemy_territory_tags(mdm, mdx, frame, torso_frame, torso_yaw):
     rotations, origins = [], []
     for bone, legs, torso in zip(bones, *frames["poses"][[frame, torso_frame]].astype(int), strict=True):
         share = float(bone["torso_weight"])
-        pitch, yaw, roll = (legs + share * ((torso - legs + 32768) % 65536 - 32768))[:3] * STEP
-        rotations.append((turn(2, yaw) @ turn(1, pitch) @ turn(0, roll)).T)
+        rotations.append(rotation((legs + share * ((torso - legs + 32768) % 65536 - 32768))[:3]).T)
         step = (1 - share) * direction(legs) + share * direction(torso)
         step *= bone["distance"] / np.linalg.norm(step)
         origins.append(frames["root"][frame] if bone["parent"] < 0 else origins[bone["parent"]] + step)

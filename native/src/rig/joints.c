@@ -1,6 +1,7 @@
 /* Which bones a file gets, under which parents, and in what order.
  * A file has one root, and each bone is at a constant distance from its parent. A joint that has no such parent in the
- * scene (a further root, the child of a control, a tag) is given one, through a link if need be. */
+ * scene (a further root, the child of a control, a tag) is given one, through a link if need be.
+ * All the MDX files of a character must have the same bones, so for them no such choice may depend on the motion. */
 #include "rig/rig.h"
 
 #include <string.h>
@@ -148,6 +149,24 @@ static uint32_t find_carrier(const wm_rigger *r, const wm_transform *track, uint
     return best;
 }
 
+/* Of the bones that hang from `root`, the nearest at rest; if possible one that follows the torso as `joint` does. */
+static uint32_t find_neighbour(const wm_rigger *r, const wm_joint *joint, uint32_t root)
+{
+    uint32_t best = root;
+    float least_difference = INFINITY, nearest = INFINITY;
+    for (uint32_t j = 0; j < r->joint_count; j++) {
+        const wm_joint *other = &r->joints[j];
+        if (other->bone == WM_NONE || root_of(r, j) != root)
+            continue;
+        float difference = fabsf(other->torso_weight - joint->torso_weight);
+        float distance =
+            wm_distance_squared(r->rig->bones[other->bone].bind.origin, r->rig->bones[joint->bone].bind.origin);
+        if (difference < least_difference || (difference == least_difference && distance < nearest))
+            best = j, least_difference = difference, nearest = distance;
+    }
+    return best;
+}
+
 static bool keeps_its_distance(const wm_rigger *r, uint32_t joint, uint32_t from)
 {
     float least, greatest;
@@ -160,7 +179,8 @@ static void hang(wm_rigger *r, uint32_t joint, uint32_t parent)
 {
     wm_joint *child = &r->joints[joint];
     child->parent = parent;
-    if (keeps_its_distance(r, joint, parent))
+    bool may_move_elsewhere = r->model->format == WM_FORMAT_MDM && child->source == WM_NONE;
+    if (!may_move_elsewhere && keeps_its_distance(r, joint, parent))
         return;
     uint32_t link = add_joint(
         r, (wm_joint){.bone = WM_NONE, .parent = parent, .source = WM_NONE, .torso_weight = child->torso_weight});
@@ -192,18 +212,34 @@ static bool stays_a_root(const wm_rigger *r, uint32_t joint, uint32_t root)
     return stored && stored->parent < 0 && greatest <= WM_SAME_POSITION;
 }
 
+static uint32_t choose_parent(const wm_rigger *r, uint32_t joint, uint32_t root)
+{
+    if (r->model->format == WM_FORMAT_MDM)
+        return find_neighbour(r, &r->joints[joint], root);
+    if (keeps_its_distance(r, joint, root))
+        return root;
+    float wander;
+    uint32_t carrier = find_carrier(r, r->joints[joint].track, root, false, &wander);
+    return wander <= WM_STEADY ? carrier : root;
+}
+
+/* Many rigs start with a bone on the ground that moves no vertex, and the hips move freely above it. */
+static bool is_ground(const wm_rigger *r, const wm_joint *joint)
+{
+    return r->model->format == WM_FORMAT_MDS && joint->source == WM_NONE && !joint->has_weights &&
+           joint->parent == WM_NONE;
+}
+
 static void hang_loose_bones(wm_rigger *r, uint32_t root)
 {
     for (uint32_t j = 0, count = r->joint_count; j < count; j++) {
         const wm_joint *joint = &r->joints[j];
-        if (joint->parent != WM_NONE) {
-            if (r->bone_joints[r->rig->bones[joint->bone].parent] == WM_NONE)
-                hang(r, j, joint->parent);
-        } else if (j != root && !stays_a_root(r, j, root)) {
-            float wander = INFINITY;
-            uint32_t carrier =
-                keeps_its_distance(r, j, root) ? root : find_carrier(r, joint->track, root, false, &wander);
-            hang(r, j, wander <= WM_STEADY ? carrier : root);
+        if (joint->parent == WM_NONE) {
+            if (j != root && !stays_a_root(r, j, root))
+                hang(r, j, choose_parent(r, j, root));
+        } else if (r->bone_joints[r->rig->bones[joint->bone].parent] == WM_NONE || joint->is_tag ||
+                   is_ground(r, &r->joints[joint->parent])) {
+            hang(r, j, joint->parent);
         }
     }
 }

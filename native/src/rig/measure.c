@@ -130,7 +130,8 @@ static void warn_of_meshes(const wm_rigger *r)
         r->model->encoding_error = wm_max(r->model->encoding_error, stray.error);
         if (stray.error > WM_RIG_TOLERANCE)
             wm_warn(&r->model->warnings,
-                    "%s is moved by more than its bones (shape keys, a modifier, Preserve Volume or its own keys), "
+                    "%s is moved by more than its bones (shape keys, Bendy Bones, Preserve Volume, a modifier after "
+                    "Armature, or its own keys), "
                     "which the game cannot do, so frame %d is %.3f units from the viewport; use bones, or export MDC",
                     mesh->label, stray.number, stray.error);
         uint32_t count = 0;
