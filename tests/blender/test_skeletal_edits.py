@@ -1,12 +1,16 @@
 """An imported skeletal model changes only where it was edited."""
 
+import shutil
+from pathlib import Path
+
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 from support import judge, viewport
 from support.blender import empty_scene
 from support.places import BODY, corpus, corpus_models
-from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bind, bones_in, edit_bones, hang, the_armature
+from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, as_mds, bind, bones_in, edit_bones, hang, the_armature
 from support.scene import add, add_empty, edit_mode, export_model, import_model, key, reports, select_only
 from support.skeletal_files import skeleton, surfaces
 
@@ -250,6 +254,33 @@ def test_a_character_exported_to_the_other_game_and_back_turns_its_torso_alike(s
     assert degrees < 0.05
 
 
+def test_the_stock_mdm_exported_as_mds_blends_legs_and_torso_as_the_converted_one_does(tmp_path):
+    mdm, mdx = Path(shutil.copy(corpus(STOCK_MDM), tmp_path)), corpus(STOCK_MDX).with_name("swim.mdx")
+    import_model(mdm, mdx_path=str(mdx))
+    paths = export_model(tmp_path / "out.mds"), as_mds(mdm, mdx)
+    made, converted = (judge.draw(path, torso_frame=50, torso_yaw=0.6) for path in paths)
+    assert judge.distance(made.positions, converted.positions) < 0.02
+    units, degrees = judge.tag_errors(made.tags, converted.tags)
+    assert units < 0.02
+    assert degrees < 0.05
+
+
+def test_a_reshaped_mdm_still_plays_the_other_stock_animations(tmp_path, capfd):
+    other = corpus(STOCK_MDX).with_name("swim.mdx")
+    body = import_model(corpus(STOCK_MDM), mdx_path=str(other.with_name("binocs.mdx")))[0]
+    hand = the_armature().data.bones["Bip01 R Hand"]
+    select_only(body, bind(add(location=hand.tail_local), the_armature(), lambda _: {hand.name: 1}))
+    bpy.ops.object.join()
+    for item in bpy.context.collection.objects:
+        if item.type == "MESH":
+            item.data.transform(Matrix.Scale(1.1, 4, (1, 0, 0)))
+    path = export_model(tmp_path / "out.mdm", write_mdx=False)
+    assert "stock animations" not in reports(capfd)
+    import_model(other)
+    shown = viewport.in_viewport(range(len(frames_in(other))))
+    viewport.assert_game_draws(as_mds(path, other), shown, normals=False)
+
+
 def test_renaming_bones_and_adding_controls_keeps_an_mdm_fitting(tmp_path, capfd):
     def add_control(bones):
         control = bones.new("a control")
@@ -278,6 +309,7 @@ def test_changing_a_roll_keeps_an_mdm_as_stored(tmp_path):
         (lambda bones: setattr(bones.new("tail"), "tail", (0, 1, 0)), "was added"),
         (lambda bones: setattr(bones["head"], "parent", bones["chest"]), '"head" has another parent'),
         (lambda bones: setattr(bones["left_calf"].head, "z", -20), "is at another distance"),
+        (lambda bones: setattr(bones["right_hand"].tail, "x", 20), '"right_hand" was moved or turned at rest'),
     ],
 )
 def test_a_skeleton_that_no_longer_fits_the_stock_animations_is_named(change, words, tmp_path, capfd):

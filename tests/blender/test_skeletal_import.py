@@ -3,13 +3,15 @@
 import re
 import shutil
 import struct
+from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 from support import judge, viewport
-from support.places import BODY, corpus
-from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bones_in, the_armature
+from support.blender import empty_scene
+from support.places import BODY, SAMPLES, corpus
+from support.rigs import MDM, MDX, STOCK_MDM, STOCK_MDX, WAVE, bones_in, figure, the_armature
 from support.scene import export_model, import_model, reports
 from support.skeletal_files import enemy_territory_tags
 
@@ -108,6 +110,36 @@ def test_the_stock_mdm_is_as_near_to_the_game_as_it_reports(addon, capfd, tmp_pa
 def test_an_mdm_finds_its_mdx_through_the_game_folder():
     import_model(MDM)
     assert bpy.context.scene.frame_end == 39
+
+
+@pytest.mark.parametrize("loose", [False, True])
+def test_an_mdm_finds_its_mdx_in_the_game_s_archives(loose, tmp_path):
+    game, mdm = tmp_path / "etmain", MDM.relative_to(SAMPLES / "etmain")
+    Path(shutil.make_archive(game / "pak0", "zip", SAMPLES / "etmain")).rename(game / "pak0.pk3")
+    if loose:
+        (game / mdm).parent.mkdir(parents=True)
+        import_model(shutil.copy(MDM, game / mdm))
+    else:
+        import_model(mdm, game_dir=str(game))
+    assert export_model(tmp_path / "out.mdm").with_suffix(".mdx").read_bytes() == MDX.read_bytes()
+
+
+def test_an_mdm_chosen_together_with_mdx_files_gets_them_as_actions(tmp_path):
+    for source, name in ((WAVE, "a_wave.mdx"), (MDM, "body.mdm"), (MDX, "body.mdx")):
+        shutil.copy(source, tmp_path / name)
+    files = [{"name": path.name} for path in sorted(tmp_path.iterdir())]
+    bpy.ops.import_scene.wolfmodel(directory=str(tmp_path), files=files)
+    assert len(bpy.data.armatures) == 1
+    assert "a_wave" in bpy.data.actions
+
+
+def test_an_mdx_with_too_few_bones_is_refused_and_leaves_nothing(tmp_path):
+    figure()
+    export_model(tmp_path / "small.mdx")
+    empty_scene()
+    with pytest.raises(RuntimeError, match=r"body\.mdm.*bone"):
+        import_model(MDM, mdx_path=str(tmp_path / "small.mdx"))
+    assert not bpy.data.objects
 
 
 def test_an_mdm_finds_an_mdx_beside_it(tmp_path):

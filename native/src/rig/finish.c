@@ -121,6 +121,10 @@ static void warn_of_misfit(const wm_rigger *r)
         else if (fabsf(made[b].parent_distance - stored[b].parent_distance) > WM_RIG_TOLERANCE)
             change = "is at another distance from its parent";
     }
+    if (!change && r->displaced) {
+        name = r->displaced;
+        change = "was moved or turned at rest without its vertices";
+    }
     if (change)
         wm_warn(&r->model->warnings,
                 "bone \"%s\" %s, so the model no longer fits the stock animations, or any other MDX of the imported "

@@ -4,6 +4,7 @@
  * All the MDX files of a character must have the same bones, so for them no such choice may depend on the motion. */
 #include "rig/rig.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define UNITS_A_RADIAN 10 /* weighs a tag's turning against its drifting */
@@ -272,6 +273,24 @@ static bool is_claimed(const wm_rigger *r, uint32_t joint, uint32_t tag_count)
     return false;
 }
 
+/* What a new tag hangs from. One that legs and torso share needs a spacer, for the reason in skeletal_tags.c. */
+static uint32_t space_from(wm_rigger *r, uint32_t carrier, uint32_t tag)
+{
+    const wm_joint *above = &r->joints[carrier];
+    uint32_t tags_left = r->model->tag_count - tag;
+    if (above->torso_weight == 0 || above->torso_weight == 1 || r->joint_count + tags_left >= WM_GAME_MAX_BONES)
+        return carrier;
+    char name[WM_NAME_SIZE];
+    snprintf(name, sizeof name, "spacer_%.56s", r->model->tags[tag].name.stored);
+    uint32_t j = add_joint(
+        r,
+        (wm_joint){.name = wm_arena_string(&r->scratch, name), .bone = WM_NONE, .parent = carrier, .source = WM_NONE});
+    if (j == WM_NONE)
+        return carrier;
+    memcpy(r->joints[j].track, above->track, r->model->frame_count * sizeof *above->track);
+    return j;
+}
+
 /* In an MDS a tag is a bone: the one that it hangs from, if that is there only for its sake, and else a new one. */
 static uint32_t make_tag_joint(wm_rigger *r, uint32_t tag, const wm_transform *track, uint32_t carrier, bool is_own)
 {
@@ -279,7 +298,7 @@ static uint32_t make_tag_joint(wm_rigger *r, uint32_t tag, const wm_transform *t
     const char *name = r->exporting->tags[r->tag_order[tag]].name;
     bool takes_over = is_own && !above->has_weights && above->parent != WM_NONE && !is_claimed(r, carrier, tag) &&
                       (above->is_tag || strcmp(above->name, name) == 0);
-    uint32_t parent = takes_over ? above->parent : carrier;
+    uint32_t parent = takes_over ? above->parent : space_from(r, carrier, tag);
     uint32_t j = takes_over
                      ? carrier
                      : add_joint(r, (wm_joint){.name = name, .source = WM_NONE, .torso_weight = above->torso_weight});

@@ -60,7 +60,7 @@ static inline wm_vec3 wm_blend_weights(const wm_weight *weights, uint32_t count,
 
 typedef struct wm_joint {
     const char *name;        /* NULL for a link, which only lets its child's distance vary */
-    uint32_t bone;           /* the bone that it follows; WM_NONE for a link or an MDS tag */
+    uint32_t bone;           /* the bone that it follows; WM_NONE for a link, a spacer or an MDS tag */
     uint32_t parent, source; /* or WM_NONE */
     bool is_tag;             /* of an MDS, so stored transposed */
     bool has_weights;
@@ -79,6 +79,7 @@ typedef struct wm_rigger {
     uint32_t *bone_joints;   /* each bone's, or WM_NONE if it is left out */
     uint32_t *source_joints; /* each of WM_MAX_BONES imported bones: the same */
     bool same_skeleton;      /* every joint of the source has its place, parent and torso weight */
+    const char *displaced;   /* a bone that was moved at rest while its vertices stayed, or NULL */
     bool *keep_bounds;       /* each frame's flag */
     wm_arena scratch;
     wm_error *err;

@@ -36,7 +36,7 @@ static bool has_stored_weights(const wm_rigger *r, const wm_export_mesh *mesh, u
 }
 
 /* `shift` receives how far the vertex is from where its stored offsets put it. */
-static uint8_t compare_vertex(const wm_rigger *r, const wm_export_mesh *mesh, uint32_t vertex, wm_vec3 *shift)
+static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t vertex, wm_vec3 *shift)
 {
     const wm_import *source = r->exporting->source;
     const wm_imported_surface *surface = &source->surfaces[mesh->marks[vertex].surface];
@@ -54,6 +54,9 @@ static uint8_t compare_vertex(const wm_rigger *r, const wm_export_mesh *mesh, ui
         }
         wm_vec3 now = wm_apply(&bone->bind, weight->offset),
                 then = wm_apply(&source->bind[weight->bone], weight->offset);
+        if (wm_axis_distance(position, rest) <= WM_SAME_POSITION &&
+            weight->weight * wm_axis_distance(now, then) > WM_RIG_TOLERANCE)
+            r->displaced = bone->name;
         *shift = wm_subtract(*shift, wm_scale(now, weight->weight));
         scattered |= weight->weight > 0 &&
                      wm_length(wm_subtract(now, position)) > wm_length(wm_subtract(then, rest)) + SAME_SCATTER;
