@@ -57,12 +57,15 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
         mdx_path, game_dir = bpy.path.abspath(self.mdx_path), bpy.path.abspath(self.game_dir)
         options = ImportOptions(mdx_path, game_dir, self.skin, self.weld, self.keys)
         imported = []
-        for path in self._paths():
+        # An MDX plays on the active armature, so it comes after the model that was chosen with it.
+        for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
             try:
                 imported.append(import_model(context, path, options))
             except ModelError as error:
                 self.report({"ERROR"}, str(error))
                 continue
+            if imported[-1].armature:
+                context.view_layer.objects.active = imported[-1].armature
             for warning in imported[-1].warnings:
                 self.report({"WARNING"}, f"{Path(path).name}: {warning}")
         if not imported:
