@@ -36,7 +36,7 @@ def assert_moves_as_in_game(path, meshes, within=0.01):
 
 
 @pytest.mark.parametrize("name", ["sample", *CHARACTERS])
-def test_an_mds_moves_as_in_the_game_and_rests_upright(name, capfd):
+def test_an_mds_moves_as_in_the_game_and_rests_upright_facing_forward(name, capfd):
     path = BODY if name == "sample" else corpus(f"rtcw/main/models/players/{name}/body.mds")
     meshes = import_model(path)
     assert "bind pose" not in reports(capfd)
@@ -45,6 +45,8 @@ def test_an_mds_moves_as_in_the_game_and_rests_upright(name, capfd):
     the_armature().data.pose_position = "REST"
     _, (head, left, right) = shown(meshes, ("tag_head", "tag_footleft", "tag_footright"), 0)
     assert judge.angle(head[0] - (left[0] + right[0]) / 2, (0, 0, 1)) < 10
+    left, right = (bone.head_local for bone in the_armature().data.bones if re.search("thigh$", bone.name, re.I))
+    assert abs(left.x - right.x) < 0.01
 
 
 def test_bones_are_unconnected_and_point_along_the_limbs():

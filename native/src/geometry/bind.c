@@ -152,20 +152,58 @@ static bool ever_stands(const wm_model *model, wm_transform *posed)
     return stands;
 }
 
-/* Turns the figure about its root, by the least that makes it vertical. */
-static void stand_upright(const wm_model *model, wm_transform *bones, wm_transform *spare)
+static void turn_about_root(const wm_skeleton *skeleton, wm_angles from, wm_angles to, wm_transform *bones)
 {
-    const wm_skeleton *skeleton = &model->skeleton;
-    wm_vec3 axis = figure_axis(model, bones);
-    if (wm_length(axis) == 0 || axis.z > cosf(UPRIGHT) || !ever_stands(model, spare))
-        return;
-    double heading = atan2f(axis.y, axis.x), lean = atan2f(hypotf(axis.x, axis.y), axis.z);
-    wm_transform leaning = wm_rotation_of_angles((wm_angles){lean, heading, 0});
-    wm_transform standing = wm_rotation_of_angles((wm_angles){0, heading, 0});
-    leaning.origin = standing.origin = bones[skeleton->parents_first[0]].origin;
-    wm_transform undone = wm_invert_rigid(&leaning), turn = wm_compose(&standing, &undone);
+    wm_transform before = wm_rotation_of_angles(from), after = wm_rotation_of_angles(to);
+    before.origin = after.origin = bones[skeleton->parents_first[0]].origin;
+    wm_transform undone = wm_invert_rigid(&before), turn = wm_compose(&after, &undone);
     for (uint32_t b = 0; b < skeleton->bone_count; b++)
         bones[b] = wm_compose(&turn, &bones[b]);
+}
+
+/* By the least turn that makes the figure vertical. */
+static void stand_upright(const wm_model *model, wm_transform *bones)
+{
+    wm_vec3 axis = figure_axis(model, bones);
+    double heading = atan2f(axis.y, axis.x), lean = atan2f(hypotf(axis.x, axis.y), axis.z);
+    if (lean > UPRIGHT)
+        turn_about_root(&model->skeleton, (wm_angles){lean, heading, 0}, (wm_angles){0, heading, 0}, bones);
+}
+
+static int32_t bone_of_tag(const wm_model *model, const char *name)
+{
+    for (uint32_t t = 0; t < model->tag_count; t++)
+        if (strcmp(model->tags[t].name.text, name) == 0)
+            return (int32_t)model->tags[t].bone;
+    return -1;
+}
+
+static bool hangs_from(const wm_skeleton *skeleton, int32_t bone, int32_t ancestor)
+{
+    while (bone >= 0 && bone != ancestor)
+        bone = skeleton->bones[bone].parent;
+    return bone == ancestor;
+}
+
+/* The top of a foot's leg: its last ancestor that the other foot does not hang from. */
+static int32_t hip_of(const wm_skeleton *skeleton, int32_t foot, int32_t other_foot)
+{
+    while (!hangs_from(skeleton, other_foot, skeleton->bones[foot].parent))
+        foot = skeleton->bones[foot].parent;
+    return foot;
+}
+
+/* Most characters stand at an angle in frame 0, which is awkward to model in. This puts the hips along Y. */
+static void face_forward(const wm_model *model, wm_transform *bones)
+{
+    const wm_skeleton *skeleton = &model->skeleton;
+    int32_t left = bone_of_tag(model, "tag_footleft"), right = bone_of_tag(model, "tag_footright");
+    if (left < 0 || right < 0)
+        return;
+    int32_t left_hip = hip_of(skeleton, left, right), right_hip = hip_of(skeleton, right, left);
+    wm_vec3 across = wm_normalise(wm_subtract(bones[left_hip].origin, bones[right_hip].origin));
+    if (hypotf(across.x, across.y) > cosf(ON_ITS_FEET))
+        turn_about_root(skeleton, (wm_angles){0, atan2f(-across.x, across.y), 0}, (wm_angles){0}, bones);
 }
 
 wm_status wm_recover_bind_pose(const wm_model *model, wm_transform *bones, wm_error *err)
@@ -185,7 +223,10 @@ wm_status wm_recover_bind_pose(const wm_model *model, wm_transform *bones, wm_er
         if (body_count <= WM_GAME_MAX_BONES) /* the fit's cost is cubic, and no game can pose more */
             fit_groups(&r, body_count, fitted, &scratch);
         hang_groups(&r, fitted, bones);
-        stand_upright(model, bones, fitted);
+        if (wm_length(figure_axis(model, bones)) > 0 && ever_stands(model, fitted)) {
+            stand_upright(model, bones);
+            face_forward(model, bones);
+        }
     }
     wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
     wm_arena_free(&scratch);
