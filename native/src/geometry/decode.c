@@ -24,25 +24,27 @@ static inline wm_lanes rotate(const wm_transform *bone, const wm_vec3 *v)
            wm_load_lanes(&bone->axis[2]) * v->z;
 }
 
-static void skin_positions(const wm_surface *surface, const wm_transform *bones, wm_vec3 *positions)
+static inline wm_lanes share_of(const wm_weight *weight, const wm_transform *bones)
 {
-    const wm_weight *weights = surface->weights;
-    const wm_skinned_vertex *vertex = surface->skinned, *last = vertex + surface->vertex_count;
-    for (; vertex < last; vertex++) {
-        wm_lanes position = {0};
-        for (const wm_weight *w = weights + vertex->first_weight, *end = w + vertex->weight_count; w < end; w++)
-            position += (rotate(&bones[w->bone], &w->offset) + wm_load_lanes(&bones[w->bone].origin)) * w->weight;
-        wm_store_lanes(positions++, position);
-    }
+    const wm_transform *bone = &bones[weight->bone];
+    return (rotate(bone, &weight->offset) + wm_load_lanes(&bone->origin)) * weight->weight;
 }
 
-/* The game turns a normal by the first bone alone. */
-static void skin_normals(const wm_surface *surface, const wm_transform *bones, wm_vec3 *normals)
+/* Every vertex has a weight, and most have no other. The game turns a normal by the first bone alone. */
+static inline void skin(const wm_surface *surface, const wm_transform *bones, wm_vec3 *positions, wm_vec3 *normals)
 {
-    const wm_weight *weights = surface->weights;
-    const wm_skinned_vertex *vertex = surface->skinned, *last = vertex + surface->vertex_count;
-    for (; vertex < last; vertex++)
-        wm_store_lanes(normals++, rotate(&bones[weights[vertex->first_weight].bone], &vertex->normal));
+    const wm_weight *all_weights = surface->weights;
+    const wm_skinned_vertex *vertices = surface->skinned;
+    for (size_t v = 0, count = surface->vertex_count; v < count; v++) {
+        const wm_weight *weights = all_weights + vertices[v].first_weight;
+        wm_lanes normal = rotate(&bones[weights->bone], &vertices[v].normal), position = share_of(weights, bones);
+        for (uint32_t w = 1; w < vertices[v].weight_count; w++)
+            position += share_of(&weights[w], bones);
+        if (positions)
+            wm_fill_lanes(positions, v, count, position);
+        if (normals)
+            wm_fill_lanes(normals, v, count, normal);
+    }
 }
 
 /* Stored normals may be junk. A surface that has none such, as nearly all do, is searched only once. */
@@ -58,50 +60,33 @@ static void clear_junk_normals(const wm_surface *surface, bool *known_clean, wm_
         }
 }
 
-/* wm_decode_position for a run of vertices. Flat runs of coordinates are what vectorises. */
+/* wm_decode_position for a run of vertices. A record's normal rides along in the spare lane. */
 static void decode_positions(const wm_packed_vertex *base, const wm_delta *delta, size_t count, wm_vec3 *positions)
 {
-    enum { BATCH = 128 };
-    int16_t packed[3 * BATCH + 1];
-    uint8_t steps[3 * BATCH + 1];
-    for (size_t first = 0; first < count; first += BATCH) {
-        size_t size = count - first < BATCH ? count - first : BATCH;
-        float *coordinates = (float *)(positions + first);
-        /* Each whole record is copied, and the next overwrites its normal. */
-        for (size_t v = 0; v < size; v++)
-            memcpy(packed + 3 * v, base + first + v, sizeof *base);
-        if (!delta) {
-            for (size_t i = 0; i < 3 * size; i++)
-                coordinates[i] = (float)packed[i] * WM_POSITION_STEP;
-            continue;
-        }
-        for (size_t v = 0; v < size; v++)
-            memcpy(steps + 3 * v, delta + first + v, sizeof *delta);
-        for (size_t i = 0; i < 3 * size; i++)
-            coordinates[i] = (float)packed[i] * WM_POSITION_STEP + (float)(steps[i] - WM_DELTA_BIAS) * WM_DELTA_STEP;
-    }
+    for (size_t v = 0; delta && v < count; v++)
+        wm_fill_lanes(positions, v, count,
+                      wm_lanes_of_shorts(&base[v]) * WM_POSITION_STEP +
+                          (wm_lanes_of_bytes(&delta[v]) - WM_DELTA_BIAS) * WM_DELTA_STEP);
+    for (size_t v = 0; !delta && v < count; v++)
+        wm_fill_lanes(positions, v, count, wm_lanes_of_shorts(&base[v]) * WM_POSITION_STEP);
 }
 
 static void decode_normals(const wm_normal_tables *tables, const wm_packed_vertex *base, const wm_delta *delta,
-                           size_t count, wm_vec3 *restrict normals)
+                           size_t count, wm_vec3 *normals)
 {
     for (size_t v = 0; delta && v < count; v++)
-        normals[v] = tables->mdc[delta[v].normal];
+        wm_fill_lanes(normals, v, count, wm_load_lanes(&tables->mdc[delta[v].normal]));
     for (size_t v = 0; !delta && v < count; v++)
-        normals[v] = wm_unpack_normal(tables, base[v]);
+        wm_fill_lanes(normals, v, count, wm_normal_lanes(tables, &base[v]));
 }
 
 void wm_decode_surface(wm_decoder *decoder, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals)
 {
     const wm_surface *stored = &decoder->model->surfaces[surface];
     if (stored->skinned) {
-        const wm_transform *bones = wm_decode_bones(decoder, frame);
-        if (positions)
-            skin_positions(stored, bones, positions);
-        if (normals) {
-            skin_normals(stored, bones, normals);
+        skin(stored, wm_decode_bones(decoder, frame), positions, normals);
+        if (normals)
             clear_junk_normals(stored, &decoder->clean_normals[surface], normals);
-        }
         return;
     }
     const wm_packed_vertex *base = wm_frame_base(stored, frame);

@@ -27,8 +27,9 @@ static void fill_mdc_normals(wm_vec3 *normal)
 void wm_normal_tables_fill(wm_normal_tables *tables)
 {
     for (int i = 0; i < 256; i++) {
-        tables->sine[i] = game_sine(4 * i);
-        tables->cosine[i] = game_sine(4 * i + 256);
+        float sine = game_sine(4 * i), cosine = game_sine(4 * i + 256);
+        tables->of_polar[i] = (wm_vec3){sine, sine, cosine};
+        tables->of_azimuth[i] = (wm_vec3){cosine, sine, 1};
     }
     fill_mdc_normals(tables->mdc);
 }

@@ -2,21 +2,28 @@
 #ifndef WM_NORMALS_H
 #define WM_NORMALS_H
 
+#include "model/lanes.h"
 #include "model/records.h"
 
+/* An MD3 normal is the product, axis by axis, of an entry for each angle. The spare entries are for wm_load_lanes. */
 typedef struct wm_normal_tables {
-    float sine[256], cosine[256];
-    wm_vec3 mdc[256];
+    wm_vec3 of_polar[256 + 1], of_azimuth[256 + 1];
+    wm_vec3 mdc[256 + 1];
 } wm_normal_tables;
 
 void wm_normal_tables_fill(wm_normal_tables *tables);
 
 /* As the game decodes it, which is up to 0.3% off unit length. */
+static inline wm_lanes wm_normal_lanes(const wm_normal_tables *tables, const wm_packed_vertex *vertex)
+{
+    return wm_load_lanes(&tables->of_polar[vertex->polar]) * wm_load_lanes(&tables->of_azimuth[vertex->azimuth]);
+}
+
 static inline wm_vec3 wm_unpack_normal(const wm_normal_tables *tables, wm_packed_vertex vertex)
 {
-    float level = tables->sine[vertex.polar];
-    return (wm_vec3){tables->cosine[vertex.azimuth] * level, tables->sine[vertex.azimuth] * level,
-                     tables->cosine[vertex.polar]};
+    wm_vec3 normal;
+    wm_store_lanes(&normal, wm_normal_lanes(tables, &vertex));
+    return normal;
 }
 
 /* `normal` is finite, and of any length. Packing an unpacked normal gives the same direction again. */
