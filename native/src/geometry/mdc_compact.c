@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKETCH_SIZE = 64, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 1024, MAX_MISSES = 8 };
+enum { SKETCH_SIZE = 32, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 384, MAX_MISSES = 8 };
 enum { SPAN = WM_REACH_BELOW + WM_REACH_ABOVE, UNSERVED = UINT16_MAX, FULL_WORTH = 1 << 16 };
 
 /* A few telling coordinates of a shape. Two shapes are at least as far apart as their sketches. */
@@ -313,7 +313,7 @@ static void cover_window(cover *c, uint32_t window)
 /* The search for each shape may take about as long as encoding it, so larger models get larger windows. */
 static uint32_t window_size(const wm_shapes *shapes)
 {
-    size_t size = 2 * shapes->vertex_count;
+    size_t size = shapes->vertex_count;
     size = size < SMALLEST_WINDOW ? SMALLEST_WINDOW : size > LARGEST_WINDOW ? LARGEST_WINDOW : size;
     return size < shapes->count ? (uint32_t)size : shapes->count;
 }
