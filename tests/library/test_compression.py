@@ -103,7 +103,7 @@ def openarena(tmp_path_factory):
     return results
 
 
-@pytest.mark.parametrize(("mode", "ratio"), [("standard", 0.985), ("compact", 0.745)])
+@pytest.mark.parametrize(("mode", "ratio"), [("standard", 0.985), ("compact", 0.74)])
 def test_openarena_is_smaller_than_the_game_makes_it(openarena, mode, ratio):
     results = openarena[mode]
     assert (len(results), sum(result.game_size for result in results.values())) == (74, 45_295_320)
@@ -221,9 +221,11 @@ def test_compact_stores_a_repeated_clip_once():
     assert (thrice.base_count, thrice.delta_count) == (once.base_count, once.delta_count)
 
 
-def test_compact_shows_one_base_for_frames_that_differ_by_less_than_the_tolerance():
-    (tables,) = tables_of(compress(md3_bytes([stepping(0, 1, -1)]), "compact"))
-    assert (tables.base_count, tables.delta_count) == (1, 0)
+def test_compact_shares_a_base_between_frames_that_hardly_differ_and_leaves_frame_0_exact(tmp_path):
+    positions = stepping(0, 1, -1, 2, 4, 3)
+    data = compress(md3_bytes([positions]), "compact")
+    assert [(tables.base_count, tables.delta_count) for tables in tables_of(data)] == [(2, 0)]
+    assert np.array_equal(drawn(data, tmp_path).positions, stepping(0, 0, 0, 3, 3, 3))
 
 
 @pytest.mark.parametrize("mode", DELTA_MODES)

@@ -2,7 +2,8 @@
  *
  * A base that is one of the shapes costs one delta's worth of extra bytes. A base that no frame shows costs two, but
  * from the middle of some shapes it serves them when they lie twice as far apart. The cover is greedy: it takes the
- * first shape left, and whichever kind of base serves that one and the most others for its cost.
+ * first shape left, and whichever kind of base serves that one and the most others for its cost. Before that, shapes
+ * that differ by less than the error bound are given one base to share, and no delta.
  *
  * Comparing all pairs of shapes in full would take quadratic time. So shapes are covered a window at a time, choices
  * are made from sketches of them, and only what was chosen is checked in full. */
@@ -140,48 +141,68 @@ static uint32_t add_base(cover *c, const int16_t *shape)
     return c->plan.base_count++;
 }
 
-/* The number of the base that is this shape, which is made if there is none yet. */
-static uint32_t make_base_of(cover *c, uint32_t place)
+static bool extent_has_room(const wm_extent *extent, const int16_t *shape, int span)
 {
-    if (!c->shown_by_base[c->first + place])
-        serve(c, place, add_base(c, shape_at(c, place)), true);
-    return c->base_of_shape[c->first + place];
+    return distance(extent->lows, shape, extent->coordinate_count) <= span &&
+           distance(extent->highs, shape, extent->coordinate_count) <= span;
 }
 
-/* Whether `base` alone shows `shape` as well as a delta would: within one step of the rounded positions, and so within
- * 0.024 of the true ones, and with no normal farther off than its nearest entry in the table. */
-static bool can_stand_for(const cover *c, const int16_t *base, const int16_t *shape)
+static void serve_members(cover *c, uint32_t member_count, const int16_t *base, bool shown_by_base)
 {
+    uint32_t number = add_base(c, base);
+    for (uint32_t m = 0; m < member_count; m++)
+        serve(c, c->members[m], number, shown_by_base);
+}
+
+/* ---- Sharing a base between frames that hardly differ ---- */
+
+/* Whether each normal of `base` shows that of `shape` to within a step of both its angles, or as well as a delta. */
+static bool normals_can_stand_for(const cover *c, const int16_t *base, const int16_t *shape)
+{
+    const float one_step_squared = 0.0013f;
     size_t vertex_count = c->shapes->vertex_count;
-    if (distance(base, shape, 3 * vertex_count) > 1)
-        return false;
     for (size_t v = 0; v < vertex_count; v++) {
         if (base[3 * vertex_count + v] == shape[3 * vertex_count + v])
             continue;
-        wm_vec3 shown = wm_normalise(wm_unpack_normal(c->tables, wm_shape_vertex(base, vertex_count, v)));
-        wm_vec3 wanted = wm_normalise(wm_unpack_normal(c->tables, wm_shape_vertex(shape, vertex_count, v)));
-        wm_vec3 entry = c->tables->mdc[wm_nearest_mdc_normal(c->tables, wanted)];
-        if (wm_distance_squared(shown, wanted) > wm_distance_squared(entry, wanted))
+        wm_vec3 shown = wm_unpack_normal(c->tables, wm_shape_vertex(base, vertex_count, v));
+        wm_vec3 wanted = wm_unpack_normal(c->tables, wm_shape_vertex(shape, vertex_count, v));
+        float error = wm_distance_squared(shown, wanted);
+        if (error > one_step_squared &&
+            error > wm_distance_squared(c->tables->mdc[wm_nearest_mdc_normal(c->tables, wanted)], wanted))
             return false;
     }
     return true;
 }
 
-/* One base for two shapes costs what their deltas would, and serves others for nothing. */
-static void merge_alike_shapes(cover *c)
+/* A base alone may show every shape within one step of it, and so within 0.024 of the unrounded positions. For two
+ * shapes that costs what their deltas would, and it serves others for nothing. Frame 0 stays exactly as it is. */
+static void share_base(cover *c, uint32_t seed)
 {
-    for (uint32_t place = 1; place < c->count; place++)
-        for (uint32_t other = place, tries = 0; other-- > 0 && tries < MAX_MISSES;) {
-            if (distances_from(c, place)[other] > 1)
-                continue;
-            tries++;
-            bool has_base = c->shown_by_base[c->first + other];
-            const int16_t *base = has_base ? c->plan.bases[c->base_of_shape[c->first + other]] : shape_at(c, other);
-            if (can_stand_for(c, base, shape_at(c, place))) {
-                serve(c, place, make_base_of(c, other), true);
-                break;
-            }
+    const int16_t *first = shape_at(c, seed);
+    bool is_frame_0 = c->first + seed == 0;
+    uint32_t member_count = 0;
+    c->members[member_count++] = seed;
+    wm_extent_start(&c->extent, first);
+    for (uint32_t place = seed + 1, misses = 0; place < c->count && misses < MAX_MISSES; place++) {
+        if (distances_from(c, seed)[place] > 2 || is_served(c, place))
+            continue;
+        const int16_t *shape = shape_at(c, place);
+        bool is_near = is_frame_0 ? distance(first, shape, c->extent.coordinate_count) <= 1
+                                  : extent_has_room(&c->extent, shape, 2);
+        if (is_near && normals_can_stand_for(c, first, shape)) {
+            wm_extent_widen(&c->extent, shape);
+            c->members[member_count++] = place;
+        } else {
+            misses++;
         }
+    }
+    int16_t *base = member_count > 1 || is_frame_0 ? WM_COPY(c->arena, first, 4 * c->shapes->vertex_count) : NULL;
+    if (!base)
+        return;
+    for (size_t i = 0; i < c->extent.coordinate_count; i++)
+        if (c->extent.highs[i] - c->extent.lows[i] == 2)
+            base[i] = (int16_t)(c->extent.lows[i] + 1);
+    serve_members(c, member_count, base, true);
 }
 
 /* ---- Choosing bases ---- */
@@ -210,7 +231,7 @@ static uint32_t best_neighbour(const cover *c, uint32_t place)
     return best;
 }
 
-/* A shape is worth its share of the busiest base that could serve it. */
+/* A shape is worth less the more unserved neighbours it has. */
 static void weigh_shapes(cover *c)
 {
     for (uint32_t place = 0; place < c->count; place++)
@@ -218,7 +239,7 @@ static void weigh_shapes(cover *c)
     add_up_gains(c);
     for (uint32_t place = 0; place < c->count; place++)
         if (!is_served(c, place))
-            c->worths[place] = FULL_WORTH / c->gains[best_neighbour(c, place)];
+            c->worths[place] = FULL_WORTH / c->gains[place];
     add_up_gains(c);
 }
 
@@ -243,12 +264,6 @@ static uint32_t gather_cluster(cover *c, uint32_t seed)
     return member_count;
 }
 
-static bool extent_has_room(const wm_extent *extent, const int16_t *shape)
-{
-    return distance(extent->lows, shape, extent->coordinate_count) <= SPAN &&
-           distance(extent->highs, shape, extent->coordinate_count) <= SPAN;
-}
-
 /* Makes a base in the middle of the cluster round `seed`, if that serves more than `to_beat`. */
 static bool try_middle_base(cover *c, uint32_t seed, uint32_t to_beat)
 {
@@ -261,7 +276,7 @@ static bool try_middle_base(cover *c, uint32_t seed, uint32_t to_beat)
     wm_extent_start(&c->extent, shape_at(c, seed));
     for (uint32_t m = 1; m < member_count; m++) {
         uint32_t place = c->members[m];
-        if (c->misses[place] < MAX_MISSES && extent_has_room(&c->extent, shape_at(c, place))) {
+        if (c->misses[place] < MAX_MISSES && extent_has_room(&c->extent, shape_at(c, place), SPAN)) {
             wm_extent_widen(&c->extent, shape_at(c, place));
             c->members[kept++] = place;
         } else {
@@ -274,9 +289,7 @@ static bool try_middle_base(cover *c, uint32_t seed, uint32_t to_beat)
         return false;
     for (size_t i = 0; i < c->extent.coordinate_count; i++)
         middle[i] = (int16_t)(c->extent.lows[i] + (c->extent.highs[i] - c->extent.lows[i]) * WM_REACH_BELOW / SPAN);
-    uint32_t base = add_base(c, middle);
-    for (uint32_t m = 0; m < kept; m++)
-        serve(c, c->members[m], base, false);
+    serve_members(c, kept, middle, false);
     return true;
 }
 
@@ -288,7 +301,8 @@ static void add_base_for(cover *c, uint32_t seed)
         best = seed;
     /* A little over twice the gain, because a base that is shown keeps its finer normals too. */
     if (!try_middle_base(c, seed, c->gains[best] * 33 / 16)) {
-        uint32_t base = make_base_of(c, best);
+        uint32_t base = add_base(c, shape_at(c, best));
+        serve(c, best, base, true);
         if (best != seed)
             serve(c, seed, base, false);
     }
@@ -299,9 +313,9 @@ static void cover_window(cover *c, uint32_t window)
 {
     measure_window(c);
     uint32_t oldest_base = c->plan.base_count > window ? c->plan.base_count - window : 0;
-    if (c->first == 0)
-        make_base_of(c, 0);
-    merge_alike_shapes(c);
+    for (uint32_t place = 0; place < c->count; place++)
+        if (!is_served(c, place))
+            share_base(c, place);
     for (uint32_t base = oldest_base; base < c->plan.base_count; base++)
         serve_all_in_reach(c, base);
     weigh_shapes(c);
@@ -310,7 +324,7 @@ static void cover_window(cover *c, uint32_t window)
             add_base_for(c, place);
 }
 
-/* The search for each shape may take about as long as encoding it, so larger models get larger windows. */
+/* The search for each shape must take less time than encoding it, so larger models get larger windows. */
 static uint32_t window_size(const wm_shapes *shapes)
 {
     size_t size = shapes->vertex_count;
