@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from ffi.library import ModelError
 from ffi.model import Model, engine_limits
-from support import characters, judge
+from support import bodies, judge
 from support.game_policy import Md3
 from support.made_md3 import md3_bytes, swaying
 
@@ -36,9 +36,9 @@ def assert_baked(baked, source, target):
     assert degrees <= tag_degrees
 
 
-@pytest.mark.parametrize("name", characters.RTCW)
+@pytest.mark.parametrize("name", bodies.RTCW)
 def test_the_game_draws_every_frame_of_a_baked_character_as_it_draws_the_mds(name, tmp_path):
-    (path,) = characters.files(name)
+    (path,) = bodies.files(name)
     source = judge.draw(path)
     with Model.load(path) as model:
         for file_format, mode in TARGETS:
@@ -48,15 +48,15 @@ def test_the_game_draws_every_frame_of_a_baked_character_as_it_draws_the_mds(nam
 @pytest.mark.parametrize("target", TARGETS, ids=" ".join)
 @pytest.mark.parametrize("frames", [range(10, 25), [7], [20, 3, 20, 4]], ids=str)
 def test_chosen_frames_are_baked_in_the_order_given(frames, target, tmp_path):
-    (path,) = characters.files("sample")
+    (path,) = bodies.files("sample")
     with Model.load(path) as model:
         baked = drawn(model.convert(target[0], mdc_mode=target[1], frames=frames), tmp_path)
     assert_baked(baked, judge.draw(path, frames), target)
 
 
-@pytest.mark.parametrize("name", characters.RTCW + characters.ENEMY_TERRITORY)
+@pytest.mark.parametrize("name", bodies.RTCW + bodies.ENEMY_TERRITORY)
 def test_a_baked_mdc_is_no_larger_than_the_game_makes_of_the_baked_md3(name):
-    with characters.posed(*characters.files(name)) as model, model.convert("md3") as md3:
+    with bodies.posed(*bodies.files(name)) as model, model.convert("md3") as md3:
         game_size = Md3.parse(md3.write()).game_mdc_size
         for mode in ("standard", "compact"):
             with model.convert("mdc", mdc_mode=mode) as mdc:
@@ -65,7 +65,7 @@ def test_a_baked_mdc_is_no_larger_than_the_game_makes_of_the_baked_md3(name):
 
 @pytest.mark.parametrize("target", TARGETS, ids=" ".join)
 def test_each_baked_frames_bounds_hold_what_the_game_draws(target, tmp_path):
-    with Model.load(*characters.files("sample")) as model:
+    with Model.load(*bodies.files("sample")) as model:
         positions = drawn(model.convert(target[0], mdc_mode=target[1]), tmp_path).positions
     data = (tmp_path / f"made.{target[0]}").read_bytes()
     frames_at = int.from_bytes(data[92:96], "little")
@@ -77,7 +77,7 @@ def test_each_baked_frames_bounds_hold_what_the_game_draws(target, tmp_path):
 
 
 def test_a_frame_that_does_not_exist_is_refused():
-    with Model.load(*characters.files("sample")) as model, pytest.raises(ModelError, match="9999"):
+    with Model.load(*bodies.files("sample")) as model, pytest.raises(ModelError, match="9999"):
         model.convert("mdc", frames=[0, 9999])
 
 

@@ -7,7 +7,7 @@ import pytest
 from ffi.library import ModelError
 from ffi.model import Model
 from support import judge, skeletal_files
-from support.characters import ENEMY_TERRITORY, RTCW, files, posed
+from support.bodies import ENEMY_TERRITORY, RTCW, files, posed
 from support.places import HEAD, RIFLE, SAMPLES, corpus_models
 
 SOURCES = {
