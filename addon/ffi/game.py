@@ -63,7 +63,8 @@ class Part:
 class PartFrames:
     part: int
     first: int
-    count: int  # 1 for a part that holds still
+    count: int
+    held: bool = False  # a weapon's part that has no frames for the clip
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,9 @@ class Clip:
     reversed: bool = False
     move_speed: int = 0
     blend: int = 0
+    priority: int = 0
+    animated_mask: int = 0  # weapon.cfg's
+    hidden_mask: int = 0
     group: str = "both"  # both, torso, legs, head
     mdx: str | None = None
     file: str = ""
@@ -208,8 +212,9 @@ def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"
 def clip_list_text(clips: Iterable[Clip], kind: str, model_path: str) -> bytes:
     """The list for these clips exported back to back, in playing order. Their `first` and `reversed` are not used."""
     with _Clips(create("wm_clips_create")) as made:
-        for clip in clips:
+        for index, clip in enumerate(clips):
             call("wm_clips_append", made, clip.name, clip.count, clip.loop, clip.fps, clip.move_speed, clip.blend)
+            call("wm_clips_set_extras", made, index, clip.priority, clip.animated_mask, clip.hidden_mask)
         return call_for_bytes("wm_clips_write", made, call("wm_clip_list_named", kind), model_path)
 
 

@@ -127,6 +127,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_clips_describe": (STATUS, HANDLE, NEW_HANDLE),
     "wm_clips_create": (STATUS, NEW_HANDLE),
     "wm_clips_append": (STATUS, HANDLE, TEXT, U32, U32, FLOAT, I32, I32),
+    "wm_clips_set_extras": (STATUS, HANDLE, U32, I32, U32, U32),
     "wm_clips_write": (STATUS, HANDLE, U32, TEXT, NEW_HANDLE),
     "wm_package_create": (STATUS, NEW_HANDLE),
     "wm_package_free": (None, HANDLE),

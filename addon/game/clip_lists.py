@@ -23,17 +23,18 @@ def armature_in(model: bpy.types.Collection) -> bpy.types.Object | None:
     return next((item for item in model.objects if item.type == "ARMATURE"), None)
 
 
-def _add_range(clip: StoredClip, place: str, first: int, count: int) -> None:
+def _add_range(clip: StoredClip, place: str, first: int, count: int, is_held: bool = False) -> None:
     added = clip.ranges.add()
-    added.place, added.first, added.count = place, first, count
+    added.place, added.first, added.count, added.is_held = place, first, count, is_held
 
 
 def _keep_clip(figure: bpy.types.Collection, clip: Clip, places: Sequence[str], track: str) -> None:
     kept = figure.wolfmodel_figure.clips.add()
     kept.name, kept.group, kept.track, kept.is_reversed = clip.name, clip.group, track, clip.reversed
     kept.fps, kept.loop, kept.move_speed, kept.blend = clip.fps, clip.loop, clip.move_speed, clip.blend
+    kept.priority, kept.animated_mask, kept.hidden_mask = clip.priority, clip.animated_mask, clip.hidden_mask
     for frames in clip.parts:
-        _add_range(kept, places[frames.part], frames.first, frames.count)
+        _add_range(kept, places[frames.part], frames.first, frames.count, frames.held)
     for part in clip.hidden_parts:
         kept.hidden_places.add().name = places[part]
 

@@ -36,12 +36,21 @@ def part_with_clips(figure: bpy.types.Collection, active: bpy.types.Collection) 
     return active if is_listed else next(iter(worn_parts(figure).values()), active)
 
 
+def _holds(clip: StoredClip, part: bpy.types.Collection) -> bool:
+    return any(each.is_held for each in clip.ranges if each.place == part.wolfmodel_part.place)
+
+
+def _as_listed(clip: StoredClip, count: int) -> Clip:
+    columns = ("loop", "fps", "move_speed", "blend", "priority", "animated_mask", "hidden_mask")
+    return Clip(clip.name, 0, count, **{name: getattr(clip, name) for name in columns})
+
+
 class _BackToBack:
     """The frames of some clips. Going through them makes each clip's action active in turn."""
 
     def __init__(self, part: bpy.types.Collection, clips: Sequence[StoredClip]) -> None:
         self._owners = owners_in(part.objects)
-        self._runs = [(clip.track, frames_of(clip, part)) for clip in clips]
+        self._runs = [(clip.track, frames_of(clip, part)) for clip in clips if not _holds(clip, part)]
 
     def __len__(self) -> int:
         return sum(len(frames) for _, frames in self._runs)
@@ -136,18 +145,12 @@ class FigureExport:
             frames = _BackToBack(each, clips)
             if each == part and not frames:
                 raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
-            if each == part or (frames and each.wolfmodel_part.role in _HALVES):
+            if frames:
                 usual = PurePosixPath(each.wolfmodel_part.path).name
                 name = file.name if each == part else self._name_beside(part, file, usual)
                 with self._make(each, name, frames) as model:
                     self._add_model(name, model, "")
-            elif len(frames) > len(clips):
-                self.warnings.append(f"{each.name} has frames of its own in these clips, which {kind} will not play")
-        listed = [
-            Clip(clip.name, 0, count, min(clip.loop, count), clip.fps, move_speed=clip.move_speed, blend=clip.blend)
-            for clip in clips
-            if (count := len(longest_frames(clip, self.figure)))
-        ]
+        listed = [_as_listed(clip, count) for clip in clips if (count := len(longest_frames(clip, self.figure)))]
         list_name = f"{file.stem}.aninc" if kind == ".aninc" else self._name_beside(part, file, kind)
         self._add(list_name, clip_list_text(listed, kind, game_path_of(file) or file.name))
 

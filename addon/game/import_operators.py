@@ -11,7 +11,9 @@ from ..importer.job import ImportOptions
 from ..importer.model import present
 from ..importer.operator import ImportSettings
 from .characters import import_character
+from .figures import active_figure
 from .importing import import_model
+from .playing import stand
 from .preferences import game_folders, open_game
 from .reporting import Reporting
 
@@ -26,16 +28,23 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
     filter_glob: StringProperty(default="*.mds;*.mdc;*.md3;*.mdm;*.char;*.weap;*.skin", options={"HIDDEN"})
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"})
     head_skin: StringProperty(name="Head Skin", description="The head's skin; empty follows the body's")
+    stand: BoolProperty(name="Stand", description="Show a character in two halves in its idle clip, not at frame 0")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.stand = self.stand or not self.properties.is_property_set("stand")  # a script gets the files' frames
+        return set(super().invoke(context, event))
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "skin", "head_skin", "game_dir"):
+        for name in ("weld", "keys", "skin", "head_skin", "stand", "game_dir"):
             self.layout.prop(self, name)
 
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         options = ImportOptions("", bpy.path.abspath(self.game_dir), self.skin, self.weld, self.keys)
         parts = import_character(context, bpy.path.abspath(self.filepath), options, self.head_skin, warnings)
         present(context, parts[::-1])  # the first part becomes the active one
+        if self.stand:
+            stand(context, active_figure(context))
 
 
 _found: list[tuple[str, str, str]] = []  # Blender keeps no copy of a menu's strings
@@ -81,6 +90,8 @@ class FindModel(Reporting, bpy.types.Operator):
             imported = [import_model(context, self.path, ImportOptions())]
             warnings += imported[0].warnings
         present(context, imported)
+        if self.whole:
+            stand(context, active_figure(context))
 
 
 register, unregister = bpy.utils.register_classes_factory((ImportCharacter, FindModel))

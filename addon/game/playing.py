@@ -118,6 +118,15 @@ def play(context: bpy.types.Context, figure: bpy.types.Collection, index: int) -
     show_frames(scene, timeline)
 
 
+def stand(context: bpy.types.Context, figure: bpy.types.Collection) -> None:
+    """Frame 0 of a character in two halves is the start of its death."""
+    clips = figure.wolfmodel_figure.clips
+    for index, clip in enumerate(clips):
+        if clip.name.lower() == "legs_idle" and longest_frames(clip, figure):
+            play(context, figure, index)
+            return
+
+
 def stop(context: bpy.types.Context, figure: bpy.types.Collection) -> None:
     for clip in figure.wolfmodel_figure.clips:
         clip.is_playing = False

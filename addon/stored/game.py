@@ -16,6 +16,7 @@ class ClipRange(bpy.types.PropertyGroup):
     place: StringProperty()  # of the part whose frames these are
     first: IntProperty(name="First", description="The clip's first frame in this part")
     count: IntProperty(name="Length", description="The number of frames", default=1, min=0)
+    is_held: BoolProperty()  # a weapon's part that has no frames for the clip
 
 
 class StoredClip(bpy.types.PropertyGroup):
@@ -29,6 +30,9 @@ class StoredClip(bpy.types.PropertyGroup):
     is_reversed: BoolProperty(name="Reversed", description="Play from the last frame to the first")
     move_speed: IntProperty(name="Move Speed", description="Units a second that the feet cover")
     blend: IntProperty(name="Blend", description="Milliseconds that the game takes to blend into the clip")
+    priority: IntProperty()  # these three only go back into the game's list
+    animated_mask: IntProperty()
+    hidden_mask: IntProperty()
     is_chosen: BoolProperty(name="Chosen", description="Include the clip when splitting or exporting", default=True)
     is_playing: BoolProperty()
 

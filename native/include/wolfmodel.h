@@ -470,7 +470,8 @@ enum { WM_ASSEMBLE_ALONE = 1 }; /* only the model named, with its own skins and 
  *    "materials": [as wm_game_material gives],    "missing_textures": [names; one of the warnings lists them too],
  *    "clip_list": game path of the list, or null,    "clip_list_kind": as wm_clip_list_name gives,
  *    "clips": [{as wm_clips_describe gives, and
- *       "parts": [{"part": index, "first": frame, "count": the clip's, or 1 for a part that holds still}],
+ *       "parts": [{"part": index, "first": frame, "count": the clip's, or 1 if held,
+ *                  "held": a weapon's part that has no frames for this clip, and shows its frame 0}],
  *       "hidden_parts": [indices]}],     a part that is not in "parts" is not driven: a torso clip leaves the legs
  *    "warnings": [sentences]} */
 WM_API wm_status wm_game_assemble(wm_game *game, const char *path, const char *skin, const char *head_skin,
@@ -519,6 +520,7 @@ WM_API uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t ste
 /*   {"clip_list": game path, or null,    "clip_list_kind": name,    "warnings": [sentences],
  *    "clips": [{"name": text, "first": frame, "count": frames, "loop": how many of the last frames repeat,
  *               "fps": rate, "reversed": bool, "move_speed": units a second, "blend": milliseconds,
+ *               "priority": RTCW's, or 0, "animated_mask" and "hidden_mask": as in wm_clips_set_extras,
  *               "group": "both" | "torso" | "legs" | "head", "mdx": game path or null, "file": text, "line": n}]} */
 WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_error *err);
 
@@ -527,6 +529,10 @@ WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_e
 WM_API wm_status wm_clips_create(wm_clips **clips, wm_error *err);
 WM_API wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_count, uint32_t loop, float fps,
                                  int32_t move_speed, int32_t blend, wm_error *err);
+/* The columns that only some lists have. In weapon.cfg's masks bit i is part i, 0 to 6, and bit 7 of `animated_mask`
+ * is the weapon itself. */
+WM_API wm_status wm_clips_set_extras(wm_clips *clips, uint32_t clip, int32_t priority, uint32_t animated_mask,
+                                     uint32_t hidden_mask, wm_error *err);
 WM_API wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uint32_t clip, wm_error *err);
 /* `model_path` is the game path of the model with the frames; for a group, of the MDX. A list that names its rows by
  * position takes only those names, and a row left out shows one frame. There, TORSO_ clips count frames in the upper

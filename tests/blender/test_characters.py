@@ -13,6 +13,7 @@ from support.characters import (
     image_on,
     import_character,
     meshes_of,
+    openarena_player,
     openarena_rows,
     parts_of,
     positions_of,
@@ -20,7 +21,7 @@ from support.characters import (
     unzipped,
     zipped_game,
 )
-from support.places import BODY, BUILD, HEAD, RIFLE, SAMPLES, corpus, openarena, openarena_models
+from support.places import BODY, HEAD, RIFLE, SAMPLES, corpus, openarena
 from support.scene import add, export_model, import_model, reports, select_only
 
 HELMET = BODY.parent / "acc/helmet.md3"
@@ -250,16 +251,29 @@ def test_the_et_soldier_plays_clips_from_any_of_his_mdx_files(tmp_path, addon):
     assert gap(parts["head"], head) <= ON_A_TAG
 
 
+def test_the_directors_eyelids_are_hidden_and_he_goes_back(tmp_path):
+    game = corpus("rtcw/main")
+    head = parts_of(import_character(game / "models/players/director/body.mds"))["head"]
+    assert [item.name for item in meshes_of(head) if not item.visible_get()] == ["h_blink"]
+    files = unzipped(export_character(tmp_path / "out.pk3"))
+    assert len(files) == 4 and all(data == (game / name).read_bytes() for name, data in files.items())
+
+
+def test_a_quake_3_player_can_open_standing():
+    parts = parts_of(import_character("models/players/major", game_dir=str(openarena()), stand=True))
+    rows, extracted = openarena_rows("major"), openarena_player("major")
+    idle, stand = rows[22][0] - rows[13][0] + rows[6][0], rows[11][0]
+    links = (extracted / "lower.md3", idle, "tag_torso"), (extracted / "upper.md3", stand)
+    assert gap(parts["torso"], chained(*links)) <= ON_A_TAG
+
+
 def test_a_quake_3_player_is_played_by_clip_and_goes_back(tmp_path):
     character = import_character("models/players/sarge/head.md3", game_dir=str(openarena()))
     parts = parts_of(character)
     files = unzipped(export_character(tmp_path / "still.pk3"))
-    openarena_models()
-    for role, part in parts.items():
-        path = part.wolfmodel_part.path
-        assert files[path] in [file.read_bytes() for file in (BUILD / "openarena").glob(f"*/{path}")]
-        (tmp_path / f"{role}.md3").write_bytes(files[path])
-    lower, upper, head = (tmp_path / f"{role}.md3" for role in ("legs", "torso", "head"))
+    folder = openarena_player("sarge")
+    assert len(files) == 6 and all(data == (folder.parents[2] / name).read_bytes() for name, data in files.items())
+    lower, upper, head = (folder / f"{name}.md3" for name in ("lower", "upper", "head"))
     rows = openarena_rows("sarge")
     run, gesture, stand = rows[15][0] - rows[13][0] + rows[6][0], rows[6][0], rows[11][0]
 

@@ -9,11 +9,13 @@ from support.characters import (
     clip_rows,
     copy_of_game,
     import_character,
+    meshes_of,
     openarena_rows,
     parts_of,
     positions_of,
 )
-from support.places import BODY, HEAD, SAMPLES, openarena
+from support.game_files import tags_only_md3, write_files
+from support.places import BODY, HEAD, RIFLE, SAMPLES, openarena
 from support.scene import add, add_armature, export_model, import_model, key, reports, select_only
 
 ET_SOLDIER = SAMPLES / "etmain/characters/soldier.char"
@@ -171,6 +173,35 @@ def test_a_new_rigs_actions_are_exported_back_to_back(tmp_path, positions):
     gaps = np.linalg.norm(written[:, :, None] - np.concatenate(expected)[:, None], axis=-1)
     assert max(gaps.min(axis=1).max(), gaps.min(axis=2).max()) <= 0.02
     assert rig.animation_data.action is None
+
+
+def test_a_weapons_parts_play_their_own_frames_and_are_exported_with_their_masks(tmp_path):
+    files = {
+        "gun_hand.md3": tags_only_md3(["tag_weapon", "tag_barrel"], 7),
+        "gun.md3": RIFLE.read_bytes(),
+        "gun_barrel.md3": RIFLE.read_bytes(),
+        "weapon.cfg": "newfmt\n0 2 20 0 0 0 1\n2 2 20 0 1 0 0\n4 3 20 0 1 1 0",
+    }
+    parts = parts_of(import_character(write_files(tmp_path / "in", files) / "gun.md3"))
+    rifle = judge.draw(RIFLE).positions
+    assert judge.distance(shown(parts["barrel"], play("attack1")), rifle[2:5]) <= 0.001
+    assert judge.distance(shown(parts["weapon"], play("attack1")), rifle[:3]) <= 0.001
+    play("idle1")
+    assert not any(item.visible_get() for item in meshes_of(parts["barrel"]))
+
+    export_clips(tmp_path / "gun_hand.md3", clips="idle1,attack1")
+    rows = [line.split()[:7] for line in (tmp_path / "weapon.cfg").read_text().splitlines() if line[:1].isdigit()]
+    assert [" ".join(rows[row]) for row in (0, 2)] == ["0 2 20 0 0 0 1", "2 3 20 0 1 1 0"]
+    assert judge.distance(judge.draw(tmp_path / "gun_barrel.md3").positions, rifle[2:5]) <= 0.001
+    assert judge.distance(judge.draw(tmp_path / "gun.md3").positions, rifle[:3]) <= 0.001
+
+
+def test_a_clips_priority_goes_back_into_the_list(tmp_path):
+    folder = copy_of_game(tmp_path) / SOLDIER
+    (folder / "wolfanim.cfg").write_text("VERSION 2 SKELETAL STARTANIMS\nfall 20 5 0 15 0 100 42\nENDANIMS")
+    import_model(folder / "body.mds")
+    export_clips(tmp_path / "body.mds")
+    assert "fall\t0\t5\t0\t15\t0\t100\t42\n" in (tmp_path / "wolfanim.cfg").read_text()
 
 
 def test_another_models_clip_list_is_not_overwritten(tmp_path, capfd):

@@ -166,6 +166,8 @@ VARIANTS = {
     "backslashes": lambda text: re.sub(r"(?<=\w)/(?=\w)", r"\\", text),
     "quotes": quoted,
     "no quotes": lambda text: text.replace('"', ""),
+    "mixed line ends": lambda text: text.replace("\n", "\r\n", 2),
+    "other scripts in comments": lambda text: "// 27 ℃ “солдат” 兵士 🙂\n" + text,
     "end-of-file byte": lambda text: text + "\x1a",
 }
 
@@ -206,6 +208,18 @@ def test_a_broken_side_file_never_blocks_the_model(tmp_path, name, path):
         assert found.parts[0].frame_count in {40, 16}  # the second MDX stands in for one that has lost its clips
     found = assemble(write_files(folder, {path: text.encode("utf-16")}), SOLDIER, skin)
     assert has_warning(found, f"{path}:1: ", "UTF-16")
+
+
+def test_an_empty_include_is_noticed(tmp_path):
+    found = assemble(sample_game(tmp_path, "etmain", {"animations/soldier/body.aninc": ""}))
+    assert has_warning(found, "animations/soldier.anim:", "lists no clips")
+
+
+def test_a_remark_that_is_no_comment_to_the_game_costs_only_its_line(tmp_path):
+    text = "# 2 clips for the soldier\n" + (SAMPLES / "main" / SOLDIER / "wolfanim.cfg").read_text()
+    found = assemble(sample_game(tmp_path, changes={f"{SOLDIER}/wolfanim.cfg": text}))
+    assert [clip.name for clip in found.clips] == ["idle", "walk"]
+    assert len(found.warnings) == 1 and has_warning(found, "wolfanim.cfg:1: ", '"#"')
 
 
 # ---- Real games ----

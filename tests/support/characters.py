@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from support import judge, viewport
-from support.places import SAMPLES, openarena
+from support.places import BUILD, SAMPLES, openarena
 
 SOLDIER = "models/players/soldier"
 
@@ -65,12 +65,17 @@ def clip_rows(text):
     ]
 
 
-def openarena_rows(player):
-    for path in sorted(openarena().glob("*.pk3"), reverse=True):
+def openarena_player(player):
+    """A folder with the player's files, as Python's own unzip finds them in the game's order."""
+    folder = BUILD / "openarena-players"
+    for path in sorted(openarena().glob("*.pk3")):
         with zipfile.ZipFile(path) as archive:
-            if (name := f"models/players/{player}/animation.cfg") in archive.namelist():
-                return clip_rows(archive.read(name))
-    raise FileNotFoundError(player)
+            archive.extractall(folder, [name for name in archive.namelist() if f"models/players/{player}/" in name])
+    return folder / "models/players" / player
+
+
+def openarena_rows(player):
+    return clip_rows((openarena_player(player) / "animation.cfg").read_bytes())
 
 
 def chained(*links, scale=1):

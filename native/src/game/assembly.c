@@ -58,6 +58,8 @@ static void describe_clip(wm_json *json, wm_json_node *node, const wm_figure *fi
         wm_json_integer(json, frames, "part", p);
         wm_json_integer(json, frames, "first", moved.first);
         wm_json_integer(json, frames, "count", moved.count);
+        wm_json_bool(json, frames, "held",
+                     motion.kind == WM_WEAPON_PART && !(moved.animated_parts >> motion.weapon_part & 1));
         if (motion.kind == WM_WEAPON_PART && moved.hidden_parts >> motion.weapon_part & 1)
             wm_json_integer(json, hidden, NULL, p);
     }

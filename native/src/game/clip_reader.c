@@ -182,6 +182,12 @@ static void read_counted_list(reader *in)
 
 /* ---- wolfanim.cfg ---- */
 
+/* Not a remark such as "# 3 rows from 1 to 9". */
+static bool starts_named_row(const wm_token *token)
+{
+    return words_to_line_end(token) > 4 && wm_token_is_number(token + 1) && wm_token_is_number(token + 2);
+}
+
 /* Returns the version. */
 static int32_t read_wolfanim_header(reader *in)
 {
@@ -193,7 +199,7 @@ static int32_t read_wolfanim_header(reader *in)
             version = at_end(in) ? 0 : (int32_t)wm_token_number(in->inquiry, in->token++);
         } else if (accept_header_keyword(in)) {
             continue;
-        } else if (words_to_line_end(in->token) > 4 && wm_token_is_number(in->token + 1)) {
+        } else if (starts_named_row(in->token)) {
             wm_mistake(in->inquiry, in->token,
                        "named rows need VERSION 2 and STARTANIMS above them; add what is missing");
             return 2;
@@ -300,6 +306,7 @@ static void read_group(reader *in)
     else
         wm_mistake(in->inquiry, start, "an animation group starts with animgroup {");
     const char *mdx = NULL;
+    const wm_token *animfile = NULL, *first_row = NULL;
     bool closed = false;
     while (!at_end(in)) {
         if (wm_token_is(in->token, "animfile") && wm_token_is_value(in->token + 1)) {
@@ -307,9 +314,11 @@ static void read_group(reader *in)
                 wm_mistake(in->inquiry, in->token, "the animfile before this one is never closed; add }");
             const char *path = wm_path_clean(&in->inquiry->arena, in->token[1].text);
             mdx = wm_escaped(&in->inquiry->arena, path ? path : in->token[1].text);
-            in->token += 2;
-            in->token = wm_after_brace(in->inquiry, in->token);
+            animfile = in->token;
+            first_row = in->token = wm_after_brace(in->inquiry, animfile + 2);
         } else if (wm_token_is_mark(in->token, '}')) {
+            if (in->token == first_row)
+                wm_mistake(in->inquiry, animfile, "this animfile lists no clips; check what it includes");
             closed = !mdx;
             mdx = NULL;
             in->token++;

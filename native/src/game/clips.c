@@ -194,6 +194,20 @@ wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_coun
                   err);
 }
 
+wm_status wm_clips_set_extras(wm_clips *clips, uint32_t clip, int32_t priority, uint32_t animated_mask,
+                              uint32_t hidden_mask, wm_error *err)
+{
+    if (clip >= clips->table.count)
+        return wm_fail(err, WM_ERR_ARGUMENT, "there is no clip %u, as the list has %u", clip, clips->table.count);
+    if (animated_mask >> (WM_WEAPON_ITSELF + 1) || hidden_mask >> WM_WEAPON_ITSELF)
+        return wm_fail(err, WM_ERR_ARGUMENT, "a weapon's parts are numbered 0 to %d", WM_WEAPON_ITSELF - 1);
+    wm_clip *changed = &clips->table.clips[clip];
+    changed->priority = priority;
+    changed->animated_parts = animated_mask;
+    changed->hidden_parts = hidden_mask;
+    return WM_OK;
+}
+
 wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uint32_t clip, wm_error *err)
 {
     if (clip >= from->table.count)
@@ -212,6 +226,9 @@ void wm_clip_describe(wm_json *json, wm_json_node *node, const wm_clip *clip)
     wm_json_bool(json, node, "reversed", clip->reversed);
     wm_json_integer(json, node, "move_speed", clip->move_speed);
     wm_json_integer(json, node, "blend", clip->blend);
+    wm_json_integer(json, node, "priority", clip->priority);
+    wm_json_integer(json, node, "animated_mask", clip->animated_parts);
+    wm_json_integer(json, node, "hidden_mask", clip->hidden_parts);
     wm_json_text(json, node, "group", groups[clip->group]);
     wm_json_text(json, node, "mdx", clip->mdx);
     wm_json_text(json, node, "file", clip->file);
