@@ -85,6 +85,10 @@ typedef struct wm_error {
 #define WM_MAX_CLIPS 4096u
 #define WM_MAX_SKIN_ENTRIES 4096u
 #define WM_MAX_PARTS 64u
+/* Of all the files that one call reads from a game. */
+#define WM_MAX_TOTAL_TEXT_SIZE (1u << 25)
+#define WM_MAX_TOTAL_WORDS (1u << 22)
+#define WM_MAX_TOTAL_MODEL_SIZE (1u << 28)
 
 /* ---- Formats, engines and MDC modes ----
  * Each `_name` gives the command's spelling ("md3", "rtcw-sp", "compact"). Each `_named` is its inverse, ignores

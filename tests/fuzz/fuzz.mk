@@ -60,12 +60,12 @@ build/capped/%.o: %.c | packages-build packages-test
 	@mkdir -p $(@D)
 	$(CC) $(LIBRARY_FLAGS) -Itests/native -O2 -MMD -MP -c $< -o $@
 
-build/capped/limits build/capped/costs: build/capped/%: build/capped/tests/fuzz/%.o $(LIBRARY_OBJECTS) \
+$(addprefix build/capped/,limits game_limits costs): build/capped/%: build/capped/tests/fuzz/%.o $(LIBRARY_OBJECTS) \
 	$(patsubst %,build/capped/%.o,$(USES) tests/fuzz/extremes $(addprefix tests/native/,made_files reading support))
 	$(CC) $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
 
-test-limits: build/capped/limits
-	@$<
+test-limits: build/capped/limits build/capped/game_limits
+	@for test in $^; do $$test || exit; done
 
 costs: build/capped/costs
 	@$<

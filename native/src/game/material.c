@@ -37,9 +37,9 @@ static const char *kept(wm_shader_library *library, const char *text)
     return text ? wm_arena_string(&library->arena, text) : NULL;
 }
 
-static void read_script(wm_shader_library *library, const wm_game *game, const wm_found *found)
+static void read_script(wm_shader_library *library, wm_inquiry *all, const wm_found *found)
 {
-    wm_inquiry inquiry = {.game = game};
+    wm_inquiry inquiry = wm_inquiry_aside(all);
     wm_side_file file = wm_side_file_read(&inquiry, found);
     wm_shader_script script = wm_shader_script_parse(&inquiry, &file);
     const char *path = kept(library, found->path);
@@ -56,13 +56,11 @@ static void read_script(wm_shader_library *library, const wm_game *game, const w
     }
     if (inquiry.warnings.count > 0)
         wm_warn(script.count ? &library->stray_mistakes : &library->unread_scripts, "%s", inquiry.warnings.text[0]);
-    if (wm_inquiry_end(&inquiry, WM_OK, NULL) != WM_OK)
-        library->arena.failed = true;
+    wm_inquiry_end_aside(all, &inquiry);
 }
 
 wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
 {
-    enum { MOST_BYTES = 8 * WM_MAX_TEXT_SIZE };
     if (game->shaders)
         return WM_OK;
     wm_shader_library *library = calloc(1, sizeof *library);
@@ -70,16 +68,8 @@ wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
         return wm_out_of_memory(err);
     wm_inquiry inquiry = {.game = game};
     wm_listing scripts = wm_list(&inquiry, "scripts", WM_IN_FOLDER, ".shader");
-    uint64_t bytes = 0;
-    for (size_t s = 0; s < scripts.count && !library->arena.failed; s++) {
-        bytes += scripts.files[s].size <= WM_MAX_TEXT_SIZE ? scripts.files[s].size : 0;
-        if (bytes > MOST_BYTES) {
-            wm_warn(&library->unread_scripts, "%s: shader scripts from this one on were not read, as they pass %d MiB",
-                    scripts.files[s].path, MOST_BYTES >> 20);
-            break;
-        }
-        read_script(library, game, &scripts.files[s]);
-    }
+    for (size_t s = 0; s < scripts.count && !library->arena.failed && !inquiry.arena.failed; s++)
+        read_script(library, &inquiry, &scripts.files[s]);
     inquiry.arena.failed |= library->arena.failed;
     wm_status status = wm_inquiry_end(&inquiry, WM_OK, err);
     if (status != WM_OK) {

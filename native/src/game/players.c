@@ -116,7 +116,7 @@ static const char *skin_for_chosen_head(const player *body, const wm_skin_choice
 {
     const char *chosen = body->figure->chosen, *found = NULL;
     for (size_t s = 0; chosen && wm_starts_with(wm_path_name(chosen), "head") && s < skins->count; s++) {
-        wm_inquiry aside = {.game = body->inquiry->game};
+        wm_inquiry aside = wm_inquiry_aside(body->inquiry);
         wm_skin skin = wm_skin_load(&aside, skins->paths[s]);
         if (wm_names_model(body->arena, &(wm_token){.text = chosen}, model_for(body, &skin, "head.md3")) &&
             (!found || (preferred && wm_same_path(skins->names[s], preferred))))

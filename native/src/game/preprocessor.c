@@ -122,5 +122,6 @@ const wm_token *wm_preprocess(wm_inquiry *inquiry, const wm_side_file *file)
 {
     preprocessor state = {.inquiry = inquiry};
     expand(&state, file);
+    inquiry->totals.word_count += state.steps;
     return inquiry->arena.failed ? wm_no_tokens : state.tokens;
 }

@@ -54,7 +54,7 @@ static wm_side_file best_file(wm_inquiry *inquiry, const char *folder, const cha
     wm_found best = {0};
     int best_score = 0;
     for (size_t c = 0; c < candidates.count && !inquiry->arena.failed && (skin || !best.path); c++) {
-        wm_inquiry aside = {.game = inquiry->game};
+        wm_inquiry aside = wm_inquiry_aside(inquiry);
         wm_side_file file = wm_side_file_read(&aside, &candidates.files[c]);
         int score = test(&aside, &file, path, skin);
         wm_inquiry_end_aside(inquiry, &aside);
@@ -141,7 +141,7 @@ void wm_warn_of_no_character(wm_inquiry *inquiry, const char *mdm_path)
     wm_warn(&inquiry->warnings, "%s: no .char under characters/ names this mesh, so it has no head", mdm_path);
     wm_listing files = wm_list(inquiry, "characters", WM_BELOW_FOLDER, ".char");
     for (size_t f = 0; f < files.count; f++) {
-        wm_inquiry aside = {.game = inquiry->game};
+        wm_inquiry aside = wm_inquiry_aside(inquiry);
         wm_side_file file = wm_side_file_read(&aside, &files.files[f]);
         if (!wm_character_file_parse(&aside, &file).mesh && aside.warnings.count > 0)
             wm_warn(&inquiry->warnings, "%s", aside.warnings.text[0]);

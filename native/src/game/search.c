@@ -23,8 +23,38 @@ wm_status wm_inquiry_answer(wm_inquiry *inquiry, wm_status status, wm_buffer **a
     return status;
 }
 
+static void warn_of_unread_text(wm_inquiry *inquiry)
+{
+    wm_warn(&inquiry->warnings,
+            "%s: this and later side files were not read, as those before it come to more than %u MiB or %u words; "
+            "remove the largest",
+            inquiry->totals.first_unread, WM_MAX_TOTAL_TEXT_SIZE >> 20, WM_MAX_TOTAL_WORDS);
+}
+
+bool wm_inquiry_admit_text(wm_inquiry *inquiry, const wm_found *found)
+{
+    wm_totals *totals = &inquiry->totals;
+    if (totals->text_size <= WM_MAX_TOTAL_TEXT_SIZE && totals->word_count <= WM_MAX_TOTAL_WORDS) {
+        totals->text_size += found->size;
+        return true;
+    }
+    if (!totals->first_unread[0])
+        snprintf(totals->first_unread, sizeof totals->first_unread, "%s", found->path);
+    warn_of_unread_text(inquiry);
+    return false;
+}
+
+wm_inquiry wm_inquiry_aside(const wm_inquiry *inquiry)
+{
+    return (wm_inquiry){.game = inquiry->game, .totals = inquiry->totals};
+}
+
 void wm_inquiry_end_aside(wm_inquiry *inquiry, wm_inquiry *aside)
 {
+    bool was_refused = aside->totals.first_unread[0] && !inquiry->totals.first_unread[0];
+    inquiry->totals = aside->totals;
+    if (was_refused)
+        warn_of_unread_text(inquiry);
     inquiry->arena.failed |= aside->arena.failed;
     wm_arena_free(&aside->arena);
 }
@@ -229,6 +259,12 @@ wm_status wm_found_read(wm_inquiry *inquiry, const wm_found *found, wm_buffer **
 wm_status wm_found_load(wm_inquiry *inquiry, const wm_found *found, wm_model **model, wm_error *err)
 {
     *model = NULL;
+    uint64_t size = found->size <= WM_MAX_FILE_SIZE ? found->size : 0; /* a larger one is refused for its own size */
+    if (inquiry->totals.model_size + size > WM_MAX_TOTAL_MODEL_SIZE)
+        return wm_fail(err, WM_ERR_LIMIT,
+                       "%s: this model was not read, as with those before it there is more than %u MiB",
+                       wm_found_label(inquiry, found), WM_MAX_TOTAL_MODEL_SIZE >> 20);
+    inquiry->totals.model_size += size;
     wm_buffer *bytes;
     wm_status status = wm_found_read(inquiry, found, &bytes, err);
     if (status == WM_OK)

@@ -33,20 +33,30 @@ struct wm_game {
     struct wm_shader_library *shaders; /* NULL until a material is asked for */
 };
 
+/* What has been read so far, since a small archive can hold any number of files that are each within the limits. */
+typedef struct wm_totals {
+    uint64_t text_size, word_count, model_size;
+    char first_unread[WM_MAX_GAME_PATH + 1]; /* of the side files; "" if there is none */
+} wm_totals;
+
 /* One question put to a game. The arena owns every result, and once it has failed nothing more is found, so code that
  * works on an inquiry checks for memory only at its end. */
 typedef struct wm_inquiry {
     const wm_game *game; /* NULL has no files */
     wm_arena arena;
     wm_warnings warnings;
+    wm_totals totals;
 } wm_inquiry;
 
 /* Frees the arena. Returns `status`, unless memory ran out. */
 wm_status wm_inquiry_end(wm_inquiry *inquiry, wm_status status, wm_error *err);
 /* The same for a call whose answer is a buffer, which is freed on failure. */
 wm_status wm_inquiry_answer(wm_inquiry *inquiry, wm_status status, wm_buffer **answer, wm_error *err);
-/* Ends an inquiry made on the side, to look at a file whose mistakes are of no concern to `inquiry`. */
+/* An inquiry made on the side, to look at a file whose mistakes are of no concern to `inquiry`. */
+wm_inquiry wm_inquiry_aside(const wm_inquiry *inquiry);
 void wm_inquiry_end_aside(wm_inquiry *inquiry, wm_inquiry *aside);
+/* Counts a side file towards the totals. False, with a warning, once they are past their limits. */
+bool wm_inquiry_admit_text(wm_inquiry *inquiry, const wm_found *found);
 /* True for WM_OK. Any other status becomes a warning, or a failed arena. */
 bool wm_inquiry_tolerate(wm_inquiry *inquiry, wm_status status, const wm_error *err);
 

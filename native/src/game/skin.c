@@ -141,7 +141,7 @@ wm_skin_choices wm_skins_of(wm_inquiry *inquiry, const char *model_path, const w
     const char *key = wm_skin_key(arena, model->format, model->surfaces[0].name.stored);
     wm_listing skins = wm_list(inquiry, wm_path_folder(arena, model_path), WM_IN_FOLDER, ".skin");
     for (size_t s = 0; s < skins.count; s++) {
-        wm_inquiry aside = {.game = inquiry->game};
+        wm_inquiry aside = wm_inquiry_aside(inquiry);
         wm_skin skin = wm_skin_load(&aside, skins.files[s].path);
         if (wm_skin_find(&skin, key))
             add_choice(arena, &choices, wm_path_stem(arena, skins.files[s].path), skins.files[s].path);

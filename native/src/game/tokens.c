@@ -14,6 +14,8 @@ wm_side_file wm_side_file_read(wm_inquiry *inquiry, const wm_found *found)
                 WM_MAX_TEXT_SIZE >> 20);
         return file;
     }
+    if (!wm_inquiry_admit_text(inquiry, found))
+        return file;
     wm_buffer *bytes;
     wm_error err;
     if (wm_inquiry_tolerate(inquiry, wm_found_read(inquiry, found, &bytes, &err), &err)) {
@@ -176,6 +178,7 @@ const wm_token *wm_tokenise(wm_inquiry *inquiry, const wm_side_file *file, const
         in.token.starts_line = false;
         last_line = in.token.line;
     }
+    inquiry->totals.word_count += count;
     wm_token end = {"", file->path, last_line, in.size, in.size, WM_TOKEN_END, true};
     WM_APPEND(&inquiry->arena, tokens, count, end);
     return inquiry->arena.failed ? wm_no_tokens : tokens;
