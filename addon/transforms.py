@@ -21,6 +21,11 @@ def as_transform(matrix: Matrix) -> Floats:
     return np.array(matrix, np.float32)[:3, ORIGIN_FIRST].T.copy()
 
 
+def unpack_matrices(numbers: Floats) -> Floats:
+    """From what foreach_get gives, which is column by column."""
+    return np.ascontiguousarray(numbers.reshape(-1, 4, 4)[:, ORIGIN_FIRST, :3])
+
+
 def transformed(matrix: Matrix, transforms: Floats) -> Floats:
     """`matrix` applied to each."""
     outer = as_transform(matrix)

@@ -6,6 +6,7 @@ from itertools import compress
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..ffi import rig
 from ..ffi.arguments import Floats
@@ -15,14 +16,12 @@ from ..progress import progress
 from ..stored.names import name_in_file
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
 from ..stored.source import open_source
-from ..transforms import ORIGIN_FIRST, as_transform, as_transforms, transformed
+from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
 from .meshes import read_array, read_positions
 from .parts import Part
 from .sampler import Sampler
 from .scene_state import reveal, set_for_now
 from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
-
-_Measured = tuple[int, Floats, Floats]  # a mesh's number, transform and positions
 
 
 def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
@@ -77,13 +76,12 @@ def _warn_of_bare_tag_bones(sampler: Sampler, armature: bpy.types.Object) -> Non
             sampler.job.warn(f'bone "{bone.name}" makes no tag by itself; parent an empty of that name to it')
 
 
-def _read_transforms(items: bpy.types.bpy_prop_collection, name: str) -> Floats:
-    matrices = read_array(items, name, np.float32, 16).reshape(-1, 4, 4)
-    return np.ascontiguousarray(matrices[:, ORIGIN_FIRST, :3])
+def _read_matrices(items: bpy.types.bpy_prop_collection, name: str) -> Floats:
+    return read_array(items, name, np.float32, 16)
 
 
 class _RigSampler:
-    """Call `sample_rest` once, then `prepare`, then `sample_pose` for each frame."""
+    """Call `sample_rest` once, then `prepare`, then `sample_pose` for each frame, then `flush`."""
 
     def __init__(self, sampler: Sampler, armature: bpy.types.Object) -> None:
         self._sampler, self._export, self._armature = sampler, sampler.export, armature
@@ -92,6 +90,7 @@ class _RigSampler:
         self._is_measured: list[bool] = []  # each mesh's flag
         self._has_instances = False
         self._placed: bpy.types.Collection | None = None  # the armature and the tags, if nothing else need be read
+        self._waiting: list[tuple[int, Matrix, Floats, Floats]] = []  # frames of those, for `flush`
 
     def _add_weights(self, part: Part) -> None:
         weights = read_weights(part, self._armature, self._numbers)
@@ -131,11 +130,12 @@ class _RigSampler:
             for item in (self._armature, *self._sampler.tags):
                 self._placed.objects.link(item)
 
-    def _read_parts(self, depsgraph: bpy.types.Depsgraph, frame: int) -> tuple[Floats, list[_Measured]]:
-        """The armature's and the tags' transforms, and the meshes that need measuring."""
+    def _hand_over(self, frame: int, placed: Floats, bone_matrices: Floats) -> None:
+        """`placed` has the armature's transform, then the tags'."""
+        rig.sample_pose(self._export, frame, placed[0], unpack_matrices(bone_matrices)[self._pose_order], placed[1:])
+
+    def _sample_each_part(self, depsgraph: bpy.types.Depsgraph, frame: int, bone_matrices: Floats) -> None:
         to_model = self._sampler.to_model(depsgraph)
-        if self._placed:
-            return transformed(to_model, _read_transforms(self._placed.objects, "matrix_world")), []
         matrices, measured, mesh_count = [to_model @ self._armature.evaluated_get(depsgraph).matrix_world], [], 0
         for part in self._sampler.parts(depsgraph, frame):
             if not part.is_mesh:
@@ -144,15 +144,24 @@ class _RigSampler:
             if self._is_measured[mesh_count]:
                 measured.append((mesh_count, as_transform(to_model @ part.matrix), read_positions(part.evaluated.data)))
             mesh_count += 1
-        return as_transforms(matrices), measured
+        self._hand_over(frame, as_transforms(matrices), bone_matrices)
+        for mesh, transform, positions in measured:
+            rig.measure_mesh(self._export, mesh, transform, positions)
 
     def sample_pose(self, frame: int) -> None:
         depsgraph = self._sampler.context.evaluated_depsgraph_get()
-        transforms, measured = self._read_parts(depsgraph, frame)
-        poses = _read_transforms(self._armature.evaluated_get(depsgraph).pose.bones, "matrix")[self._pose_order]
-        rig.sample_pose(self._export, frame, transforms[0], poses, transforms[1:])
-        for mesh, transform, positions in measured:
-            rig.measure_mesh(self._export, mesh, transform, positions)
+        bone_matrices = _read_matrices(self._armature.evaluated_get(depsgraph).pose.bones, "matrix")
+        if self._placed:
+            matrices = _read_matrices(self._placed.objects, "matrix_world")
+            self._waiting.append((frame, self._sampler.to_model(depsgraph), matrices, bone_matrices))
+        else:
+            self._sample_each_part(depsgraph, frame, bone_matrices)
+
+    def flush(self) -> None:
+        """This costs a fraction of what it would between frames, where Blender leaves the processor's caches cold."""
+        for frame, to_model, matrices, bone_matrices in self._waiting:
+            self._hand_over(frame, transformed(to_model, unpack_matrices(matrices)), bone_matrices)
+        self._waiting.clear()
 
 
 def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
@@ -173,18 +182,18 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[i
             reveal(context, [armature], undo)
         source = _open_motion_source(sampler, armature, undo)
         set_for_now(undo, armature.data, "pose_position", "POSE")
-        rig_sampler = None
+        rig_sampler = _RigSampler(sampler, armature)
         for done, frame in enumerate(frames):
             show(done)
             context.scene.frame_set(frame)
-            if rig_sampler is None:
-                rig_sampler = _RigSampler(sampler, armature)
+            if done == 0:
                 with ExitStack() as at_rest:
                     set_for_now(at_rest, armature.data, "pose_position", "REST")
                     rig_sampler.sample_rest(frame, source)
-                rig_sampler.prepare(undo)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
                 _warn_of_bare_tag_bones(sampler, armature)
+                rig_sampler.prepare(undo)
             rig_sampler.sample_pose(frame)
+        rig_sampler.flush()
         return sampler.export.finish(file_format, job.engine, job.mdc_mode, one_frame_if_still)

@@ -5,7 +5,6 @@ import tempfile
 import bpy
 import numpy as np
 from harness import compare, long, row
-
 from support.blender import addon, empty_scene
 
 FRAME_COUNT, BONE_COUNT = 4275, 70
@@ -44,4 +43,4 @@ def export_skeletal():
             bones.foreach_get("matrix", matrices)
 
     with tempfile.TemporaryDirectory() as folder:
-        return compare(lambda: bpy.ops.export_scene.wolfmodel(filepath=f"{folder}/body.mds"), step, repeats=1)
+        return compare(lambda: bpy.ops.export_scene.wolfmodel(filepath=f"{folder}/body.mds"), step, repeats=2)

@@ -193,6 +193,16 @@ def test_the_default_torso_turns_above_the_hips_and_takes_its_tags_along(exporte
     assert judge.angle(turned.tags[0, 0, 1:], plain.tags[0, 0, 1:] @ turn.T) < 0.05
 
 
+def test_scale_and_axes_reach_bones_and_tags_alike(tmp_path):
+    figure()
+    plain = judge.draw(export_model(tmp_path / "plain.mds"))
+    turned = judge.draw(export_model(tmp_path / "turned.mds", scale=2, axis_forward="-Y"))
+    turn = np.array(Matrix.Rotation(np.pi / 2, 3, "Z"))
+    assert judge.axis_error(turned.tags, plain.tags @ turn.T * [[2], [1], [1], [1]]) < 0.02
+    for extreme in (np.min, np.max):
+        assert judge.axis_error(extreme(turned.positions, 1), extreme(2 * plain.positions @ turn.T, 1)) < 0.02
+
+
 def test_torso_settings_reach_the_file(tmp_path):
     rig, _ = figure()
     assert rig.data.wolfmodel_torso_parent == "spine"

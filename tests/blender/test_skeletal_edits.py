@@ -46,7 +46,9 @@ def save_and_reopen(tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
 
 
-@pytest.mark.parametrize(("name", "weld"), [("", False), ("", True), ("doc", False), ("director", True), ("multi", True)])
+@pytest.mark.parametrize(
+    ("name", "weld"), [("", False), ("", True), ("doc", False), ("director", True), ("multi", True)]
+)
 def test_an_unedited_mds_is_byte_identical_after_saving(name, weld, tmp_path):
     path = corpus(f"rtcw/main/models/players/{name}/body.mds") if name else BODY
     import_model(path, weld=weld)
