@@ -18,7 +18,8 @@ def as_transforms(matrices: Sequence[Matrix]) -> Floats:
 
 
 def as_transform(matrix: Matrix) -> Floats:
-    return np.array(matrix, np.float32)[:3, ORIGIN_FIRST].T.copy()
+    x, y, z, origin = zip(matrix[0][:], matrix[1][:], matrix[2][:], strict=True)
+    return np.array((origin, x, y, z), np.float32)
 
 
 def unpack_matrices(numbers: Floats) -> Floats:

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from ..ffi.arguments import Floats
-from .curves import start_action, write_keys
+from .curves import start_action, write_keys, write_pairs
 
 MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
 
@@ -17,15 +17,20 @@ def _add_key(item: bpy.types.Object, frame: int) -> bpy.types.ShapeKey:
     return item.shape_key_add(name=key_name(frame), from_mix=False)
 
 
+def _blinks(frame_count: int) -> list[Floats]:
+    """For each frame, the keys of a curve that is 1 there and 0 beside it. The first and the last hold their 1."""
+    pairs = (np.arange(frame_count)[:, None] * (1, 0, 1, 0, 1, 0) + (-1, 0, 0, 1, 1, 0)).astype(np.float32)
+    return [pairs[0, 2:], *pairs[1:-1], pairs[-1, :4]]
+
+
 def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
     item.shape_key_add(name="Basis", from_mix=False)
     action = start_action(item.data.shape_keys, action_name)
-    for frame, positions in enumerate(frames):
+    for frame, (positions, blink) in enumerate(zip(frames, _blinks(len(frames)), strict=True)):
         key = _add_key(item, frame)
         key.points.foreach_set("co", positions)
         key.value = 0
-        near = range(max(frame - 1, 0), min(frame + 2, len(frames)))
-        write_keys(action.curve(f'key_blocks["{key_name(frame)}"].value'), near, [other == frame for other in near])
+        write_pairs(action.curve(f'key_blocks["{key_name(frame)}"].value'), blink)
 
 
 def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:

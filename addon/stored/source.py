@@ -1,9 +1,9 @@
 """The imported file, kept so that export can tell what was edited.
 
 It lives on an empty text block that the model's objects point to, which survives undo, append and purge.
+It is not compressed: the fastest zlib saves a seventh, and would more than double the time that importing takes.
 """
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,20 +19,15 @@ from .properties import DATA_VERSION
 _MODEL, _SKELETON = "wolfmodel_model", "wolfmodel_skeleton"
 
 
-def _pack(model: Model) -> bytes:
-    # For the checksum: the fastest compression saves a seventh, and makes importing take half as long again.
-    return zlib.compress(model.write(), level=0)
-
-
 def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> bpy.types.Text:
     text = bpy.data.texts.new(f".{PurePath(path).name}")  # Blender's menus leave out names that start with a dot
     text.use_fake_user = False
     text.wolfmodel.version = DATA_VERSION
     text.wolfmodel.extension = PurePath(path).suffix.lower()
     text.wolfmodel.weld = weld
-    text[_MODEL] = _pack(model)
+    text[_MODEL] = model.write()
     if skeleton:
-        text[_SKELETON] = _pack(skeleton)
+        text[_SKELETON] = skeleton.write()
     return text
 
 
@@ -46,10 +41,9 @@ def _read(text: bpy.types.Text, key: str) -> Model:
     label = f"the copy of {text.name.lstrip('.')} in this .blend"
     if text.wolfmodel.version > DATA_VERSION:
         raise ModelError(f"{label} was stored by a newer wolfmodel; update the add-on")
-    try:
-        return Model.read(zlib.decompress(text[key]), label)
-    except (KeyError, TypeError, zlib.error) as error:
-        raise ModelError(f"{label} is damaged; delete the text block {text.name} to export without it") from error
+    if not isinstance(data := text.get(key), bytes):
+        raise ModelError(f"{label} is damaged; delete the text block {text.name} to export without it")
+    return Model.read(data, label)
 
 
 @contextmanager
