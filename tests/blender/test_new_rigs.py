@@ -288,7 +288,7 @@ def test_preserve_volume_is_measured(tmp_path, capfd):
 
 def test_more_than_128_bones_is_an_error_unless_they_are_controls(tmp_path):
     rig, _ = figure(**{f"extra {n}": ((n, 0, 0), (n, 0, 1), "hips") for n in range(122)})
-    with pytest.raises(RuntimeError, match="129 bones with its tags.*128"):
+    with pytest.raises(RuntimeError, match=r"129 bones with its tags.*128"):
         export_model(tmp_path / "out.mds")
     assert not list(tmp_path.iterdir())
     rig.data.bones["extra 0"].use_deform = False
