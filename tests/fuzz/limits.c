@@ -70,6 +70,25 @@ static void an_mdm_and_an_mdx_that_are_too_much_together_are_refused(void **stat
     wm_model_free(mdm);
 }
 
+static void repeated_triangles_count_towards_what_an_editor_must_hold(void **state)
+{
+    (void)state;
+    wm_model *model = read_made(make_file(
+        (recipe){WM_FORMAT_MDC, .frames = 4096, .surfaces = 1, .vertices = 3, .triangles = 8192, .bases = 1}));
+    wm_import *import;
+    assert_refused(wm_import_create(model, 0, &import, &err), WM_ERR_LIMIT, "repeated triangles");
+    wm_model_free(model);
+}
+
+static void exporting_many_surfaces_takes_memory_in_proportion(void **state)
+{
+    (void)state;
+    wm_model *model =
+        read_made(make_file((recipe){WM_FORMAT_MD3, .frames = 1, .surfaces = 2048, .vertices = 100, .triangles = 1}));
+    assert_ok(use_in_editor(&(use){0}, model, &err));
+    wm_model_free(model);
+}
+
 static void a_huge_file_is_refused_unread(void **state)
 {
     (void)state;
@@ -96,6 +115,8 @@ int main(void)
         cmocka_unit_test(a_small_mdc_that_names_gigabytes_of_animation_is_refused),
         cmocka_unit_test(baking_more_than_an_md3_may_hold_is_refused),
         cmocka_unit_test(an_mdm_and_an_mdx_that_are_too_much_together_are_refused),
+        cmocka_unit_test(repeated_triangles_count_towards_what_an_editor_must_hold),
+        cmocka_unit_test(exporting_many_surfaces_takes_memory_in_proportion),
         cmocka_unit_test(a_huge_file_is_refused_unread),
         cmocka_unit_test(every_truncation_of_a_large_sample_is_refused),
     };

@@ -67,10 +67,11 @@ typedef struct wm_export_mesh {
     uint32_t *weight_starts;
 
     /* The rest is NULL without a source. */
-    wm_origin *marks;          /* each vertex: what it claims to be */
-    uint32_t *claimants;       /* each imported vertex of the whole model: the vertex that best is it, or WM_NONE */
-    wm_origin *corner_origins; /* each corner of a triangle that is in the source too */
-    uint8_t *shading;          /* each corner: a WM_SHADING_ value */
+    wm_origin *marks;    /* each vertex: what it claims to be */
+    uint32_t *claimants; /* for wm_claimant_of: each imported vertex from the lowest marked to the highest */
+    uint32_t lowest_marked, claimant_count;
+    wm_origin *corner_origins;            /* each corner of a triangle that is in the source too */
+    uint8_t *shading;                     /* each corner: a WM_SHADING_ value */
     wm_vec3 *own_positions, *own_normals; /* the latest sample, in the mesh's own space */
 } wm_export_mesh;
 
@@ -103,13 +104,20 @@ static inline wm_vec3 wm_fan_normal(const wm_export_mesh *mesh, uint32_t fan, ui
     return mesh->samples[frame].normals[fan];
 }
 
+/* The vertex of the mesh that best is this imported vertex of the whole model, or WM_NONE. */
+static inline uint32_t wm_claimant_of(const wm_export_mesh *mesh, uint32_t imported)
+{
+    uint32_t place = imported - mesh->lowest_marked;
+    return place < mesh->claimant_count ? mesh->claimants[place] : WM_NONE;
+}
+
 /* Whether the vertex is the one imported vertex that its mark names, rather than a copy. */
 static inline bool wm_is_claimant(const wm_import *source, const wm_export_mesh *mesh, uint32_t vertex)
 {
     if (!mesh->marks || mesh->marks[vertex].surface == WM_NONE)
         return false;
     wm_origin mark = mesh->marks[vertex];
-    return mesh->claimants[source->surfaces[mark.surface].first_vertex + mark.index] == vertex;
+    return wm_claimant_of(mesh, source->surfaces[mark.surface].first_vertex + mark.index) == vertex;
 }
 
 /* Checks that there is a frame, and that every mesh and tag was sampled in the latest. */

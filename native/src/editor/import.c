@@ -158,7 +158,16 @@ static wm_status fill(wm_import *import, bool weld, wm_error *err)
     for (uint32_t s = 0; s < model->surface_count; s++)
         if (!import_surface(import, s, weld))
             return wm_out_of_memory(err);
-    return import->bind ? wm_recover_bind_pose(model, import->bind, err) : WM_OK;
+    if (import->bind)
+        return wm_recover_bind_pose(model, import->bind, err);
+    /* An editor holds every vertex in every frame, those of the triangles that were set apart too. */
+    uint64_t vertex_frames = (uint64_t)import->vertex_count * model->frame_count;
+    if (vertex_frames <= WM_MAX_VERTEX_FRAMES)
+        return WM_OK;
+    return wm_fail(err, WM_ERR_LIMIT,
+                   "with those of its repeated triangles, the model has %llu vertices over all its frames, and the "
+                   "limit is %u; convert a range of its frames, and import that",
+                   (unsigned long long)vertex_frames, WM_MAX_VERTEX_FRAMES);
 }
 
 wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err)

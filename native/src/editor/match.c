@@ -2,12 +2,28 @@
 
 #include <string.h>
 
+/* A table of the whole model for each mesh would grow with the square of the number of surfaces. */
+static void find_marked_range(const wm_import *source, wm_export_mesh *mesh, const int32_t *marks)
+{
+    uint32_t lowest = WM_NONE, end = 0;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        uint32_t imported = (uint32_t)marks[v] - 1;
+        if (imported < source->vertex_count) {
+            lowest = imported < lowest ? imported : lowest;
+            end = imported < end ? end : imported + 1;
+        }
+    }
+    mesh->lowest_marked = lowest;
+    mesh->claimant_count = end > 0 ? end - lowest : 0;
+}
+
 void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *marks)
 {
     const wm_import *source = exporting->source;
     wm_arena *arena = &exporting->arena;
+    find_marked_range(source, mesh, marks);
     mesh->marks = WM_NEW(arena, wm_origin, mesh->vertex_count);
-    mesh->claimants = WM_NEW(arena, uint32_t, source->vertex_count);
+    mesh->claimants = WM_NEW(arena, uint32_t, mesh->claimant_count);
     mesh->corner_origins = WM_NEW(arena, wm_origin, mesh->corner_count);
     mesh->shading = WM_NEW(arena, uint8_t, mesh->corner_count);
     mesh->own_positions = WM_NEW(arena, wm_vec3, mesh->vertex_count);
@@ -15,7 +31,7 @@ void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *ma
     if (arena->failed)
         return;
     memset(mesh->marks, 0xff, mesh->vertex_count * sizeof *mesh->marks);
-    memset(mesh->claimants, 0xff, source->vertex_count * sizeof *mesh->claimants);
+    memset(mesh->claimants, 0xff, mesh->claimant_count * sizeof *mesh->claimants);
     memset(mesh->corner_origins, 0xff, mesh->corner_count * sizeof *mesh->corner_origins);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t imported = (uint32_t)marks[v] - 1;
@@ -34,7 +50,7 @@ static void settle_claims(const wm_import *source, wm_export_mesh *mesh, const w
         if (mark.surface == WM_NONE)
             continue;
         const wm_imported_surface *surface = &source->surfaces[mark.surface];
-        uint32_t *claimant = &mesh->claimants[surface->first_vertex + mark.index];
+        uint32_t *claimant = &mesh->claimants[surface->first_vertex + mark.index - mesh->lowest_marked];
         uint32_t stored = surface->stored_vertices[mark.index];
         wm_vec3 place = source->bind ? wm_rest_position(source, surface->stored, stored)
                                      : wm_stored_position(surface->stored, frame, stored);

@@ -110,7 +110,7 @@ static void keep_loose_vertices(planner *p, bool *was_used)
     for (uint32_t c = 0; c < 3 * stored->triangle_count; c++)
         was_used[stored->triangles[c]] = true;
     for (uint32_t s = 0; p->mesh->marks && s < stored->vertex_count; s++) {
-        uint32_t vertex = p->mesh->claimants[p->home->first_vertex + p->home->main_vertices[s]];
+        uint32_t vertex = wm_claimant_of(p->mesh, p->home->first_vertex + p->home->main_vertices[s]);
         if (vertex == WM_NONE || p->heirs[s] != WM_NONE)
             continue;
         const uint32_t *starts = p->mesh->adjacency.starts + vertex;

@@ -33,7 +33,7 @@ wm_status wm_export_reference_positions(const wm_export *exporting, uint32_t mes
     const wm_imported_surface *imported = &exporting->source->surfaces[surface];
     status = wm_require_room(float_count, (size_t)3 * imported->vertex_count, err);
     for (uint32_t v = 0; v < imported->vertex_count && status == WM_OK; v++) {
-        uint32_t claimant = sampled->claimants[imported->first_vertex + v];
+        uint32_t claimant = wm_claimant_of(sampled, imported->first_vertex + v);
         ((wm_vec3 *)positions)[v] =
             claimant != WM_NONE ? sampled->own_positions[claimant]
                                 : wm_rest_position(exporting->source, imported->stored, imported->stored_vertices[v]);
