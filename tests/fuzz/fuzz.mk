@@ -43,7 +43,7 @@ $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% FORCE
 fuzz-short: $(FUZZERS:%=build/fuzz/%)
 	@for target in $(FUZZERS); do FUZZ_FRESH=1 tests/fuzz/run $$target -seed=1 -runs=$(FUZZ_RUNS) || exit; done
 
-build/tests/test_sweeps: $(USES:%=build/sanitized/%.o)
+build/tests/test_sweeps build/tests/test_finds: $(USES:%=build/sanitized/%.o)
 
 build/threads/%.o: %.c | packages-build packages-test packages-fuzz
 	@mkdir -p $(@D)

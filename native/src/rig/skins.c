@@ -167,7 +167,11 @@ static wm_status skin_surface(const wm_rigger *r, const wm_surface_plan *plan, c
         skinned->first_weight = first;
         skinned->weight_count = write_weights(r, plan->mesh, vertex, own, surface->weights + first);
         skinned->normal = choose_normal(r, plan->mesh, vertex, own, surface->weights[first].bone);
-        first += skinned->weight_count;
+        for (uint32_t end = first + skinned->weight_count; first < end; first++)
+            if (!wm_within(surface->weights[first].offset, WM_LARGEST_VALUE))
+                return wm_fail(r->err, WM_ERR_DOES_NOT_FIT,
+                               "%s has a vertex more than %.0f units from its bone; move it closer", plan->mesh->label,
+                               WM_LARGEST_VALUE);
     }
     return WM_OK;
 }
