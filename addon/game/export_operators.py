@@ -1,13 +1,16 @@
 """Writing a character back to the game, and chosen clips back to back."""
 
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..exporter.review import Note, announce
 from ..ffi.game import save_package
 from ..ffi.library import ModelError
 from ..stored.export_settings import ENGINES, command_word
+from .checking import check_files, check_package
 from .edit_operators import OnChosenClips
 from .exporting import FigureExport, figure_export, part_with_clips
 from .figures import active_figure, active_part
@@ -31,10 +34,9 @@ class _Export(Reporting):
     def engine_word(self) -> str:
         return "" if self.engine == "ANY" else command_word(self.engine)
 
-    def save(self, export: FigureExport, destination: Path, warnings: list[str]) -> None:
-        save_package(export.files, destination)
-        warnings += export.warnings
-        self.report({"INFO"}, f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}")
+    def tell(self, export: FigureExport, destination: Path, findings: Iterable[Note]) -> None:
+        summary = f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}"
+        announce(self, export.context, summary, list(dict.fromkeys([*map(Note, export.warnings), *findings])))
 
 
 class ExportCharacter(_Export, bpy.types.Operator):
@@ -52,11 +54,12 @@ class ExportCharacter(_Export, bpy.types.Operator):
         self.layout.prop(self, "engine")
         self.layout.label(text="A name without .pk3 is a folder.")
 
-    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
-        destination = self.destination()
-        with figure_export(context, active_figure(context), self.engine_word()) as export:
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        destination, figure = self.destination(), active_figure(context)
+        with figure_export(context, figure, self.engine_word()) as export:
             export.add_parts()
-        self.save(export, destination, warnings)
+        save_package(export.files, destination)
+        self.tell(export, destination, check_package(figure, export.files, destination, export.engine))
 
 
 class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
@@ -72,12 +75,13 @@ class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
         part = part_with_clips(active_figure(context), active_part(context))
         return self.browse(context, PurePosixPath(part.wolfmodel_part.path).name or f"{part.name}.mds")
 
-    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         file, figure = self.destination(), active_figure(context)
         clips = self.chosen_clips(figure)
         with figure_export(context, figure, self.engine_word()) as export:
             export.add_clips(part_with_clips(figure, active_part(context)), file, clips)
-        self.save(export, file.parent, warnings)
+        save_package(export.files, file.parent)
+        self.tell(export, file.parent, check_files(export.files, file.parent, export.engine))
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportCharacter, ExportClips))

@@ -198,6 +198,33 @@ def test_export_says_that_an_attached_model_is_not_a_part(tmp_path, capfd):
     assert "rifle is attached" in reports(capfd)
 
 
+@pytest.mark.parametrize("name", ["main", "etmain"])
+def test_an_unedited_character_passes_the_check(tmp_path, capfd, name):
+    import_character(SAMPLES / name / SOLDIER / "head.mdc")
+    reports(capfd)
+    export_character(tmp_path / "out.pk3")
+    assert "Warning" not in reports(capfd)
+
+
+def test_both_exports_say_what_will_fail_in_the_game(tmp_path, capfd):
+    body = parts_of(import_character(BODY))["body"]
+    tag_of(body, "tag_footleft").name = "tag_toe"
+    meshes_of(body)[0].active_material = bpy.data.materials.new("textures/nowhere")
+    export_character(tmp_path / "out.pk3")
+    said = reports(capfd)
+    assert 'Will fail in the game: body.mds: there is no tag "tag_footleft"' in said and "textures/nowhere" in said
+    bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "body.mds"))
+    assert 'Will fail in the game: body.mds: there is no tag "tag_footleft"' in reports(capfd)
+
+
+@pytest.mark.parametrize(("name", "is_hidden"), [("", True), ("aaa.pk3", True), ("zzz.pk3", False)])
+def test_export_says_when_the_games_own_archive_hides_an_edit(tmp_path, capfd, name, is_hidden):
+    game = zipped_game(tmp_path)
+    meshes_of(parts_of(import_character(SOLDIER, game_dir=str(game)))["hat"])[0].location.z = 1
+    export_character(game / name)
+    assert ("helmet.md3: the game loads the one in pak0.pk3 instead" in reports(capfd)) == is_hidden
+
+
 # Real files
 
 
