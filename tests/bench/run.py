@@ -30,7 +30,7 @@ def report(row):
     ratio = work / baseline
     figures = (f"{figure * UNITS[row.unit]:.1f} {row.unit}" for figure in (work, baseline))
     verdict = "ok" if ratio <= row.target else "MISSED"
-    print(LINE.format(row.name, *figures, row.baseline, f"{ratio:.2f}", f"{row.target:g}", verdict), flush=True)
+    print(LINE.format(row.name, *figures, row.baseline, f"{ratio:.3g}", f"{row.target:g}", verdict), flush=True)
     return ratio <= row.target
 
 
