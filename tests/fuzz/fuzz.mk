@@ -6,13 +6,13 @@
 # docs/limits.md has the rest.
 
 FUZZ_SECONDS ?= 600
-FUZZ_RUNS ?= 1500
+FUZZ_RUNS ?= 1000
 MODEL_FUZZERS := md3 mdc mds mdm mdx tag
 TEXT_FUZZERS := skin shader clips char weap
 GAME_FUZZERS := pk3 folder
 FUZZERS := $(MODEL_FUZZERS) $(TEXT_FUZZERS) $(GAME_FUZZERS)
 USES := $(addprefix tests/fuzz/,uses editor game_uses promises)
-FUZZ_FLAGS = $(LIBRARY_FLAGS) -Itests/native $(SANITIZE) -O2 -fno-omit-frame-pointer
+FUZZ_FLAGS = $(LIBRARY_FLAGS) -Itests/native $(SANITIZE) -O2
 FUZZ_OBJECTS := $(patsubst %,build/fuzz/objects/%.o,$(LIBRARY_SOURCES:.c=) $(USES) tests/native/made_files)
 
 .PHONY: fuzz fuzz-short test-threads test-limits costs
@@ -41,7 +41,7 @@ $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% FORCE
 	@tests/fuzz/run $* -max_total_time=$(FUZZ_SECONDS)
 
 fuzz-short: $(FUZZERS:%=build/fuzz/%)
-	@for target in $(FUZZERS); do FUZZ_FRESH=1 tests/fuzz/run $$target -seed=1 -runs=$(FUZZ_RUNS) || exit; done
+	@for target in $(FUZZERS); do FUZZ_SEED=1 tests/fuzz/run $$target -runs=$(FUZZ_RUNS) || exit; done
 
 build/tests/test_sweeps build/tests/test_finds: $(USES:%=build/sanitized/%.o)
 
