@@ -1,4 +1,4 @@
-/* The limits that keep a small file from costing much time or memory. docs/limits.md gives the reason for each. */
+/* The limits that keep a small file from costing much time or memory. docs/limits.md lists them. */
 #include "model/model.h"
 #include "wolfmodel.h"
 
