@@ -238,8 +238,8 @@ static void weigh_shapes(cover *c)
         c->worths[place] = !is_served(c, place);
     add_up_gains(c);
     for (uint32_t place = 0; place < c->count; place++)
-        if (!is_served(c, place))
-            c->worths[place] = FULL_WORTH / c->gains[place];
+        if (c->gains[place] > 0)
+            c->worths[place] *= FULL_WORTH / c->gains[place];
     add_up_gains(c);
 }
 

@@ -33,9 +33,9 @@ static inline wm_transform assemble(const float *sines, const float *cosines)
 
 static void unpack_poses(const wm_pose *poses, size_t count, wm_transform *unpacked)
 {
-    enum { BATCH = 64 };
+    enum { BATCH = 16 };
     int16_t angles[POSE_NUMBERS * BATCH];
-    float sines[POSE_NUMBERS * BATCH], cosines[POSE_NUMBERS * BATCH];
+    float sines[POSE_NUMBERS * BATCH] = {0}, cosines[POSE_NUMBERS * BATCH] = {0};
     for (size_t first = 0; first < count; first += BATCH) {
         size_t size = count - first < BATCH ? count - first : BATCH;
         memcpy(angles, poses + first, size * sizeof *poses);

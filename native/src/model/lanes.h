@@ -32,7 +32,7 @@ static inline wm_lanes wm_lanes_of_shorts(const void *four)
                                    wm_lanes);
 }
 
-/* Four uint8_t. Each lane keeps its own byte where it lies, and a power of two scales it down. */
+/* Three uint8_t of four. Each lane keeps its own byte where it lies, and a power of two scales it down. */
 static inline wm_lanes wm_lanes_of_bytes(const void *four)
 {
     int32_t bits;
