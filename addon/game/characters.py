@@ -18,7 +18,7 @@ from .attaching import hang
 from .clip_lists import keep_clips
 from .figures import all_parts, conceal, origin_of, worn_parts
 from .playing import replay
-from .preferences import is_on_disk, open_game
+from .preferences import game_folders, is_on_disk, open_game
 from .skins import dress
 
 _ORIGIN_SIZE = 8  # game units
@@ -134,6 +134,8 @@ def import_character(
     context: bpy.types.Context, file: str, options: ImportOptions, head_skin: str, warnings: list[str]
 ) -> list[ImportedModel]:
     """Its parts, parents first."""
+    if not file:
+        raise ModelError("no file is chosen; choose any file of the character")
     with open_game(file, options.game_dir, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, options.skin, head_skin)
         warnings += assembly.warnings
@@ -171,6 +173,8 @@ def switch_skin(
     # The .blend may have come from another computer, where the preferences know better.
     file = stored.file if is_on_disk(stored.file) else stored.path
     game_dir = stored.game_dir if is_on_disk(stored.game_dir) else ""
+    if not (is_on_disk(file) or any(game_folders(game_dir))):
+        raise ModelError(f"the game that {figure.name} came from is not there any more; set the game folder")
     with open_game(file, game_dir, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, skin, head_skin, alone=not stored.is_character)
         warnings += assembly.warnings

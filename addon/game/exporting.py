@@ -110,6 +110,8 @@ class FigureExport:
 
     def add_parts(self) -> None:
         """Each at its game path, with its skin."""
+        if not self.figure.wolfmodel_figure.path:
+            raise ModelError(f"{self.figure.name} was not imported from a game; select a part of a character")
         for part in worn_parts(self.figure).values():
             stored = part.wolfmodel_part
             if not stored.path:

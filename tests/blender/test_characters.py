@@ -225,6 +225,18 @@ def test_export_says_when_the_games_own_archive_hides_an_edit(tmp_path, capfd, n
     assert ("helmet.md3: the game loads the one in pak0.pk3 instead" in reports(capfd)) == is_hidden
 
 
+def test_what_is_missing_is_named_with_the_remedy(tmp_path):
+    with pytest.raises(RuntimeError, match="select a part of a character"):
+        export_character(tmp_path / "out.pk3")
+    with pytest.raises(RuntimeError, match="choose any file"):
+        import_character("")
+    game = copy_of_game(tmp_path)
+    import_character(game / SOLDIER / "body.mds")
+    shutil.rmtree(game)
+    with pytest.raises(RuntimeError, match="set the game folder"):
+        bpy.ops.wolfmodel.switch_skin(skin="winter")
+
+
 # Real files
 
 

@@ -126,7 +126,8 @@ def test_a_split_character_carries_belts_on_its_legs_and_the_rest_on_its_torso(t
 def test_an_et_weapon_is_built_from_its_definition(tmp_path, path):
     weap = """weaponDef { client { weaponConfig "models/gun/w.cfg" handsModel "models/gun/hands.md3"
         thirdPerson { model "models/other.md3" }
-        firstPerson { weaponLink { part 1 { tag "tag_bolt" model "models/gun/bolt.md3" } } model "models/gun/v.md3" } } }"""
+        firstPerson { weaponLink { part 1 { tag "tag_bolt" model "models/gun/bolt.md3" } }
+            model "models/gun/v.md3" } } }"""
     files = {
         "weapons/gun.weap": weap,
         "models/gun/w.cfg": "newfmt\n0 2 20 0 0 0 2\n2 1 20 0 2 0 0\n3 3 20 0 2 1 0",
