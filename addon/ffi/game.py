@@ -145,7 +145,7 @@ class Game(Handle):
     @classmethod
     def open(cls, folder: AnyPath = "", mod_folder: AnyPath = "", file: AnyPath = "", engine: str = "") -> Self:
         """`file` is what the user chose, on disk or in the game; `opened_path` is then its game path."""
-        names = map(os.fspath, (folder, mod_folder, file))
+        names = [os.fspath(name) for name in (folder, mod_folder, file)]
         return cls(create("wm_game_open", *names, call("wm_engine_named", engine)))
 
     @property

@@ -21,10 +21,10 @@ typedef struct wm_index {
 } wm_index;
 
 /* A broken archive gives a warning, and the entries before the damage. */
-wm_index wm_archive_index(const char *archive, wm_arena *arena, wm_warnings *warnings);
+wm_index wm_archive_index(const char *path, wm_arena *arena, wm_warnings *warnings);
 const wm_entry *wm_index_find(const wm_index *index, const char *key);
 /* Reads the first `most` bytes, or all of a shorter entry. */
-wm_status wm_archive_read(const char *archive, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err);
+wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err);
 
 /* Has minizip use a file that the caller opens and closes, so that paths are UTF-8 on every system. */
 zlib_filefunc64_def wm_archive_stream(FILE *file);

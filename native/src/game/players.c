@@ -244,17 +244,18 @@ static void attach_et_head(player *body, const wm_character_file *character)
 static wm_status add_et_player(player *body, const wm_character_file *character, const char *path, wm_error *err)
 {
     wm_figure *figure = body->figure;
-    if (!wm_ends_with(path, ".mdm") && !character->mesh)
+    bool is_mesh = wm_ends_with(path, ".mdm");
+    if (!is_mesh && !character->mesh)
         return wm_fail(err, WM_ERR_DAMAGED, "%s: the character names no mesh%s%s", character->path,
                        body->inquiry->warnings.count ? "; " : "", body->inquiry->warnings.text[0]);
-    const char *mesh = wm_ends_with(path, ".mdm") ? path : character->mesh->text;
+    const char *mesh = is_mesh ? path : character->mesh->text;
     body->is_et = true;
     figure->kind = "et";
     figure->name = character->path ? wm_path_stem(body->arena, character->path) : figure->name;
     figure->skin.preferred = character->skin ? character->skin->text : NULL;
     wm_status status = add_skeletal_body(body, mesh, err);
     if (status != WM_OK)
-        return mesh == path
+        return is_mesh
                    ? status
                    : wm_fail_in(err, status, wm_print(body->arena, "%s:%u", character->path, character->mesh->line));
     if (character->skin && !figure->skin.wanted &&

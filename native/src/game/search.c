@@ -210,8 +210,9 @@ wm_found wm_find(wm_inquiry *inquiry, const char *path)
             return found_in_archive(source, entry);
         if (!source->is_archive)
             gather(&wanted, source);
-        if (winners(&wanted, &game->opened).count > 0)
-            return wanted.matches.files[0];
+        wm_listing found = winners(&wanted, &game->opened);
+        if (found.files && found.count > 0)
+            return found.files[0];
     }
     return (wm_found){0};
 }
