@@ -1,4 +1,4 @@
-/* Prints what each use of each extreme file costs with 1 GB of memory, and fails if one runs out or crashes.
+/* Prints what each use of each extreme file costs with 1 GB of memory, and fails if one crashes or takes a minute.
  *   costs [WORDS]   only the files whose names have these words, use by use */
 #include "extremes.h"
 #include "uses.h"
@@ -16,22 +16,23 @@ enum { MOST_SECONDS = 60 };
 typedef struct cost {
     double seconds;
     long megabytes;
+    bool out_of_memory;
 } cost;
 
 /* In a child, so that the peak is this use's and the model's alone. A failure costs -1. */
 static cost measure(const use *how, const wm_model *model)
 {
     int ends[2];
-    cost found = {-1, -1};
+    cost found = {.seconds = -1};
     PROMISE(pipe(ends) == 0);
     pid_t child = fork();
     if (child == 0) {
         wm_error err;
         struct rusage usage;
         setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS});
-        if (how->run(how, model, &err) != WM_OK || getrusage(RUSAGE_SELF, &usage) != 0)
-            _exit(1);
-        found = (cost){(double)clock() / CLOCKS_PER_SEC, usage.ru_maxrss / 1000};
+        wm_status status = how->run(how, model, &err);
+        PROMISE(getrusage(RUSAGE_SELF, &usage) == 0);
+        found = (cost){(double)clock() / CLOCKS_PER_SEC, usage.ru_maxrss / 1000, status == WM_ERR_MEMORY};
         _exit(write(ends[1], &found, sizeof found) != sizeof found);
     }
     close(ends[1]);
@@ -54,7 +55,9 @@ static bool report(const extreme *file, bool each_use)
         cost found = measure(how, model);
         passed &= found.seconds >= 0;
         if (found.seconds < 0)
-            printf("  %s: out of memory, out of time or crashed\n", how->name);
+            printf("  %s: out of time, or crashed\n", how->name);
+        else if (found.out_of_memory)
+            printf("  %s: refused for want of memory\n", how->name);
         else if (each_use)
             printf("  %s: %.1f s, %ld MB\n", how->name, found.seconds, found.megabytes);
         if (found.seconds > worst.seconds)

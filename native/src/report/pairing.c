@@ -147,10 +147,13 @@ static double pair_with_nearest(pairer *p, uint32_t triangle, size_t candidate_c
     wm_partner *partner = &p->partners[triangle];
     for (ptrdiff_t step = 1; step >= -1; step -= 2) {
         ptrdiff_t i = step > 0 ? middle : middle - 1, end = i + step * SEARCH_LIMIT / 2;
-        for (; i != end && i >= 0 && (size_t)i < candidate_count && fabs(p->candidates[i].key - key) <= reach;
-             i += step)
+        for (; i != end && i >= 0 && (size_t)i < candidate_count; i += step) {
+            double gap = fabs(p->candidates[i].key - key);
+            if (gap > reach || 3 * gap * gap >= cost) /* no triangle this far off can cost less */
+                break;
             if (!p->taken[p->candidates[i].triangle])
                 try_partner(p, triangle, p->candidates[i].triangle, wanted, partner, &cost);
+        }
     }
     if (partner->triangle == WM_NONE)
         return 0;
