@@ -26,6 +26,7 @@ LIBRARY_NAME.linux := libwolfmodel.so
 LIBRARY_NAME.windows := wolfmodel.dll
 LIBRARY_NAME.macos := libwolfmodel.dylib
 LIBRARY_LINK.linux := -Wl,-soname,libwolfmodel.so -lm
+LIBRARY_LINK.windows = -Wl,--out-implib,$(OUT)/wolfmodel.lib
 LIBRARY_LINK.macos := -Wl,-install_name,@rpath/libwolfmodel.dylib
 COMMAND_LINK.linux := -lm -pthread
 COMMAND_LINK.windows := -municode
@@ -54,10 +55,8 @@ $(OUT)/objects/$(THIRD_PARTY)/%.o: $(THIRD_PARTY)/%.c
 $(ZIG_LIBRARY): $(ZIG_OBJECTS)
 	@$(ZIG_CC) -shared -s $^ $(LIBRARY_LINK.$(SYSTEM)) -o $@
 
-# On Windows the command would otherwise write its import library over the DLL's.
 $(ZIG_COMMAND): $(ZIG_COMMAND_OBJECTS) $(ZIG_OBJECTS)
-	@mkdir -p $(OUT)/link
-	@$(ZIG_CC) -s $^ $(COMMAND_LINK.$(SYSTEM)) -o $(OUT)/link/$(@F) && mv $(OUT)/link/$(@F) $@
+	@$(ZIG_CC) -s $^ $(COMMAND_LINK.$(SYSTEM)) -o $@
 
 $(OUT)/licenses: LICENSE $(THIRD_PARTY)/fetched
 	@rm -rf $@ && cp -R $(THIRD_PARTY)/notices $@
