@@ -38,7 +38,7 @@ def review(model: Model, path: Path, job: ExportJob) -> list[Note]:
 def summarise(model: Model, path: Path) -> str:
     size = path.stat().st_size
     summary = f"Wrote {path.name}: {size:,} bytes"
-    if model.surface_names:
+    if model.surface_names and model.format in {"md3", "mdc"}:
         summary += (
             f", {size / model.size_as_md3:.3f} of its size as MD3; largest error {model.encoding_error:.4f} units"
         )

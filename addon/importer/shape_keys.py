@@ -36,7 +36,7 @@ def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) 
 def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
     # Blender puts each key a float32 0.1 after the last, and finds it at eval_time / 100. Where no eval_time lands on
     # that place, a neighbour would be blended in; such a key is dropped again, and the next place is tried.
-    times, misplaced, place = [], [], np.float32(0)
+    times, misplaced, place = list[float](), list[bpy.types.ShapeKey](), np.float32(0)
     while len(times) < len(frames):
         key = _add_key(item, len(times))
         if np.float32(key.frame) / np.float32(100) == place:

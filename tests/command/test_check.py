@@ -313,7 +313,7 @@ def test_a_clip_past_the_last_frame_of_any_of_a_characters_mdx_files(tmp_path):
     ],
 )
 def test_a_skin_with_too_many_entries(soldier, line, count, rule, engines):
-    with open(soldier / "body_default.skin", "a") as skin:
+    with (soldier / "body_default.skin").open("a") as skin:
         skin.writelines(f"{line.format(number)}\n" for number in range(count))
     assert engines_where(soldier / "body.mds", rule) == engines
 

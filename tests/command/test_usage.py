@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.command import MDM, MDX, TAG, Md3, info, sheet, wolfmodel
@@ -140,7 +141,7 @@ def test_no_byte_of_a_name_or_path_reaches_the_terminal_raw_or_breaks_json(tmp_p
 
 
 def test_output_that_cannot_be_written_is_a_failure():
-    with open("/dev/full", "w") as full:
+    with Path("/dev/full").open("w") as full:
         done = subprocess.run([COMMAND, "info", RIFLE], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert done.returncode == 1
     assert "cannot be written" in done.stderr
