@@ -4,6 +4,7 @@
 
 #include "model/arena.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,28 +91,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 /* Changing bytes seldom changes a count and every offset with it, or hits on an awkward float, so this does both. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
-    static const float awkward[] = {0,
-                                    -0.0f,
-                                    1,
-                                    -1,
-                                    1e-45f,
-                                    1e-30f,
-                                    1e-10f,
-                                    511.99f,
-                                    512,
-                                    -512,
-                                    1000,
-                                    -1000,
-                                    1e7f,
-                                    -1e7f,
-                                    3.4e38f,
-                                    -3.4e38f,
-                                    1e20f,
-                                    0.5f,
-                                    1e-4f,
-                                    1e4f,
-                                    __builtin_inff(),
-                                    __builtin_nanf("")};
+    static const float awkward[] = {0,     -0.0f, 1,     -1,    1e-45f,   1e-30f, 1e-10f,  511.99f,
+                                    512,   -512,  1000,  -1000, 1e7f,     -1e7f,  3.4e38f, -3.4e38f,
+                                    1e20f, 0.5f,  1e-4f, 1e4f,  INFINITY, NAN};
     uint32_t random = seed, choice = random_below(&random, 100);
     if (choice < 20 && size >= 4) {
         size_t at = (size_t)4 * random_below(&random, (uint32_t)(size / 4));

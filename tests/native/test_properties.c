@@ -204,7 +204,7 @@ static void assert_holds(const wm_model *model, animation *scene, const target *
 static void any_animation_exports_within_tolerance_and_encoding_it_again_moves_nothing(void **state)
 {
     (void)state;
-    animation *scene = malloc(sizeof *scene);
+    animation *scene = calloc(1, sizeof *scene);
     for (uint32_t seed = 0; seed < SEEDS; seed++)
         for (const target *to = targets; to < targets + VERTEX_TARGETS; to++) {
             make_animation(scene, seed);
