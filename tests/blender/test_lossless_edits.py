@@ -284,6 +284,28 @@ def test_moving_the_whole_model_keeps_its_normals(walker):
     assert judge.angle(after.normals, before.normals) < 0.01
 
 
+def test_scaling_the_whole_model_keeps_its_normals(walker):
+    import_model(walker)
+    before, after = judge.draw(walker), judge.draw(exported(walker, scale=1.1))
+    assert judge.axis_error(after.positions, before.positions * 1.1) <= 0.0251
+    # An MDC is planned again, and a frame that was a base may become a delta, whose normals are coarser.
+    assert judge.angle(after.normals, before.normals) < (0.01 if walker.suffix == ".md3" else 12)
+
+
+def test_playing_the_frames_backwards_keeps_their_normals_and_gives_them_their_bounds(walker, addon):
+    import_model(walker, keys="ABSOLUTE")
+    for action in bpy.data.actions:
+        for curve in addon("compat").curves_of(action):
+            for point in curve.keyframe_points:
+                point.co.x = FRAME_COUNT - 1 - point.co.x
+            curve.update()
+    path = exported(walker)
+    before, after = judge.draw(walker), judge.draw(path)
+    assert judge.axis_error(after.positions, before.positions[::-1]) <= (0 if walker.suffix == ".md3" else 0.0251)
+    assert judge.angle(after.normals, before.normals[::-1]) < (0.01 if walker.suffix == ".md3" else 12)
+    assert not bpy.context.window_manager.wolfmodel_notes
+
+
 def test_a_range_of_frames_keeps_their_values(walker):
     import_model(walker)
     part = judge.draw(export_model(walker.with_name("part.md3"), frame_start=3, frame_end=5))

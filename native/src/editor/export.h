@@ -33,8 +33,9 @@ enum {
 typedef struct wm_mesh_sample {
     wm_vec3 *positions;
     uint32_t fan_count;
-    wm_vec3 *normals; /* each fan's */
-    uint8_t *changes; /* each vertex's; NULL when there are no vertex frames to compare with */
+    wm_vec3 *normals;      /* each fan's */
+    uint8_t *changes;      /* each vertex's; NULL when there are no vertex frames to compare with */
+    uint32_t source_frame; /* what it was compared with: its frame's, unless it was retimed */
 } wm_mesh_sample;
 
 /* A place in the source: an imported vertex or corner, within its surface. */
@@ -93,7 +94,7 @@ struct wm_export {
     wm_export_mesh *meshes;
     wm_export_tag *tags;
     wm_export_frame *frames;
-    uint64_t sampled_vertex_count;
+    uint64_t sampled_vertex_count, searched_frame_count;
     struct wm_rig *rig; /* or NULL */
 };
 
@@ -114,7 +115,7 @@ static inline uint32_t wm_claimant_of(const wm_export_mesh *mesh, uint32_t impor
 /* Whether the vertex is the one imported vertex that its mark names, rather than a copy. */
 static inline bool wm_is_claimant(const wm_import *source, const wm_export_mesh *mesh, uint32_t vertex)
 {
-    if (!mesh->marks || mesh->marks[vertex].surface == WM_NONE)
+    if (!source || !mesh->marks || mesh->marks[vertex].surface == WM_NONE)
         return false;
     wm_origin mark = mesh->marks[vertex];
     return wm_claimant_of(mesh, source->surfaces[mark.surface].first_vertex + mark.index) == vertex;

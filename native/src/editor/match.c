@@ -1,5 +1,6 @@
 #include "editor/match.h"
 
+#include <float.h>
 #include <string.h>
 
 /* A table of the whole model for each mesh would grow with the square of the number of surfaces. */
@@ -98,23 +99,38 @@ static bool find_moves(const wm_import *source, const wm_export_mesh *mesh, wm_m
     return any;
 }
 
+/* Whether the triangle has only moved, grown or shrunk, so that its normals still hold. `positions` may be NULL. */
+static bool keeps_shape(const wm_vec3 *positions, const wm_vec3 *shifts, const uint32_t *vertices)
+{
+    wm_vec3 first = wm_subtract(shifts[vertices[1]], shifts[vertices[0]]);
+    wm_vec3 second = wm_subtract(shifts[vertices[2]], shifts[vertices[0]]);
+    if (wm_within(first, WM_SAME_POSITION) && wm_within(second, WM_SAME_POSITION))
+        return true;
+    if (!positions)
+        return false;
+    wm_vec3 a = wm_subtract(positions[vertices[1]], positions[vertices[0]]);
+    wm_vec3 b = wm_subtract(positions[vertices[2]], positions[vertices[0]]);
+    float growth = (wm_dot(first, a) + wm_dot(second, b)) / (wm_dot(a, a) + wm_dot(b, b) + FLT_MIN);
+    return growth < 1 && wm_axis_distance(first, wm_scale(a, growth)) <= WM_SAME_POSITION &&
+           wm_axis_distance(second, wm_scale(b, growth)) <= WM_SAME_POSITION;
+}
+
 void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts)
 {
     for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
         const uint32_t *vertices = mesh->corners + first;
-        if (mesh->corner_origins[first].surface == WM_NONE)
-            continue;
-        if (wm_axis_distance(shifts[vertices[0]], shifts[vertices[1]]) > WM_SAME_POSITION ||
-            wm_axis_distance(shifts[vertices[0]], shifts[vertices[2]]) > WM_SAME_POSITION)
+        if (mesh->corner_origins[first].surface != WM_NONE && !keeps_shape(sample->positions, shifts, vertices))
             for (int k = 0; k < 3; k++)
                 sample->changes[vertices[k]] |= WM_BENT;
     }
 }
 
-wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, uint32_t source_frame,
-                          wm_error *err)
+wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_error *err)
 {
     const wm_import *source = exporting->source;
+    if (!source->bind)
+        sample->source_frame = wm_find_source_frame(exporting, mesh, sample);
+    uint32_t source_frame = sample->source_frame;
     if (mesh->sample_count == 0) {
         settle_claims(source, mesh, sample->positions, source_frame);
         match_triangles(source, mesh);

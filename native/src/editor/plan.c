@@ -158,7 +158,7 @@ static wm_status plan_mesh(planning *p, const wm_export_mesh *mesh)
         return wm_out_of_memory(p->err);
 
     uint32_t first_plan = p->count;
-    bool always_empty = mesh->corner_count == 0 && mesh->source_surface != WM_NONE &&
+    bool always_empty = source && mesh->corner_count == 0 && mesh->source_surface != WM_NONE &&
                         source->surfaces[mesh->source_surface].stored->triangle_count == 0;
     for (uint32_t shader = 0; shader < mesh->shader_count; shader++) {
         if (!select_triangles(mesh, shader, in_plan) && !(always_empty && shader == 0))
@@ -181,7 +181,7 @@ static wm_status plan_mesh(planning *p, const wm_export_mesh *mesh)
 static uint32_t *source_order(const uint32_t *origins, uint32_t count, uint32_t source_count, wm_arena *scratch)
 {
     uint32_t *order = WM_NEW(scratch, uint32_t, count), *heirs = WM_NEW(scratch, uint32_t, source_count), done = 0;
-    if (scratch->failed)
+    if (!origins || scratch->failed)
         return NULL;
     memset(heirs, 0xff, source_count * sizeof *heirs);
     for (uint32_t i = count; i-- > 0;)

@@ -205,7 +205,7 @@ bool wm_plan_vertices(const wm_import *source, wm_surface_plan *plan, const bool
                       bool keeps_loose, wm_arena *arena)
 {
     const wm_export_mesh *mesh = plan->mesh;
-    const wm_imported_surface *home = plan->home == WM_NONE ? NULL : &source->surfaces[plan->home];
+    const wm_imported_surface *home = !source || plan->home == WM_NONE ? NULL : &source->surfaces[plan->home];
     size_t stored_count = home ? home->stored->vertex_count : 0, most = mesh->corner_count + stored_count;
     wm_arena scratch = {0};
     planner p = {.source = source,

@@ -48,6 +48,11 @@ static bool is_source_frame(const wm_reconciler *r, uint32_t frame)
     return r->source && r->exporting->frames[frame].number == (int32_t)r->exporting->frames[frame].source_frame;
 }
 
+static bool is_retimed(const wm_export *exporting, const wm_export_mesh *mesh, uint32_t frame)
+{
+    return mesh->samples[frame].source_frame != exporting->frames[frame].source_frame;
+}
+
 static wm_status start_model(wm_reconciler *r, uint32_t flags)
 {
     wm_model *model = r->model;
@@ -72,6 +77,8 @@ static wm_status start_model(wm_reconciler *r, uint32_t flags)
         if (is_source_frame(r, f))
             model->frames[f] = source->frames[r->exporting->frames[f].source_frame];
         r->same_frames &= r->exporting->frames[f].number == (int32_t)f;
+        for (uint32_t m = 0; m < r->exporting->mesh_count; m++)
+            r->same_frames &= !is_retimed(r->exporting, &r->exporting->meshes[m], f);
     }
     return WM_OK;
 }
@@ -80,6 +87,7 @@ static wm_status start_model(wm_reconciler *r, uint32_t flags)
 static wm_status survey_positions(const wm_reconciler *r, const wm_surface_plan *plan, uint32_t frame,
                                   bool *keep_bounds)
 {
+    keep_bounds[frame] &= !is_retimed(r->exporting, plan->mesh, frame);
     for (const wm_planned_vertex *vertex = plan->vertices; vertex < plan->vertices + plan->vertex_count; vertex++) {
         wm_vec3 p = plan->mesh->samples[frame].positions[vertex->vertex];
         keep_bounds[frame] &= wm_keeps_position(plan, vertex, frame);

@@ -63,7 +63,7 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
     if (!wm_store_tag(r->model, index, frame, &transform))
         return wm_fail(r->err, WM_ERR_DOES_NOT_FIT, "%s is at (%g, %g, %g) in frame %d, but MDC " WM_RANGE_ADVICE,
                        tag->label, transform.origin.x, transform.origin.y, transform.origin.z, sample->number);
-    if (r->same_format && tag->source_tag != WM_NONE)
+    if (r->source && r->same_format && tag->source_tag != WM_NONE)
         keep_stored_parts(r, index, tag->source_tag, frame, kept);
     return WM_OK;
 }

@@ -15,7 +15,7 @@ bool wm_keeps_normal(const wm_reconciler *r, const wm_surface_plan *plan, const 
     if (vertex->keeps_shading && !(changes[vertex->vertex] & WM_BENT))
         return true;
     wm_vec3 stored = wm_stored_normal(r->source, &r->source->surfaces[vertex->source_surface],
-                                      r->exporting->frames[frame].source_frame, vertex->source_vertex);
+                                      plan->mesh->samples[frame].source_frame, vertex->source_vertex);
     return wm_same_normal(stored, wm_fan_normal(plan->mesh, vertex->fan, frame));
 }
 
@@ -25,7 +25,7 @@ wm_vec3 wm_reconciled_normal(const wm_reconciler *r, const wm_surface_plan *plan
     if (!wm_keeps_normal(r, plan, vertex, frame))
         return wm_fan_normal(plan->mesh, vertex->fan, frame);
     return wm_stored_normal(r->source, &r->source->surfaces[vertex->source_surface],
-                            r->exporting->frames[frame].source_frame, vertex->source_vertex);
+                            plan->mesh->samples[frame].source_frame, vertex->source_vertex);
 }
 
 static void read_frame(void *context, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals)
@@ -44,13 +44,12 @@ static void pack_frame(void *context, uint32_t surface, uint32_t frame, wm_packe
 {
     const wm_reconciler *r = context;
     const wm_surface_plan *plan = &r->plans[surface];
-    uint32_t source_frame = r->exporting->frames[frame].source_frame;
+    uint32_t source_frame = plan->mesh->samples[frame].source_frame;
     for (uint32_t v = 0; v < plan->vertex_count; v++) {
         const wm_planned_vertex *vertex = &plan->vertices[v];
-        const wm_surface *stored =
-            wm_keeps_normal(r, plan, vertex, frame) ? &r->source->surfaces[vertex->source_surface] : NULL;
-        if (stored && !wm_frame_delta(stored, source_frame))
-            packed[v] = wm_frame_base(stored, source_frame)[vertex->source_vertex];
+        uint32_t stored = vertex->source_surface;
+        if (wm_keeps_normal(r, plan, vertex, frame) && !wm_frame_delta(&r->source->surfaces[stored], source_frame))
+            packed[v] = wm_frame_base(&r->source->surfaces[stored], source_frame)[vertex->source_vertex];
         else
             wm_pack_normal(wm_reconciled_normal(r, plan, vertex, frame), &packed[v]);
         wm_pack_position(plan->mesh->samples[frame].positions[vertex->vertex], packed[v].xyz);

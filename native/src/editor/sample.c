@@ -75,8 +75,8 @@ static wm_status require_turn(wm_export *exporting, uint32_t index, uint32_t ver
     bool vertices_differ = vertex_count != mesh->vertex_count;
     if (vertices_differ || corner_count != mesh->polygon_corner_count)
         return wm_fail(err, WM_ERR_DOES_NOT_FIT,
-                       "%s has %u %s in frame %d but %u in frame %d, and a model's count cannot change; apply or "
-                       "disable the modifier that changes it",
+                       "%s has %u %s in frame %d but %u in frame %d, and a model's count cannot change; disable "
+                       "the modifier that changes it, or do its work in Edit Mode",
                        mesh->label, vertices_differ ? vertex_count : corner_count,
                        vertices_differ ? "vertices" : "face corners", number,
                        vertices_differ ? mesh->vertex_count : mesh->polygon_corner_count, exporting->frames[0].number);
@@ -102,7 +102,7 @@ wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, const float
 
     split_fans(sampled, (const wm_vec3 *)corner_normals);
     wm_mesh_sample sample = {WM_NEW(arena, wm_vec3, vertex_count), sampled->fan_count,
-                             WM_NEW(arena, wm_vec3, sampled->fan_count), NULL};
+                             WM_NEW(arena, wm_vec3, sampled->fan_count), NULL, frame->source_frame};
     wm_mesh_sample *samples = wm_arena_grow(arena, sampled->samples, sampled->sample_count, sizeof sample);
     if (arena->failed)
         return wm_out_of_memory(err);
@@ -117,7 +117,7 @@ wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, const float
         memcpy(sampled->own_positions, positions, vertex_count * sizeof(wm_vec3));
         if (corner_count > 0)
             memcpy(sampled->own_normals, corner_normals, corner_count * sizeof(wm_vec3));
-        status = wm_match_sample(exporting, sampled, &sample, frame->source_frame, err);
+        status = wm_match_sample(exporting, sampled, &sample, err);
     }
     sampled->samples = samples;
     if (status == WM_OK)

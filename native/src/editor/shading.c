@@ -50,7 +50,7 @@ wm_status wm_export_reference_normals(wm_export *exporting, uint32_t mesh, uint3
     wm_export_mesh *sampled = &exporting->meshes[mesh];
     const wm_import *source = exporting->source;
     const wm_imported_surface *imported = &source->surfaces[surface];
-    uint32_t frame = exporting->frames[sampled->sample_count - 1].source_frame;
+    uint32_t frame = sampled->samples[sampled->sample_count - 1].source_frame;
     status = wm_require_room(float_count, (size_t)9 * imported->stored->triangle_count, err);
     for (uint32_t c = 0; c < sampled->corner_count && status == WM_OK; c++) {
         wm_origin origin = sampled->corner_origins[c];
