@@ -1,6 +1,7 @@
 """Steps to run in an installed Blender, from a folder that holds body.mds and new.zip. The arguments name them."""
 
 import sys
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -43,7 +44,9 @@ def disable_and_enable():
 def update():
     """As Install from Disk does, with the older library in use."""
     print("before:", library_version())
-    bpy.ops.extensions.package_install_files(filepath="new.zip", repo="user_default", enable_on_install=True)
+    bpy.ops.extensions.package_install_files(
+        filepath=str(Path("new.zip").resolve()), repo="user_default", enable_on_install=True
+    )
     print("after:", library_version())
 
 

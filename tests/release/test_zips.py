@@ -63,7 +63,7 @@ def test_a_library_exports_the_declared_calls_and_none_of_zlib_or_cjson(platform
         exported = re.findall(r"Name: (\w+)", run("llvm-readobj", "--coff-exports", library))
     elif platform.startswith("macos"):
         names = re.findall(r"^0x\w+ +_(\w+)", run("llvm-objdump", "--macho", "--exports-trie", library), re.MULTILINE)
-        exported = set(names) - {"_dso_handle", "_mh_dylib_header"}  # the linker's own
+        exported = set(names) - {"__dso_handle", "_mh_dylib_header"}  # the linker's own
     else:
         exported = run("llvm-nm", "--dynamic", "--defined-only", "--just-symbol-name", library).split()
     assert set(exported) == set(header.functions())
