@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 _HAS_SLOTS = bpy.app.version >= (4, 4)
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()  # an option for "//" paths
 
 
 class NewAction:

@@ -1,5 +1,6 @@
 """Exporting one file, for whichever operator asks."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
@@ -12,6 +13,7 @@ from ..stored.properties import DATA_VERSION
 from .model import make_model
 from .review import announce, review, summarise
 from .settings import job_of_settings
+from .surprises import watch_for_unkeyed_moves
 
 
 def _save(model: Model, path: Path, write_mdx: bool) -> None:
@@ -37,7 +39,9 @@ def export_file(
     path = Path(bpy.path.abspath(settings.filepath))
     try:
         job = job_of_settings(context, settings, collection, path.suffix)
-        with make_model(context, job) as model:
+        with ExitStack() as handles:
+            with watch_for_unkeyed_moves(context, job):
+                model = handles.enter_context(make_model(context, job))
             _save(model, path, settings.write_mdx)
             _remember(collection or model_of(job.objects), settings, model)
             announce(operator, context, summarise(model, path), review(model, path, job))

@@ -11,13 +11,12 @@ from ..ffi.model import Model, format_of_path
 from ..game.tracks import clips_paused
 from ..progress import progress
 from ..stored.models import model_of, remembered_frames
-from ..stored.names import is_tag
 from ..stored.source import main_source, open_source
 from .job import ExportJob
-from .parts import NOT_POLYGONS
 from .sampler import Sampler
 from .scene_state import ready_to_sample
 from .skeletal import make_skeletal_model
+from .surprises import warn_of_keys_outside, warn_of_surprises
 
 _SKELETAL = {"mds", "mdm", "mdx"}
 
@@ -38,19 +37,6 @@ def _choose_format(job: ExportJob, text: bpy.types.Text | None, source: Import |
     raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag")
 
 
-def _warn_of_keys_outside(job: ExportJob, frames: range) -> None:
-    for item in job.objects:
-        for owner in (item, item.parent, getattr(item.data, "shape_keys", None)):
-            action = owner.animation_data.action if owner and owner.animation_data else None
-            is_foreign = owner == item.parent and owner and is_tag(owner)
-            if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
-                job.warn(
-                    f"{item.name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
-                    "widen the model's range in the wolfmodel panel, or choose Frames when exporting"
-                )
-                return
-
-
 def _choose_frames(
     scene: bpy.types.Scene, job: ExportJob, collection: bpy.types.Collection | None, source: Import | None
 ) -> _Timeline:
@@ -62,16 +48,8 @@ def _choose_frames(
     if not frames:
         raise ModelError("the frame range is empty; its last frame must not come before its first")
     if job.frames is None and isinstance(frames, range):
-        _warn_of_keys_outside(job, frames)
+        warn_of_keys_outside(job, frames)
     return _Timeline(frames)
-
-
-def _warn_of_surprises(job: ExportJob) -> None:
-    for item in job.objects:
-        if item.type in NOT_POLYGONS and not item.modifiers:
-            job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")
-        elif item.type == "MESH" and not (item.visible_get() or item.wolfmodel_is_concealed):
-            job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
 
 
 def _require_parts(sampler: Sampler) -> None:
@@ -103,7 +81,7 @@ def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) 
 def _make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
-    _warn_of_surprises(job)
+    warn_of_surprises(job)
     with open_source(text) as source:
         file_format = _choose_format(job, text, source)
         timeline = _choose_frames(context.scene, job, collection, source)

@@ -11,6 +11,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..ffi.reports import check
 from .job import ExportJob
+from .surprises import warn_of_materials
 
 
 class Note(NamedTuple):
@@ -25,6 +26,8 @@ class ShownNote(bpy.types.PropertyGroup):
 
 def review(model: Model, path: Path, job: ExportJob) -> list[Note]:
     """`path` is the model's file or game path, whose skins, clip list and other neighbours are checked with it."""
+    if model.surface_names:
+        warn_of_materials(job)
     notes = [Note(warning) for warning in job.warnings]
     try:
         findings = check(model, path, job.engine)
@@ -38,10 +41,10 @@ def review(model: Model, path: Path, job: ExportJob) -> list[Note]:
 def summarise(model: Model, path: Path) -> str:
     size = path.stat().st_size
     summary = f"Wrote {path.name}: {size:,} bytes"
+    if model.format == "mdc":
+        summary += f", {size / model.size_as_md3:.3f} of its size as MD3"
     if model.surface_names and model.format in {"md3", "mdc"}:
-        summary += (
-            f", {size / model.size_as_md3:.3f} of its size as MD3; largest error {model.encoding_error:.4f} units"
-        )
+        summary += f"; largest error {model.encoding_error:.4f} units"
     return summary
 
 

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..compat import RELATIVE_PATH
 from ..exporter.review import Note, announce
 from ..ffi.game import save_package
 from ..ffi.library import ModelError
@@ -18,7 +19,7 @@ from .reporting import Reporting
 
 
 class _Export(Reporting):
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN"})
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", *RELATIVE_PATH})
     engine: EnumProperty(name="Engine", items=ENGINES)
 
     def browse(self, context: bpy.types.Context, name: str) -> set[str]:

@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
+from ..compat import RELATIVE_PATH
 from ..ffi.library import ModelError
 from ..importer.job import ImportOptions
 from ..importer.model import present
@@ -26,7 +27,7 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
     bl_options = {"UNDO", "PRESET"}
 
     filter_glob: StringProperty(default="*.mds;*.mdc;*.md3;*.mdm;*.char;*.weap;*.skin", options={"HIDDEN"})
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"})
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
     head_skin: StringProperty(name="Head Skin", description="The head's skin; empty follows the body's")
     stand: BoolProperty(name="Stand", description="Show a character in two halves in its idle clip, not at frame 0")
 

@@ -2,6 +2,8 @@
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..compat import RELATIVE_PATH
+
 Choice = tuple[str, str, str, int]
 
 FORMATS: tuple[Choice, ...] = (
@@ -50,7 +52,7 @@ def _either_spelling(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
 
 
 class ExportSettings:
-    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_PRESET"})
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_PRESET", *RELATIVE_PATH})
     format: EnumProperty(name="Format", items=_either_spelling(FORMATS))
     engine: EnumProperty(name="Engine", items=_either_spelling(ENGINES))
     mdc_mode: EnumProperty(name="Compression", items=_either_spelling(MDC_MODES))

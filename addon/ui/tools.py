@@ -40,6 +40,9 @@ class AddTag(bpy.types.Operator):
         return set(context.window_manager.invoke_props_dialog(self))
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        if self.name.strip().lower() in {"", "tag_"}:
+            self.report({"ERROR"}, "a tag needs a name, such as tag_weapon")
+            return {"CANCELLED"}
         name = self.name if self.name.lower().startswith("tag_") else f"tag_{self.name}"
         tag, parent = new_tag(name), context.view_layer.objects.active
         remember_name(tag, name)

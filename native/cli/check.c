@@ -36,7 +36,7 @@ static void print_findings(const wm_findings *findings, const char *path)
 static void print_entry(const wm_findings *findings, const wm_error *failure, const char *path, bool is_first)
 {
     wm_findings *of_failure = NULL;
-    wm_buffer *json;
+    wm_buffer *json = NULL;
     wm_error err;
     wm_status status = findings ? WM_OK : wm_findings_of_failure(failure, &of_failure, &err);
     if (status == WM_OK)

@@ -113,12 +113,25 @@ static wm_status save_file(const char *path, const wm_buffer *bytes, wm_error *e
     return status;
 }
 
+static bool file_holds(const char *path, const wm_buffer *bytes)
+{
+    wm_game *around = NULL;
+    wm_buffer *held = NULL;
+    bool same = wm_game_open(NULL, NULL, path, WM_ENGINE_ANY, &around, NULL) == WM_OK &&
+                wm_game_read(around, wm_game_opened_path(around), &held, NULL) == WM_OK &&
+                wm_buffer_size(held) == wm_buffer_size(bytes) &&
+                memcmp(wm_buffer_data(held), wm_buffer_data(bytes), wm_buffer_size(bytes)) == 0;
+    wm_buffer_free(held);
+    wm_game_free(around);
+    return same;
+}
+
 /* A list under the game's own name serves the whole folder, so one that is there is another model's, and must stay. */
 bool save_clip_list(const selection *selected, const char *to)
 {
     const char *name = wm_clip_list_name(selected->kind);
     char *usual = name[0] == '.' ? path_with_extension(to, name + 1) : path_beside(to, name);
-    bool occupied = platform_inspect(usual).exists;
+    bool occupied = platform_inspect(usual).exists && !file_holds(usual, selected->list);
     char *path = occupied ? path_with_extension(to, name[0] == '.' ? "new.aninc" : name) : path_join("", usual);
     wm_error err;
     bool fine = succeeded(save_file(path, selected->list, &err), &err, NULL);

@@ -354,3 +354,9 @@ def test_the_add_on_gets_what_the_command_gets(soldier, tmp_path):
         assert len(expected) == 2
         for name in (path, game.opened_path):
             assert [vars(each) for each in reports.check(model, name, "", game)] == expected
+
+
+def test_two_tags_of_one_name(tmp_path):
+    path = tmp_path / "rifle.md3"
+    path.write_bytes(RIFLE.read_bytes().replace(b"tag_brass", b"tag_flash"))
+    assert rules(path, "q3") == {"repeated-tag": "warning"}

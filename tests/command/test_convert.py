@@ -166,6 +166,16 @@ def test_the_sources_own_clip_list_is_never_replaced(tmp_path):
     assert "walk" in (folder / "walk.wolfanim.cfg").read_text()
 
 
+def test_converting_a_clip_again_finds_its_own_list(tmp_path):
+    for _ in range(2):
+        assert not wolfmodel("convert", BODY, tmp_path / "walk.mdc", "--clip", "walk").stderr
+    assert {path.name for path in tmp_path.iterdir()} == {"walk.mdc", "wolfanim.cfg"}
+
+
+def test_a_format_that_quake_3_cannot_read_is_a_warning(tmp_path):
+    assert "Quake 3 reads only MD3" in wolfmodel("convert", BODY, tmp_path / "body.mdc", "--engine", "q3").stderr
+
+
 def test_an_et_clip_brings_its_own_mdx(tmp_path):
     wolfmodel("convert", MDM, tmp_path / "wave.mdm", "--clip", "wave")
     assert names_in(tmp_path) == ["wave.aninc", "wave.mdm", "wave.mdx"]

@@ -183,7 +183,7 @@ static wm_model *exported(const animation *scene, const target *to)
 /* UVs are random, so they tell which vertex of the file is which. Leaves in `scene` what the file holds. */
 static void assert_holds(const wm_model *model, animation *scene, const target *to, uint32_t seed)
 {
-    float uvs[2 * MOST_VERTICES];
+    float uvs[2 * MOST_VERTICES] = {0};
     assert_int_equal(wm_model_vertex_count(model), scene->vertex_count);
     assert_ok(wm_surface_uvs(model, 0, uvs, WM_COUNT_OF(uvs), &err));
     for (uint32_t f = 0; f < scene->frame_count; f++) {

@@ -138,7 +138,7 @@ static wm_status stage_as(const wm_model *model, wm_format format, const char *p
 {
     wm_buffer *bytes;
     wm_status status = wm_fail_in(err, write_as(model, format, &bytes, err), path);
-    if (status == WM_OK)
+    if (bytes)
         status = wm_file_stage(file, path, bytes->data, bytes->size, err);
     wm_buffer_free(bytes);
     return status;

@@ -73,6 +73,20 @@ static bool has_tag(const wm_model *model, const char *name)
     return false;
 }
 
+static void check_repeated_tags(wm_check *check)
+{
+    const wm_model *model = check->model;
+    for (uint32_t t = 1; t < model->tag_count; t++)
+        for (uint32_t earlier = 0; earlier < t; earlier++)
+            if (strcmp(model->tags[t].name.text, model->tags[earlier].name.text) == 0) {
+                wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "repeated-tag",
+                                "several tags are named \"%s\", and most of the game finds only the first; rename or "
+                                "delete the others",
+                                model->tags[t].name.text);
+                return;
+            }
+}
+
 static void require_tag(wm_check *check, wm_severity severity, wm_engines where, const char *name, const char *why)
 {
     if (!has_tag(check->model, name))
@@ -117,6 +131,7 @@ void wm_check_contents(wm_check *check)
         check_surface_size(check, &model->surfaces[s], true);
     }
     check_bounds(check);
+    check_repeated_tags(check);
     if (model->format != WM_FORMAT_MDX && model->format != WM_FORMAT_TAG)
         check_character_tags(check);
     if (model->format == WM_FORMAT_TAG && model->tag_count > MAX_SERVER_TAGS)

@@ -1,0 +1,71 @@
+"""Warnings of scenes that will not export as their maker probably expects."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+import numpy as np
+
+from ..stored.names import image_game_path, images_of, is_tag, shader_name
+from .job import ExportJob
+from .parts import NOT_POLYGONS
+
+
+def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
+    for item in job.objects:
+        for owner in (item, item.parent, getattr(item.data, "shape_keys", None)):
+            action = owner.animation_data.action if owner and owner.animation_data else None
+            is_foreign = owner == item.parent and owner and is_tag(owner)
+            if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
+                job.warn(
+                    f"{item.name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
+                    "widen the model's range in the wolfmodel panel, or choose Frames when exporting"
+                )
+                return
+
+
+def warn_of_surprises(job: ExportJob) -> None:
+    for item in job.objects:
+        if item.type in NOT_POLYGONS and not item.modifiers:
+            job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")
+        elif item.type == "MESH" and not (item.visible_get() or item.wolfmodel_is_concealed):
+            job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
+
+
+def _warn_of_material(job: ExportJob, item: bpy.types.Object, material: bpy.types.Material | None) -> None:
+    shader, remedy = shader_name(material), "type its shader path in the wolfmodel panel, unless a skin supplies it"
+    if material is None or not material.wolfmodel.imported_as:
+        if "/" not in shader:
+            job.warn(f"{item.name} needs a material that names a texture, or the game will find none; {remedy}")
+        return
+    images = images_of(material)
+    is_swapped = images and material.wolfmodel_look.image_path not in map(image_game_path, images)
+    if is_swapped and shader == material.wolfmodel.imported_shader:
+        job.warn(f'{material.name} now shows {images[0].name}, but still names "{shader}"; {remedy}')
+
+
+def warn_of_materials(job: ExportJob) -> None:
+    for item in job.objects:
+        if item.type == "MESH":
+            for material in [slot.material for slot in item.material_slots] or [None]:
+                _warn_of_material(job, item, material)
+
+
+@contextmanager
+def watch_for_unkeyed_moves(context: bpy.types.Context, job: ExportJob) -> Iterator[None]:
+    """Moving a keyed object lasts only until the frame changes, as it does in an export."""
+    context.view_layer.update()
+    keyed = [item for item in job.objects if item.animation_data and item.animation_data.action]
+    places = [np.array(item.matrix_basis) for item in keyed]
+    yield
+    context.view_layer.update()
+    moved = [
+        item.name
+        for item, then in zip(keyed, places, strict=True)
+        if not np.allclose(item.matrix_basis, then, atol=1e-3)
+    ]
+    if moved:
+        job.warn(
+            f"the keys of {', '.join(moved)} undid a move that was not keyed; to move or scale a whole animated model, "
+            "parent it to an empty and move that"
+        )
