@@ -84,13 +84,21 @@ def test_stock_models_have_no_errors(game, engine):
         assert "error" not in [finding["severity"] for finding in findings(corpus(game), named, "--game", corpus(game))]
 
 
-def test_openarenas_models_have_no_errors():
+def test_openarenas_models_have_no_errors_but_for_two_map_objects_that_are_too_large():
+    errors = set()
     with Game.open(openarena(), engine="q3") as game:
         paths = [entry.path for entry in game.entries(".md3")]
         assert len(paths) > 150
         for path in paths:
             with game.load_model(path) as model:
-                assert not [each for each in reports.check(model, path, "q3", game) if each.severity == "error"], path
+                errors |= {
+                    (path, each.rule) for each in reports.check(model, path, "q3", game) if each.severity == "error"
+                }
+    assert errors == {
+        ("models/map/forklift.md3", "surface-vertices"),  # 1,210
+        ("models/mapobjects/gargoyle/gargoyle.md3", "surface-vertices"),  # 1,599
+        ("models/mapobjects/gargoyle/gargoyle.md3", "surface-triangles"),
+    }
 
 
 def test_the_text_says_file_severity_why_remedy_and_rule_and_carries_on_past_a_bad_file(tmp_path):
@@ -360,3 +368,10 @@ def test_two_tags_of_one_name(tmp_path):
     path = tmp_path / "rifle.md3"
     path.write_bytes(RIFLE.read_bytes().replace(b"tag_brass", b"tag_flash"))
     assert rules(path, "q3") == {"repeated-tag": "warning"}
+
+
+def test_a_level_of_detail_with_fewer_frames_is_an_error_only_if_a_clip_plays_one_it_lacks(soldier):
+    wolfmodel("convert", BODY, soldier / "body.mdc", "--clip", "idle", "--clip", "walk", "--clip", "idle")
+    for last, severity in ((39, "warning"), (38, "error")):  # the folder's own list ends at frame 39
+        wolfmodel("convert", BODY, soldier / "body_1.mdc", "--frames", f"0:{last}")
+        assert rules(soldier / "body.mdc", "rtcw-sp")["lod-frames"] == severity

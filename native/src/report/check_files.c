@@ -43,15 +43,44 @@ static wm_model *load_neighbour(wm_check *check, const wm_found *found, wm_engin
     return model;
 }
 
+static uint32_t last_frame_of(const wm_clips *clips, uint32_t clip)
+{
+    uint32_t first = wm_clip_frame(clips, clip, 0);
+    uint32_t last = wm_clip_frame(clips, clip, wm_clip_frame_count(clips, clip) - 1);
+    return first > last ? first : last;
+}
+
+/* Whether there is a clip list, and the lesser level has every frame that it plays. The game keeps to those of the full
+ * model. */
+static bool has_played_frames(wm_check *check, const wm_model *full, const wm_model *lesser)
+{
+    wm_clips *clips = NULL;
+    wm_status status = wm_game_clips(check->game, check->full_detail_path, &clips, NULL);
+    check->inquiry.arena.failed |= status == WM_ERR_MEMORY;
+    bool has_all = status == WM_OK && wm_clips_count(clips) > 0;
+    for (uint32_t c = 0; has_all && lesser->frame_count < full->frame_count && c < wm_clips_count(clips); c++)
+        has_all = wm_clip_frame_count(clips, c) == 0 || last_frame_of(clips, c) < lesser->frame_count;
+    wm_clips_free(clips);
+    return has_all;
+}
+
+static void check_level_frames(wm_check *check, const wm_model *other, const char *other_path, wm_engines where)
+{
+    const wm_model *model = check->model;
+    bool survives = has_played_frames(check, check->level ? other : model, check->level ? model : other);
+    wm_check_report(check, survives ? WM_SEVERITY_WARNING : WM_SEVERITY_ERROR, where, "lod-frames",
+                    "the game takes %s for another level of detail (LOD) of this model, but its frame count is %u, "
+                    "not %u, so %s; export both with the same frames, or rename one",
+                    other_path, other->frame_count, model->frame_count,
+                    survives ? "the two may not move alike" : "one is read past its end");
+}
+
 static void check_level(wm_check *check, const wm_found *found, wm_engines where)
 {
     const wm_model *model = check->model;
     wm_model *other = load_neighbour(check, found, where);
     if (other && other->frame_count != model->frame_count)
-        wm_check_report(check, WM_SEVERITY_ERROR, where, "lod-frames",
-                        "the game takes %s for another level of detail (LOD) of this model, but its frame count is %u, "
-                        "not %u, so one is read past its end; export both with the same frames, or rename one",
-                        found->path, other->frame_count, model->frame_count);
+        check_level_frames(check, other, found->path, where);
     else if (other && other->format != model->format)
         wm_check_report(check, WM_SEVERITY_ERROR, where & WM_IN_WOLF, "lod-format",
                         "the game takes %s for another level of detail (LOD) of this model, but it is %s, not %s, "
@@ -114,13 +143,6 @@ static void check_twin(wm_check *check)
                     "file that extension",
                     wm_found_label(inquiry, &twin), same ? "the same model, for now" : "a different model", extension);
     wm_model_free(other);
-}
-
-static uint32_t last_frame_of(const wm_clips *clips, uint32_t clip)
-{
-    uint32_t first = wm_clip_frame(clips, clip, 0);
-    uint32_t last = wm_clip_frame(clips, clip, wm_clip_frame_count(clips, clip) - 1);
-    return first > last ? first : last;
 }
 
 /* The clips that play in the MDX at the game path `mdx`, or for "" in the model itself. */
