@@ -13,7 +13,7 @@ from ..stored.properties import DATA_VERSION
 from .model import make_model
 from .review import announce, review, summarise
 from .settings import job_of_settings
-from .surprises import watch_for_unkeyed_moves
+from .surprises import warn_of_clips_left_out, watch_for_unkeyed_moves
 
 
 def _save(model: Model, path: Path, write_mdx: bool) -> None:
@@ -39,6 +39,7 @@ def export_file(
     path = Path(bpy.path.abspath(settings.filepath))
     try:
         job = job_of_settings(context, settings, collection, path.suffix)
+        warn_of_clips_left_out(job)
         with ExitStack() as handles:
             with watch_for_unkeyed_moves(context, job):
                 model = handles.enter_context(make_model(context, job))

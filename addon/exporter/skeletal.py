@@ -22,6 +22,7 @@ from .parts import Part
 from .sampler import Sampler
 from .scene_state import reveal, set_for_now
 from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
+from .surprises import warn_of_rolls
 
 
 def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
@@ -180,6 +181,7 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[i
     with ExitStack() as undo, progress(context, len(frames)) as show:
         if not armature.visible_get():
             reveal(context, [armature], undo)
+        warn_of_rolls(job, armature)
         source = _open_motion_source(sampler, armature, undo)
         set_for_now(undo, armature.data, "pose_position", "POSE")
         rig_sampler = _RigSampler(sampler, armature)

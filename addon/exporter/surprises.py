@@ -6,7 +6,9 @@ from contextlib import contextmanager
 import bpy
 import numpy as np
 
+from ..game.tracks import edited_splits, owners_in, playing_action
 from ..stored.names import image_game_path, images_of, is_tag, shader_name
+from ..stored.rig import rolled_since
 from .job import ExportJob
 from .parts import NOT_POLYGONS
 
@@ -17,11 +19,36 @@ def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
             action = owner.animation_data.action if owner and owner.animation_data else None
             is_foreign = owner == item.parent and owner and is_tag(owner)
             if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
+                name = item.parent.name if owner == item.parent else item.name
                 job.warn(
-                    f"{item.name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
+                    f"{name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
                     "widen the model's range in the wolfmodel panel, or choose Frames when exporting"
                 )
                 return
+
+
+def warn_of_rolls(job: ExportJob, armature: bpy.types.Object) -> None:
+    """Keys are relative to a bone's own axes, and Blender does not mend them when those turn."""
+    action = armature.animation_data.action if armature.animation_data else None
+    is_imported = action and (action == armature.wolfmodel_own_action or action.wolfmodel.source)
+    if is_imported and (bones := rolled_since(action, armature.data)):
+        named = f'bone "{bones[0].name}"' + (f", like {len(bones) - 1} more," if bones[1:] else "")
+        job.warn(
+            f'{named} was rolled after the action "{action.name}" was imported, which twists its motion and turns its '
+            "tags; undo the roll, or import the animation again as an MDX"
+        )
+
+
+def warn_of_clips_left_out(job: ExportJob) -> None:
+    """For an export of the model's own timeline. Call it while the clips still play."""
+    for owner in owners_in(job.objects):
+        edited, playing = edited_splits(owner), playing_action(owner)
+        for action in edited:
+            job.warn(f'the edits to the split action "{action.name}" were not written; Export Clips writes those')
+        if playing and playing not in edited:
+            job.warn(
+                f'the action "{playing.name}" is playing, but the whole timeline was written; Export Clips writes clips'
+            )
 
 
 def warn_of_surprises(job: ExportJob) -> None:

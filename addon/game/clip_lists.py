@@ -16,7 +16,7 @@ from ..progress import progress
 from ..stored.game import StoredClip
 from .figures import worn_parts
 from .playing import frames_of, release_all
-from .tracks import free_track_name, owners_in, stash, use_track
+from .tracks import digest_of, free_track_name, keys_of, owners_in, stash, use_track
 
 
 def armature_in(model: bpy.types.Collection) -> bpy.types.Object | None:
@@ -103,12 +103,6 @@ def _values_at(curve: bpy.types.FCurve, keys: Floats, frames: range) -> Floats:
     return np.array([curve.evaluate(frame) for frame in frames], np.float32)
 
 
-def _keys_of(curve: bpy.types.FCurve) -> Floats:
-    keys = np.empty((len(curve.keyframe_points), 2), np.float32)
-    curve.keyframe_points.foreach_get("co", keys.ravel())
-    return keys
-
-
 def _cut(owner: bpy.types.ID, curves: Sequence[tuple[bpy.types.FCurve, Floats]], name: str, frames: range) -> NewAction:
     new = NewAction(name, owner)
     for curve, keys in curves:
@@ -116,6 +110,7 @@ def _cut(owner: bpy.types.ID, curves: Sequence[tuple[bpy.types.FCurve, Floats]],
         times = sorted({0, len(frames) - 1}) if values.min() == values.max() else list(range(len(frames)))
         copy = new.curve(curve.data_path, curve.array_index, curve.group.name if curve.group else "")
         write_keys(copy, times, values[times])
+    new.action.wolfmodel.split_digest = digest_of(new.action)
     return new
 
 
@@ -123,7 +118,7 @@ def _split_owner(owner: bpy.types.ID, part: bpy.types.Collection, cuts: Sequence
     suffix = "" if owner == armature_in(part) else f" {getattr(owner, 'user', owner).name}"
     for source in dict.fromkeys(clip.track for clip, _ in cuts):
         use_track(owner, source)
-        curves = [(curve, _keys_of(curve)) for curve in curves_playing_on(owner)]
+        curves = [(curve, keys_of(curve)) for curve in curves_playing_on(owner)]
         for clip, track in cuts:
             if curves and clip.track == source and (frames := frames_of(clip, part)):
                 stash(owner, track, _cut(owner, curves, clip.name + suffix, frames).action)

@@ -1,7 +1,7 @@
 """A figure's parts, skins and clip list as the files that a game reads."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
 import bpy
@@ -17,7 +17,7 @@ from .clip_lists import armature_in
 from .figures import all_parts, worn_parts
 from .playing import frames_of, longest_frames, release_all, replay
 from .skins import edited_skin
-from .tracks import active_for_now, owners_in, strip_on, use_track
+from .tracks import active_for_now, edited_splits, owners_in, strip_on, use_track
 
 Files = dict[str, bytes]
 
@@ -43,6 +43,16 @@ def _holds(clip: StoredClip, part: bpy.types.Collection) -> bool:
 def _as_listed(clip: StoredClip, count: int) -> Clip:
     columns = ("loop", "fps", "move_speed", "blend", "priority", "animated_mask", "hidden_mask")
     return Clip(clip.name, 0, count, **{name: getattr(clip, name) for name in columns})
+
+
+def _displaced_action(armature: bpy.types.Object) -> bpy.types.Action | None:
+    """The one that it was imported with, if that no longer plays: as the active one, or pushed down in the NLA."""
+    own, animation = armature.wolfmodel_own_action, armature.animation_data
+    if animation is None:
+        return own
+    strips = (strip for track in animation.nla_tracks if not track.mute for strip in track.strips)
+    playing = [animation.action] if animation.action else [strip.action for strip in strips]
+    return None if own in playing else own
 
 
 class _BackToBack:
@@ -96,7 +106,7 @@ class FigureExport:
         for armature in owners_in(filter(None, [armature_in(part)])):
             for track in [track.name for track in armature.animation_data.nla_tracks]:
                 if (strip := strip_on(armature, track)) and (path := strip.action.wolfmodel_game_path):
-                    with active_for_now(armature, strip), self._make(part, path) as mdx:
+                    with active_for_now(armature, strip.action), self._make(part, path) as mdx:
                         self._add(path, mdx.write())
 
     def _warn_of_what_stays(self) -> None:
@@ -105,22 +115,48 @@ class FigureExport:
             if item.parent and model_of([item.parent]) in parts and parts.isdisjoint(item.users_collection):
                 name = (model_of([item]) or item).name
                 self.warnings.append(f"{name} is attached but is not one of the parts; export it on its own")
-        if any(clip.is_whole_action for clip in self.figure.wolfmodel_figure.clips):
-            self.warnings.append("clips that are actions of their own were not written; Export Clips writes those")
+
+    def _warn_of_actions_left_out(self, part: bpy.types.Collection) -> None:
+        tracks = [clip.track for clip in self.figure.wolfmodel_figure.clips if clip.is_whole_action]
+        for owner in owners_in(part.objects):
+            added = [strip.action for track in tracks if (strip := strip_on(owner, track))]
+            added = [action for action in added if not action.wolfmodel.split_digest]
+            if owner == armature_in(part) and _displaced_action(owner) and owner.animation_data.action:
+                added.append(owner.animation_data.action)
+            self.warnings += (
+                f'the action "{action.name}" belongs to no game path, and was not written; as a clip in the Clips '
+                "panel, Export Clips writes it"
+                for action in added
+                if not action.wolfmodel_game_path
+            )
+            self.warnings += (
+                f'the edits to the split action "{action.name}" were not written; Export Clips writes those'
+                for action in edited_splits(owner)
+            )
+
+    def _add_part(self, part: bpy.types.Collection) -> None:
+        stored, armature = part.wolfmodel_part, armature_in(part)
+        if not stored.path:
+            raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
+        self._warn_of_actions_left_out(part)
+        own = _displaced_action(armature) if armature else None
+        with active_for_now(armature, own) if own else nullcontext(), self._make(part, stored.path) as model:
+            self._add_model(stored.path, model, stored.mdx_path)
+            if stored.skin_path:
+                self._add(stored.skin_path, edited_skin(part, model, self.warnings))
+        self._add_further_mdx(part)
 
     def add_parts(self) -> None:
         """Each at its game path, with its skin."""
         if not self.figure.wolfmodel_figure.path:
             raise ModelError(f"{self.figure.name} was not imported from a game; select a part of a character")
         for part in worn_parts(self.figure).values():
-            stored = part.wolfmodel_part
-            if not stored.path:
-                raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
-            with self._make(part, stored.path) as model:
-                self._add_model(stored.path, model, stored.mdx_path)
-                if stored.skin_path:
-                    self._add(stored.skin_path, edited_skin(part, model, self.warnings))
-            self._add_further_mdx(part)
+            if part.all_objects:
+                self._add_part(part)
+            else:
+                self.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
+        if not self.files:
+            raise ModelError(f"no part of {self.figure.name} has any objects, so there is nothing to write")
         self._warn_of_what_stays()
 
     def _list_kind(self, file: Path) -> str:
@@ -137,6 +173,14 @@ class FigureExport:
         self.warnings.append(f"{usual} is there already, so the new one is {file.stem}.{usual}; rename it to use it")
         return f"{file.stem}.{usual}"
 
+    def _warn_of_other_action(self, part: bpy.types.Collection, clips: Sequence[StoredClip]) -> None:
+        armature = armature_in(part)
+        if armature and (own := _displaced_action(armature)) and not all(clip.track for clip in clips):
+            self.warnings.append(
+                f'the action "{own.name}" is not active on {armature.name}, so clips that are ranges of frames were '
+                "not taken from it; if they should be, make it active again"
+            )
+
     def add_clips(self, part: bpy.types.Collection, file: Path, clips: Sequence[StoredClip]) -> None:
         """`part` as `file`, beside it the other parts that these clips move, and their list; all by bare name."""
         is_head = _has_clips_of_its_own(self.figure, part)
@@ -147,7 +191,8 @@ class FigureExport:
             frames = _BackToBack(each, clips)
             if each == part and not frames:
                 raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
-            if frames:
+            if frames and (each.all_objects or each == part):
+                self._warn_of_other_action(each, clips)
                 usual = PurePosixPath(each.wolfmodel_part.path).name
                 name = file.name if each == part else self._name_beside(part, file, usual)
                 with self._make(each, name, frames) as model:

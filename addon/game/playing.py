@@ -113,6 +113,8 @@ def play(context: bpy.types.Context, figure: bpy.types.Collection, index: int) -
         clip.is_playing = clip.is_playing and places.isdisjoint(each.place for each in clip.ranges)
     stored.active_clip, picked.is_playing = index, True
     timeline = replay(context, figure)
+    if not scene.wolfmodel_rate.fps:
+        scene.wolfmodel_rate.fps, scene.wolfmodel_rate.fps_base = scene.render.fps, scene.render.fps_base
     scene.render.fps = max(round(picked.fps), 1)
     scene.render.fps_base = scene.render.fps / picked.fps
     show_frames(scene, timeline)
@@ -131,5 +133,8 @@ def stop(context: bpy.types.Context, figure: bpy.types.Collection) -> None:
     for clip in figure.wolfmodel_figure.clips:
         clip.is_playing = False
     replay(context, figure)
-    context.scene.use_preview_range = False
-    context.scene.frame_set(context.scene.frame_current)
+    scene, own = context.scene, context.scene.wolfmodel_rate
+    if own.fps:
+        scene.render.fps, scene.render.fps_base, own.fps = own.fps, own.fps_base, 0
+    scene.use_preview_range = False
+    scene.frame_set(scene.frame_current)

@@ -4,13 +4,16 @@ An owner is what an action animates: an object, or a mesh's shape keys. All stat
 follows undo, duplication and append.
 """
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import bpy
+import numpy as np
 
-from ..compat import assign_action, assign_strip, curves_playing_on, new_strip
+from ..compat import assign_action, assign_strip, curves_of, curves_playing_on, new_strip
 from ..exporter.scene_state import set_for_now
+from ..ffi.arguments import Floats
 from ..importer.curves import write_keys
 
 _RETIMED = "wolfmodel clip"  # plays the active action at other frames
@@ -106,6 +109,32 @@ def _track_of_active_action(owner: bpy.types.ID) -> str:
     return next((name for name in names if (strip := strip_on(owner, name)) and strip.action == animation.action), "")
 
 
+def playing_action(owner: bpy.types.ID) -> bpy.types.Action | None:
+    """A clip's, in place of the model's own. One on none of the tracks has been assigned by the user since."""
+    animation = owner.animation_data
+    return animation.action if _SET_ASIDE in animation.nla_tracks and _track_of_active_action(owner) else None
+
+
+def keys_of(curve: bpy.types.FCurve) -> Floats:
+    keys = np.empty((len(curve.keyframe_points), 2), np.float32)
+    curve.keyframe_points.foreach_get("co", keys.ravel())
+    return keys
+
+
+def digest_of(action: bpy.types.Action) -> str:
+    """Changes with the keys, but not when a bone is renamed."""
+    return str(sum(zlib.crc32(keys_of(curve).tobytes(), curve.array_index) for curve in curves_of(action)))
+
+
+def edited_splits(owner: bpy.types.ID) -> list[bpy.types.Action]:
+    """Actions split from the timeline and changed since, but for one that the user has put in the timeline's place."""
+    animation = owner.animation_data
+    timeline = None if playing_action(owner) else animation.action
+    actions = dict.fromkeys(strip.action for track in animation.nla_tracks if track.mute for strip in track.strips)
+    splits = (action for action in actions if action and action != timeline and action.wolfmodel.split_digest)
+    return [action for action in splits if action.wolfmodel.split_digest != digest_of(action)]
+
+
 @contextmanager
 def clips_paused(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
     """Meanwhile, file frame f is scene frame f whatever clip is playing."""
@@ -115,19 +144,22 @@ def clips_paused(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
             if _RETIMED in animation.nla_tracks:
                 set_for_now(undo, animation.nla_tracks[_RETIMED], "mute", True)
                 set_for_now(undo, animation, "action_influence", 1)
-            # An action on none of the tracks is one that the user has assigned since, and means to export.
-            if _SET_ASIDE in animation.nla_tracks and (track_name := _track_of_active_action(owner)):
-                undo.callback(use_track, owner, track_name)
+            if playing_action(owner):
+                undo.callback(use_track, owner, _track_of_active_action(owner))
                 use_track(owner, "")
         yield
 
 
 @contextmanager
-def active_for_now(owner: bpy.types.ID, strip: bpy.types.NlaStrip) -> Iterator[None]:
-    """As if the user had assigned its action, so `clips_paused` leaves it on."""
-    own = owner.animation_data.action
-    assign_strip(owner, strip)
-    try:
+def active_for_now(owner: bpy.types.ID, action: bpy.types.Action) -> Iterator[None]:
+    """As if the user had assigned it, so `clips_paused` leaves it on. It covers whatever the tracks play."""
+    animation = owner.animation_data_create()
+    with ExitStack() as undo:
+        if animation.action != action:
+            undo.callback(assign_action, owner, animation.action)
+            _rest_bones(owner)
+            assign_action(owner, action)
+            set_for_now(undo, animation, "use_nla", False)
+            set_for_now(undo, animation, "action_blend_type", "REPLACE")
+            set_for_now(undo, animation, "action_influence", 1)
         yield
-    finally:
-        assign_action(owner, own)

@@ -12,7 +12,7 @@ from ..ffi import rig
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
 from ..stored.rig import rests_of
-from ..transforms import as_matrix
+from ..transforms import as_matrix, as_transform
 from .job import ImportedModel
 from .skeletal_actions import new_action
 from .tags import move_tag
@@ -54,7 +54,7 @@ def _add_bones(
 def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats) -> None:
     stored = bone.wolfmodel
     stored.index, stored.file_name, stored.imported_as = original.source, original.name, bone.name
-    stored.axes = axes.ravel()
+    stored.axes, stored.rest = axes.ravel(), as_transform(bone.matrix_local).ravel()
     stored.has_torso_weight, stored.torso_weight = True, original.torso_weight
     stored.is_torso_parent = original.is_torso_parent
 
@@ -110,7 +110,8 @@ def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel) -
     for index, item in enumerate(made.surfaces):
         _bind_surface(item, armature, bones, rig.weights_of(source, index))
     _hang_tags(source, made, bones, axes)
-    assign_action(armature, new_action(context, armature, source.model, name))
+    armature.wolfmodel_own_action = new_action(context, armature, source.model, name)
+    assign_action(armature, armature.wolfmodel_own_action)
     if (error := rig.skinning_error(source)) > _CLOSE_TO_THE_GAME:
         made.warnings.append(
             f"no one bind pose fits this mesh exactly, so the viewport is up to {error:.3f} units from the game; "

@@ -10,7 +10,7 @@ from ..ffi import rig
 from ..ffi.model import Model
 from ..progress import progress
 from ..stored.models import model_of
-from ..stored.rig import axes_of, imported_bones, rests_of
+from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_of
 from ..stored.source import keep_source
 from .curves import write_keys
 from .job import ImportedModel
@@ -44,6 +44,7 @@ def new_action(context: bpy.types.Context, armature: bpy.types.Object, model: Mo
             owner = armature.pose.bones[bone.name].path_from_id()
             for (member, index), values in zip(_CHANNELS, channels, strict=True):
                 write_keys(new.curve(f"{owner}.{member}", index, bone.name), frames, values)
+    remember_rolls(new.action, bones)
     return new.action
 
 

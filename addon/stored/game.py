@@ -74,6 +74,13 @@ class StoredPart(bpy.types.PropertyGroup):
     materials: CollectionProperty(type=KeptMaterial)  # of every skin shown so far, so that edits outlast a switch
 
 
+class StoredRate(bpy.types.PropertyGroup):
+    """A scene's own frame rate, while a clip's is in its place."""
+
+    fps: IntProperty()  # 0 at other times
+    fps_base: FloatProperty(default=1)
+
+
 class StoredLook(bpy.types.PropertyGroup):
     shader: StringProperty()  # the one shown: the skin's, else the model's
     surface: IntProperty(default=-1)  # one that it was made for
@@ -84,12 +91,13 @@ _PROPERTIES = (
     ("Collection", "wolfmodel_figure", lambda: PointerProperty(type=StoredFigure)),
     ("Collection", "wolfmodel_part", lambda: PointerProperty(type=StoredPart)),
     ("Material", "wolfmodel_look", lambda: PointerProperty(type=StoredLook)),
+    ("Scene", "wolfmodel_rate", lambda: PointerProperty(type=StoredRate)),
     ("Image", "wolfmodel_game_path", StringProperty),
     ("Action", "wolfmodel_game_path", StringProperty),  # of an MDX
     ("Object", "wolfmodel_is_concealed", BoolProperty),  # hidden because the game does not show it just now
 )
 _register_groups, _unregister_groups = bpy.utils.register_classes_factory(
-    (StoredName, ClipRange, StoredClip, StoredFigure, SkinnedSurface, KeptMaterial, StoredPart, StoredLook)
+    (StoredName, ClipRange, StoredClip, StoredFigure, SkinnedSurface, KeptMaterial, StoredPart, StoredRate, StoredLook)
 )
 
 

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from ..ffi.arguments import Floats
 from ..transforms import as_transforms
@@ -13,6 +21,8 @@ from ..transforms import as_transforms
 _SPINE = re.compile("spine|torso|chest|waist|abdomen", re.IGNORECASE)
 _LEG = re.compile("thigh|leg|hip|pelvis|tail", re.IGNORECASE)
 _ARM = re.compile("shoulder|clavicle|arm", re.IGNORECASE)
+_SAME_DIRECTION = 1e-4
+_LEAST_ROLL = 0.002  # radians; Edit Mode alone changes a roll by less
 
 
 class StoredBone(bpy.types.PropertyGroup):
@@ -20,13 +30,21 @@ class StoredBone(bpy.types.PropertyGroup):
     file_name: StringProperty()
     imported_as: StringProperty()  # Blender's name for it then, which shows whether it has been renamed
     axes: FloatVectorProperty(size=12)  # the file's bone in this one's space; zero unless imported
+    rest: FloatVectorProperty(size=12)  # as imported, which shows whether it has been rolled
     has_torso_weight: BoolProperty()  # else it has the default
     torso_weight: FloatProperty()
     is_torso_parent: BoolProperty()
 
 
+class StoredRoll(bpy.types.PropertyGroup):
+    bone: IntProperty()  # in the imported file
+    angle: FloatProperty()
+
+
 class StoredAction(bpy.types.PropertyGroup):
     source: PointerProperty(type=bpy.types.Text)  # an MDX that was imported onto an armature already there
+    rolls: CollectionProperty(type=StoredRoll)  # of the bones that had been rolled by then
+    split_digest: StringProperty()  # of its keys when it was split from the timeline
 
 
 def bone_name_in_file(bone: bpy.types.Bone) -> str:
@@ -47,8 +65,40 @@ def rests_of(bones: Sequence[bpy.types.Bone]) -> Floats:
     return as_transforms([bone.matrix_local for bone in bones])
 
 
+def rolls_of(bones: Sequence[bpy.types.Bone]) -> Floats:
+    """How far each has been rolled since its import; 0 if it points elsewhere, or was not imported."""
+    then = np.array([bone.wolfmodel.rest[:] for bone in bones], np.float32).reshape(-1, 4, 3)
+    now = rests_of(bones)
+    angles = np.arctan2((now[:, 3] * then[:, 1]).sum(axis=1), (now[:, 1] * then[:, 1]).sum(axis=1))
+    points_as_then = np.abs(now[:, 2] - then[:, 2]).max(axis=1) < _SAME_DIRECTION
+    return np.where(points_as_then & (np.abs(angles) > _LEAST_ROLL), angles, 0).astype(np.float32)
+
+
 def axes_of(bones: Sequence[bpy.types.Bone]) -> Floats:
-    return np.array([bone.wolfmodel.axes[:] for bone in bones], np.float32).reshape(-1, 4, 3)
+    """A roll moves no vertex, so the file's bone stays where it was."""
+    axes = np.array([bone.wolfmodel.axes[:] for bone in bones], np.float32).reshape(-1, 4, 3)
+    rolls = rolls_of(bones)[:, None]
+    x, z, cosines, sines = axes[..., 0], axes[..., 2], np.cos(rolls), np.sin(rolls)
+    axes[..., 0], axes[..., 2] = x * cosines - z * sines, x * sines + z * cosines
+    return axes
+
+
+def remember_rolls(action: bpy.types.Action, bones: Sequence[bpy.types.Bone]) -> None:
+    for bone, angle in zip(bones, rolls_of(bones), strict=True):
+        if angle:
+            kept = action.wolfmodel.rolls.add()
+            kept.bone, kept.angle = bone.wolfmodel.index, angle
+
+
+def rolled_since(action: bpy.types.Action, armature: bpy.types.Armature) -> list[bpy.types.Bone]:
+    """The bones whose roll is not the one that an imported action was keyed for."""
+    then = {kept.bone: kept.angle for kept in action.wolfmodel.rolls}
+    bones = list(imported_bones(armature).values())
+    return [
+        bone
+        for bone, angle in zip(bones, rolls_of(bones), strict=True)
+        if abs(angle - then.get(bone.wolfmodel.index, 0)) > _LEAST_ROLL
+    ]
 
 
 def _is_spine(bone: bpy.types.Bone) -> bool:
@@ -120,6 +170,8 @@ def _set_torso_parent(armature: bpy.types.Armature, name: str) -> None:
 
 
 def register() -> None:
+    bpy.utils.register_class(StoredRoll)
+    bpy.types.Object.wolfmodel_own_action = PointerProperty(type=bpy.types.Action)  # an armature's, as imported
     for owner, group in ((bpy.types.Bone, StoredBone), (bpy.types.Action, StoredAction)):
         bpy.utils.register_class(group)
         owner.wolfmodel = PointerProperty(type=group)
@@ -143,6 +195,7 @@ def register() -> None:
 
 def unregister() -> None:
     del bpy.types.Bone.wolfmodel_torso_weight, bpy.types.Armature.wolfmodel_torso_parent
-    del bpy.types.Bone.wolfmodel, bpy.types.Action.wolfmodel
+    del bpy.types.Bone.wolfmodel, bpy.types.Action.wolfmodel, bpy.types.Object.wolfmodel_own_action
     bpy.utils.unregister_class(StoredBone)
     bpy.utils.unregister_class(StoredAction)
+    bpy.utils.unregister_class(StoredRoll)

@@ -22,7 +22,8 @@ from support.characters import (
     zipped_game,
 )
 from support.places import BODY, HEAD, RIFLE, SAMPLES, corpus, openarena
-from support.scene import add, export_model, import_model, reports, select_only
+from support.rigs import WAVE, the_armature
+from support.scene import add, export_model, import_model, key, reports, select_only
 
 HELMET = BODY.parent / "acc/helmet.md3"
 BACKPACK = BODY.parent / "acc/backpack.md3"
@@ -330,3 +331,38 @@ def test_a_quake_3_player_is_played_by_clip_and_goes_back(tmp_path):
     shown = positions_of(parts["legs"])
     assert unzipped(export_character(tmp_path / "playing.pk3")) == files
     assert judge.distance(positions_of(parts["legs"]), shown) == 0
+
+
+@pytest.mark.parametrize("other", ["wave", "imported", "new", None])
+def test_each_mdx_comes_from_its_own_action_whichever_is_active(other, tmp_path, capfd):
+    import_character(SAMPLES / "etmain/characters/soldier.char")
+    animation = the_armature().animation_data
+    if other == "imported":
+        import_model(shutil.copy(WAVE, tmp_path / "imported.mdx"))
+    elif other == "new":
+        animation.action = None
+        key(the_armature().pose.bones["head"], "scale", {0: (2, 2, 2)})
+        animation.action.name = other
+    else:
+        animation.action = other and bpy.data.actions[other]
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    for path, data in unzipped(export_character(tmp_path / "out.pk3")).items():
+        assert data == (SAMPLES / "etmain" / path).read_bytes(), path
+    assert (f'"{other}" belongs to no game path' in reports(capfd)) == (other in {"imported", "new"})
+    assert the_armature().animation_data.action == bpy.data.actions.get(other or "")
+
+
+def test_a_part_with_no_objects_is_left_out_by_name(tmp_path, capfd):
+    bpy.data.batch_remove(list(parts_of(import_character(BODY))["hat"].objects))
+    written = unzipped(export_character(tmp_path / "out.pk3"))
+    assert f"{SOLDIER}/body.mds" in written
+    assert f"{SOLDIER}/acc/helmet.md3" not in written
+    assert "helmet has no objects, and was left out" in reports(capfd)
+
+
+def test_keys_past_the_range_are_laid_to_the_armature(tmp_path, capfd):
+    import_character(BODY)
+    the_armature().pose.bones["head"].keyframe_insert("location", frame=55)
+    export_character(tmp_path / "out.pk3")
+    assert f"{the_armature().name} has keys after frame 39" in reports(capfd)

@@ -229,3 +229,35 @@ def test_quake_3_clips_go_to_both_halves_with_the_legs_offset(tmp_path):
     assert len(judge.draw(tmp_path / "upper.md3").positions) == old[0][1] + old[7][1]
     first = new[15][0] - new[13][0] + new[6][0]
     assert judge.axis_error(judge.draw(tmp_path / "lower.md3").positions[first:], run) <= 0.001
+
+
+def test_a_split_action_that_an_export_leaves_out_is_named(tmp_path, capfd):
+    def said():
+        export_model(tmp_path / "body.mds")
+        by_file = reports(capfd)
+        bpy.ops.export_scene.wolfmodel_character(filepath=str(tmp_path / "out.pk3"))
+        return by_file, reports(capfd)
+
+    import_character(BODY)
+    bpy.ops.wolfmodel.split_clips()
+    bpy.context.object.data.bones["head"].name = "skull"
+    assert not any("Export Clips" in text for text in said())
+    play("walk")
+    assert '"walk" is playing' in said()[0]
+    key(bpy.context.object.pose.bones["skull"], "rotation_quaternion", {5: (0.7, 0.7, 0, 0)})
+    for _ in ("playing", "stopped"):
+        assert all('edits to the split action "walk"' in text and '"idle"' not in text for text in said())
+        bpy.ops.wolfmodel.stop_clips()
+    export_clips(tmp_path / "clips.mds")
+    assert "not written" not in reports(capfd)
+
+
+def test_the_whole_timeline_has_the_scenes_own_rate_again(tmp_path):
+    import_character(BODY)
+    bpy.context.scene.render.fps = 30
+    play("walk")
+    play("idle")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wolfmodel.stop_clips()
+    assert (bpy.context.scene.render.fps, bpy.context.scene.render.fps_base) == (30, 1)

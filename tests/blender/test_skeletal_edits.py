@@ -304,6 +304,26 @@ def test_changing_a_roll_keeps_an_mdm_as_stored(tmp_path):
     assert_same_mesh(MDM, export_model(tmp_path / "out.mdm"))
 
 
+def test_a_roll_is_warned_of_for_earlier_keys_and_does_not_twist_a_later_mdx(tmp_path, capfd):
+    def shown():
+        import_model(WAVE)
+        bpy.context.scene.frame_set(8)
+        return np.concatenate([viewport.world_positions(item) for item in meshes])
+
+    def roll(bones):
+        for turn, bone in enumerate(bones, 1):
+            bone.roll += 0.2 * turn
+
+    meshes = import_model(MDM, mdx_path=str(MDX))
+    before = shown()
+    edit_bones(roll)
+    export_model(tmp_path / "twisted.mdx")
+    assert 'was rolled after the action "wave"' in reports(capfd)
+    assert judge.distance(shown(), before) <= 0.001
+    assert export_model(tmp_path / "wave.mdx").read_bytes() == WAVE.read_bytes()
+    assert "rolled" not in reports(capfd)
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
