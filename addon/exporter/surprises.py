@@ -19,7 +19,7 @@ def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
             action = owner.animation_data.action if owner and owner.animation_data else None
             is_foreign = owner == item.parent and owner and is_tag(owner)
             if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
-                name = item.parent.name if owner == item.parent else item.name
+                name = owner.name if isinstance(owner, bpy.types.Object) else item.name
                 job.warn(
                     f"{name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
                     "widen the model's range in the wolfmodel panel, or choose Frames when exporting"
