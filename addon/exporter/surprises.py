@@ -30,8 +30,9 @@ def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
 def warn_of_rolls(job: ExportJob, armature: bpy.types.Object) -> None:
     """Keys are relative to a bone's own axes, and Blender does not mend them when those turn."""
     action = armature.animation_data.action if armature.animation_data else None
-    is_imported = action and (action == armature.wolfmodel_own_action or action.wolfmodel.source)
-    if is_imported and (bones := rolled_since(action, armature.data)):
+    if action is None or not (action == armature.wolfmodel_own_action or action.wolfmodel.source):
+        return
+    if bones := rolled_since(action, armature.data):
         named = f'bone "{bones[0].name}"' + (f", like {len(bones) - 1} more," if bones[1:] else "")
         job.warn(
             f'{named} was rolled after the action "{action.name}" was imported, which twists its motion and turns its '
