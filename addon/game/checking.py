@@ -14,7 +14,10 @@ from .preferences import game_folders, is_on_disk
 
 
 def _notes(path: str, findings: list[Finding]) -> Iterator[Note]:
-    return (Note(f"{PurePosixPath(path).name}: {each.message}", each.severity == "error") for each in findings)
+    """What is wrong with a skin or a clip list names that file, and reads the same for every part that shares it."""
+    for each in findings:
+        about = "" if each.rule == "side-file" else f"{PurePosixPath(path).name}: "
+        yield Note(about + each.message, each.severity == "error")
 
 
 def _home_of(figure: bpy.types.Collection) -> str:

@@ -1,13 +1,14 @@
 """A figure's parts, skins and clip list as the files that a game reads."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
 import bpy
 
 from ..exporter.job import ExportJob
 from ..exporter.model import make_model
+from ..exporter.scene_state import leave_edit_mode, set_for_now
 from ..ffi.game import Clip, clip_list_text, game_path_of
 from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path
@@ -55,6 +56,20 @@ def _displaced_action(armature: bpy.types.Object) -> bpy.types.Action | None:
     return None if own in playing else own
 
 
+@contextmanager
+def _alone(context: bpy.types.Context, figure: bpy.types.Collection, part: bpy.types.Collection) -> Iterator[None]:
+    """Spares Blender animating the other parts in every frame. It still evaluates whatever this one depends on."""
+    with ExitStack() as undo:
+        leave_edit_mode(context, undo)
+        for item in context.view_layer.objects.selected:  # hiding deselects
+            undo.callback(item.select_set, True)
+        undo.callback(context.view_layer.update)
+        for other in all_parts(figure):
+            if other != part and other.is_editable and not other.users_dupli_group:
+                set_for_now(undo, other, "hide_viewport", True)
+        yield
+
+
 class _BackToBack:
     """The frames of some clips. Going through them makes each clip's action active in turn."""
 
@@ -86,7 +101,8 @@ class FigureExport:
     def _make(self, part: bpy.types.Collection, path: str, frames: _BackToBack | None = None) -> Model:
         job = ExportJob(list(part.all_objects), PurePosixPath(path).suffix, "", self.engine, "", frames, model=part)
         try:
-            model = make_model(self.context, job)
+            with _alone(self.context, self.figure, part):
+                model = make_model(self.context, job)
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
         self.warnings += (f"{path}: {warning}" for warning in job.warnings)

@@ -366,3 +366,26 @@ def test_keys_past_the_range_are_laid_to_the_armature(tmp_path, capfd):
     the_armature().pose.bones["head"].keyframe_insert("location", frame=55)
     export_character(tmp_path / "out.pk3")
     assert f"{the_armature().name} has keys after frame 39" in reports(capfd)
+
+
+def test_other_parts_are_not_animated_while_one_is_exported_and_stay_selected(tmp_path):
+    def note_head(_scene, depsgraph):
+        if depsgraph.scene.frame_current == 30:  # which only the body has
+            evaluated.append(head in {item.original for item in depsgraph.objects})
+
+    head, evaluated = meshes_of(parts_of(import_character(BODY))["head"])[0], []
+    select_only(head)
+    bpy.app.handlers.frame_change_post.append(note_head)
+    export_character(tmp_path / "out.pk3")
+    bpy.app.handlers.frame_change_post.remove(note_head)
+    assert evaluated == [False]
+    assert head.visible_get() and bpy.context.selected_objects == [head]
+
+
+def test_a_mistake_in_the_clip_list_is_reported_once(tmp_path, capfd):
+    game = copy_of_game(tmp_path)
+    (game / SOLDIER / "wolfanim.cfg").write_text("version 2\nskeletal\nstartanims\nidle 0 2O 20 10 0\nendanims\n")
+    import_character(game / SOLDIER / "body.mds")
+    reports(capfd)
+    export_character(game)
+    assert reports(capfd).count('"2O" is not a number') == 1
