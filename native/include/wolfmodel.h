@@ -154,7 +154,8 @@ WM_API wm_status wm_model_load(const char *path, wm_model **model, wm_error *err
 WM_API wm_status wm_model_read(const void *data, size_t size, const char *label, wm_model **model, wm_error *err);
 WM_API void wm_model_free(wm_model *model);
 
-/* An MDM has no frames until it is given the skeleton of an MDX, which is copied. */
+/* An MDM has no frames until it is given the skeleton of an MDX, which is copied. It gains a warning if that seems
+ * to be another model's. */
 WM_API wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *err);
 
 /* Both write the model's own format; see wm_model_convert. A file is replaced whole or not at all. An MDM that has

@@ -375,3 +375,27 @@ def test_a_level_of_detail_with_fewer_frames_is_an_error_only_if_a_clip_plays_on
     for last, severity in ((39, "warning"), (38, "error")):  # the folder's own list ends at frame 39
         wolfmodel("convert", BODY, soldier / "body_1.mdc", "--frames", f"0:{last}")
         assert rules(soldier / "body.mdc", "rtcw-sp")["lod-frames"] == severity
+
+
+def test_an_mdx_of_another_skeleton_is_named_as_the_cause(tmp_path):
+    data = bytearray(MDX.read_bytes())
+    bone_count, _, bones_at = struct.unpack_from("<3i", data, 76)
+    for at in range(bones_at + 72, bones_at + 80 * bone_count, 80):
+        struct.pack_into("<f", data, at, 3 * struct.unpack_from("<f", data, at)[0])
+    (giant := tmp_path / "giant.mdx").write_bytes(data)
+    assert [each["message"][:29] for each in findings(MDM, "et", "--mdx", giant)] == ["this MDX does not fit the MDM"]
+    assert "does not fit" in wolfmodel("convert", MDM, tmp_path / "out.mds", "--mdx", giant).stderr
+    with Model.load(MDM) as mdm, Model.load(giant) as other, Model.load(MDX) as own:
+        mdm.set_skeleton(other)
+        assert len(mdm.warnings) == 1
+        mdm.set_skeleton(own)
+        assert not mdm.warnings
+
+
+@pytest.mark.parametrize(("folder", "needs_feet"), [("main", True), ("baseq3", False)])
+def test_legs_in_a_quake_3_game_need_no_foot_tags(tmp_path, folder, needs_feet):
+    legs = tmp_path / folder / "models/players/one/lower.md3"
+    legs.parent.mkdir(parents=True)
+    shutil.copy(RIFLE.with_suffix(".md3"), legs)
+    assert ("tag_footleft" in str(findings(legs, ""))) == needs_feet
+    assert "tag_footleft" in str(findings(legs, "rtcw-sp"))

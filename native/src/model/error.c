@@ -71,3 +71,12 @@ void wm_warn(wm_warnings *warnings, const char *format, ...)
     else
         snprintf(warnings->text[WM_MAX_WARNINGS - 1], sizeof text, "and %u more warnings", warnings->unlisted_count);
 }
+
+void wm_unwarn(wm_warnings *warnings, const char *text)
+{
+    for (uint32_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->text[i], text) == 0) {
+            memmove(warnings->text + i, warnings->text + i + 1, (--warnings->count - i) * sizeof *warnings->text);
+            return;
+        }
+}

@@ -32,5 +32,7 @@ typedef struct wm_warnings {
 } wm_warnings;
 
 void wm_warn(wm_warnings *warnings, const char *format, ...) WM_PRINTF(2);
+/* Takes back a warning that no longer holds. */
+void wm_unwarn(wm_warnings *warnings, const char *text);
 
 #endif

@@ -127,33 +127,3 @@ wm_skeleton wm_skeleton_copy(const wm_skeleton *skeleton, uint32_t frame_count, 
     copy.poses = WM_COPY(arena, skeleton->poses, (size_t)frame_count * skeleton->bone_count);
     return copy;
 }
-
-wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *err)
-{
-    if (mdm->format != WM_FORMAT_MDM)
-        return wm_fail(err, WM_ERR_ARGUMENT, "only an MDM takes a skeleton, and this model is %s",
-                       wm_format_title(mdm->format));
-    if (mdx->format != WM_FORMAT_MDX)
-        return wm_fail(err, WM_ERR_ARGUMENT, "an MDM's skeleton must be an MDX file, and this one is %s",
-                       wm_format_title(mdx->format));
-
-    wm_model counts = *mdm;
-    counts.frame_count = mdx->frame_count;
-    counts.skeleton = mdx->skeleton;
-    wm_status status = wm_model_require_bones(mdm, mdx->skeleton.bone_count, err);
-    if (status == WM_OK)
-        status = wm_model_require_limits(&counts, err);
-    if (status != WM_OK)
-        return wm_fail_in(err, status, "the MDM does not fit this MDX");
-
-    wm_skeleton skeleton = wm_skeleton_copy(&mdx->skeleton, mdx->frame_count, &mdm->arena);
-    wm_frame *frames = WM_COPY(&mdm->arena, mdx->frames, mdx->frame_count);
-    if (mdm->arena.failed) {
-        mdm->arena.failed = false; /* the MDM is as it was, so the caller may try again */
-        return wm_out_of_memory(err);
-    }
-    mdm->skeleton = skeleton;
-    mdm->frames = frames;
-    mdm->frame_count = mdx->frame_count;
-    return WM_OK;
-}

@@ -112,6 +112,7 @@ struct wm_model {
     wm_skeleton skeleton;
 
     float encoding_error;
+    bool has_foreign_skeleton; /* an MDM whose MDX seems to be another model's */
     wm_warnings warnings;
     wm_normal_tables normal_tables;
 };

@@ -125,6 +125,8 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
     if (status == WM_OK)
         status = wm_findings_create(&check.findings, err);
     if (status == WM_OK) {
+        if (engine == WM_ENGINE_ANY && game && game->engine == WM_ENGINE_Q3 && model->format == WM_FORMAT_MD3)
+            engine = WM_ENGINE_Q3; /* what the Wolfenstein games ask of it is of no interest there */
         check.engines = engine == WM_ENGINE_ANY ? formats[model->format].made_for : 1u << engine;
         apply_rules(&check);
     }

@@ -130,7 +130,8 @@ void wm_check_contents(wm_check *check)
         check_surface_size(check, &model->surfaces[s], false);
         check_surface_size(check, &model->surfaces[s], true);
     }
-    check_bounds(check);
+    if (!model->has_foreign_skeleton)
+        check_bounds(check);
     check_repeated_tags(check);
     if (model->format != WM_FORMAT_MDX && model->format != WM_FORMAT_TAG)
         check_character_tags(check);

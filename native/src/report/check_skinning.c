@@ -21,9 +21,10 @@ static const char *rebuilding(const wm_check *check)
 
 static bool refuse_list(wm_check *check, const bone_list *list, uint32_t bone, const char *fault, const char *effect)
 {
+    const char *remedy = check->model->has_foreign_skeleton ? "choose an MDX that fits the MDM" : rebuilding(check);
     wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "bone-references",
                     "the bone references of %s have bone \"%s\" %s, so %s; %s", list->owner,
-                    wm_bone_name(check->model, bone), fault, effect, rebuilding(check));
+                    wm_bone_name(check->model, bone), fault, effect, remedy);
     return false;
 }
 
