@@ -53,8 +53,11 @@ def check_package(
         yield Note(f"{destination.name} could not be checked: {error}")
 
 
-def check_files(files: Mapping[str, bytes], folder: Path, engine: str) -> Iterator[Note]:
-    """`files` are by name in the folder."""
+def check_files(figure: bpy.types.Collection, files: Mapping[str, bytes], folder: Path, engine: str) -> Iterator[Note]:
+    """`files` are by name in the folder, which may be in no game."""
+    is_from_quake = Path(_home_of(figure)).name.lower() in {"baseq3", "baseoa"}
+    if not engine and is_from_quake and all(format_of_path(name) == "md3" for name in filter(format_of_path, files)):
+        engine = "q3"
     for name in filter(format_of_path, files):
         try:
             with Game.open(file=folder / name, engine=engine) as game, game.load_model(game.opened_path) as model:

@@ -82,7 +82,7 @@ class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
         with figure_export(context, figure, self.engine_word()) as export:
             export.add_clips(part_with_clips(figure, active_part(context)), file, clips)
         save_package(export.files, file.parent)
-        self.tell(export, file.parent, check_files(export.files, file.parent, export.engine))
+        self.tell(export, file.parent, check_files(figure, export.files, file.parent, export.engine))
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportCharacter, ExportClips))

@@ -156,6 +156,12 @@ class FigureExport:
             raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
         self._warn_of_actions_left_out(part)
         own = _displaced_action(armature) if armature else None
+        active = armature.animation_data.action if armature and armature.animation_data else None
+        if active and active.wolfmodel_game_path and not own:
+            raise ModelError(
+                f'the action of {stored.mdx_path} was deleted, and "{active.name}" is that of '
+                f"{active.wolfmodel_game_path}; make the one that is to replace it active"
+            )
         with active_for_now(armature, own) if own else nullcontext(), self._make(part, stored.path) as model:
             self._add_model(stored.path, model, stored.mdx_path)
             if stored.skin_path:

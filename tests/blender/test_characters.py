@@ -389,3 +389,13 @@ def test_a_mistake_in_the_clip_list_is_reported_once(tmp_path, capfd):
     reports(capfd)
     export_character(game)
     assert reports(capfd).count('"2O" is not a number') == 1
+
+
+def test_a_deleted_action_is_replaced_by_the_active_one_but_not_by_another_mdx(tmp_path):
+    import_character(SAMPLES / "etmain/characters/soldier.char")
+    bpy.data.actions.remove(bpy.data.actions["body"])
+    the_armature().animation_data.action = bpy.data.actions["wave"]
+    with pytest.raises(RuntimeError, match="was deleted"):
+        export_character(tmp_path / "out.pk3")
+    import_model(WAVE)
+    assert unzipped(export_character(tmp_path / "out.pk3"))["animations/soldier/body.mdx"] == WAVE.read_bytes()
