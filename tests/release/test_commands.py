@@ -49,7 +49,8 @@ def do_jobs(command, folder, env=None):
     for status, arguments in JOBS:
         result = subprocess.run([*command, *arguments], cwd=folder, env=env, capture_output=True, encoding="utf-8")
         assert result.returncode == status, (arguments, result.stderr)
-        printed.append((result.stdout, result.stderr))
+        # The files of a folder are converted at once, and finish in any order.
+        printed.append((sorted(result.stdout.splitlines()), result.stderr))
     return printed, {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
