@@ -39,8 +39,6 @@ uint32_t wm_find_source_frame(wm_export *exporting, const wm_export_mesh *mesh, 
     uint32_t count = choose_probes(exporting->source, mesh, sample->positions, probes);
     uint32_t frame_count = exporting->source->model->frame_count, best = sample->source_frame;
     uint32_t fewest = count_misses(probes, count, best, count * MOST_MISSES / PROBES + 1);
-    if (fewest <= count * MOST_MISSES / PROBES)
-        return best;
 
     /* The frame after the last one found is the likeliest, and the right one of several that look alike. */
     uint32_t start = mesh->sample_count ? mesh->samples[mesh->sample_count - 1].source_frame + 1 : 0;
