@@ -27,10 +27,9 @@ def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) 
     item.shape_key_add(name="Basis", from_mix=False)
     action = start_action(item.data.shape_keys, action_name)
     for frame, (positions, blink) in enumerate(zip(frames, _blinks(len(frames)), strict=True)):
-        key = _add_key(item, frame)
-        key.points.foreach_set("co", positions)
-        key.value = 0
+        _add_key(item, frame).points.foreach_set("co", positions)
         write_pairs(action.curve(f'key_blocks["{key_name(frame)}"].value'), blink)
+    item.data.shape_keys.key_blocks.foreach_set("value", np.zeros(len(frames) + 1, np.float32))
 
 
 def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:

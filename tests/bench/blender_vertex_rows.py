@@ -40,7 +40,7 @@ def bare_keys_and_curves(surfaces, tags):
 def import_large():
     with addon("ffi.model").Model.load(large()) as model, addon("ffi.editing").Import(model, False) as source:
         surfaces, tags = [source.positions(index) for index in range(len(model.shaders))], source.tag_curves()
-    return compare(lambda: import_model(large()), lambda: bare_keys_and_curves(surfaces, tags), 5, empty_scene)
+    return compare(lambda: import_model(large()), lambda: bare_keys_and_curves(surfaces, tags), before=empty_scene)
 
 
 def step_and_read(meshes):
@@ -59,7 +59,7 @@ def export_large(name, edited):
     for item in meshes if edited else ():
         item.scale, item.rotation_euler = (1.1, 1, 0.9), (0, 0, 0.3)  # every vertex and normal is encoded afresh
     with tempfile.TemporaryDirectory() as folder:
-        return compare(lambda: export_model(Path(folder, name)), lambda: step_and_read(meshes), 3)
+        return compare(lambda: export_model(Path(folder, name)), lambda: step_and_read(meshes), 7)
 
 
 STEPPING = "stepping the frames and reading vertices and normals"

@@ -59,6 +59,7 @@ typedef struct wm_export_mesh {
     bool has_had_volume, mirrored;
 
     uint32_t fan_count, sample_count;
+    uint32_t unrecognised_count; /* of the latest samples, how many in a row were like no frame of the source */
     wm_fan *fans;
     uint32_t *corner_fans; /* each polygon corner's */
     wm_mesh_sample *samples;

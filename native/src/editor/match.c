@@ -117,11 +117,15 @@ static bool keeps_shape(const wm_vec3 *positions, const wm_vec3 *shifts, const u
 
 void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts)
 {
+    uint8_t *changes = sample->changes;
     for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
         const uint32_t *vertices = mesh->corners + first;
-        if (mesh->corner_origins[first].surface != WM_NONE && !keeps_shape(sample->positions, shifts, vertices))
+        bool is_known = changes[vertices[0]] & changes[vertices[1]] & changes[vertices[2]] & WM_BENT;
+        if (is_known || mesh->corner_origins[first].surface == WM_NONE)
+            continue;
+        if (!keeps_shape(sample->positions, shifts, vertices))
             for (int k = 0; k < 3; k++)
-                sample->changes[vertices[k]] |= WM_BENT;
+                changes[vertices[k]] |= WM_BENT;
     }
 }
 

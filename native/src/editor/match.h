@@ -12,7 +12,7 @@ void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *ma
 wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_error *err);
 
 /* The source's frame that a sample looks most like, since keys may have been moved in time; by default its own. */
-uint32_t wm_find_source_frame(wm_export *exporting, const wm_export_mesh *mesh, const wm_mesh_sample *sample);
+uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const wm_mesh_sample *sample);
 
 /* Adds WM_BENT to the sample's `changes`, given how far each vertex has moved. */
 void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_vec3 *shifts);

@@ -170,7 +170,8 @@ static void warn_of_one_frame_edit(const wm_reconciler *r, const wm_export_mesh 
         for (uint32_t f = 0; f < mesh->sample_count && moved_count < 2; f++)
             if (mesh->samples[f].changes[v] & WM_MOVED)
                 moved_count++, frame = f;
-        if (moved_count == 1) {
+        /* A retimed frame may have been taken for a near twin. */
+        if (moved_count == 1 && !is_retimed(r->exporting, mesh, frame)) {
             wm_warn(&r->model->warnings,
                     "%s was reshaped in only one frame (frame %d); to take the edit to all of them, use Carry Edit "
                     "Through Frames",

@@ -2,6 +2,7 @@
 #include "editor/match.h"
 
 enum { PROBES = 12, MOST_MISSES = 3 }; /* some of the vertices may have been edited as well */
+enum { PATIENCE = 16 };
 
 /* The search is a courtesy, and its cost grows with the square of the frames. */
 #define MOST_FRAMES_SEARCHED (1u << 25)
@@ -33,12 +34,15 @@ static uint32_t count_misses(const probe *probes, uint32_t count, uint32_t frame
     return misses;
 }
 
-uint32_t wm_find_source_frame(wm_export *exporting, const wm_export_mesh *mesh, const wm_mesh_sample *sample)
+uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const wm_mesh_sample *sample)
 {
     probe probes[PROBES];
     uint32_t count = choose_probes(exporting->source, mesh, sample->positions, probes);
     uint32_t frame_count = exporting->source->model->frame_count, best = sample->source_frame;
-    uint32_t fewest = count_misses(probes, count, best, count * MOST_MISSES / PROBES + 1);
+    uint32_t too_many = count * MOST_MISSES / PROBES + 1, fewest = count_misses(probes, count, best, too_many);
+    /* A mesh that has been reshaped throughout will never be found, so in time it is only looked for now and then. */
+    if (mesh->unrecognised_count > PATIENCE && mesh->unrecognised_count % PATIENCE != 0)
+        frame_count = 0;
 
     /* The frame after the last one found is the likeliest, and the right one of several that look alike. */
     uint32_t start = mesh->sample_count ? mesh->samples[mesh->sample_count - 1].source_frame + 1 : 0;
@@ -50,5 +54,6 @@ uint32_t wm_find_source_frame(wm_export *exporting, const wm_export_mesh *mesh, 
             best = frame;
         }
     }
+    mesh->unrecognised_count = fewest < too_many ? 0 : mesh->unrecognised_count + 1;
     return best;
 }
