@@ -19,21 +19,25 @@ def bare_keys_and_curves(surfaces, tags):
         curve.keyframe_points.foreach_set("interpolation", np.ones(len(keys), np.int32))
         curve.update()
 
-    new_action, blink = addon("compat").NewAction, np.array([[-1, 0], [0, 1], [1, 0]], np.float32)
+    start_action, blink = addon("importer.curves").start_action, np.array([[-1, 0], [0, 1], [1, 0]], np.float32)
     for frames in surfaces:
         item = bpy.data.objects.new("surface", bpy.data.meshes.new("surface"))
+        bpy.context.collection.objects.link(item)
         item.data.vertices.add(frames.shape[1] // 3)
         item.shape_key_add(name="Basis", from_mix=False)
-        action = new_action("keys", item.data.shape_keys)
+        action = start_action(item.data.shape_keys, "keys")
         for frame, positions in enumerate(frames):
             key = item.shape_key_add(name=str(frame), from_mix=False)
             key.points.foreach_set("co", positions)
             key.value = 0
             write(action.curve(f'key_blocks["{frame}"].value'), blink + np.array((frame, 0), np.float32))
     for curves in tags:
-        action = new_action("tag", bpy.data.objects.new("tag", None))
+        item = bpy.data.objects.new("tag", None)
+        bpy.context.collection.objects.link(item)
+        action = start_action(item, "tag")
         for index, values in enumerate(curves):
             write(action.curve("location", index), np.column_stack([np.arange(len(values), dtype=np.float32), values]))
+    bpy.context.view_layer.update()  # as Blender does after any operator
 
 
 @row("Import large in Blender", "creating its keys and curves with bare `bpy` calls", target=2)
