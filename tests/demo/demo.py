@@ -58,6 +58,7 @@ def main():
     OUT.mkdir(parents=True, exist_ok=True)
     print(f"Importing body.mds, with its head, gear and rifle, in Blender {bpy.app.version_string}")
     soldier_with_rifle()
+    bpy.data.objects.remove(bpy.data.objects["tag_mouth.001"])  # the head's; in one file, the body's is enough
     print("Enlarging his boots")
     enlarge_his_boots()
     scene = [positions_in_scene(frame) for frame in WALK]

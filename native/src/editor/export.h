@@ -116,7 +116,7 @@ static inline uint32_t wm_claimant_of(const wm_export_mesh *mesh, uint32_t impor
 /* Whether the vertex is the one imported vertex that its mark names, rather than a copy. */
 static inline bool wm_is_claimant(const wm_import *source, const wm_export_mesh *mesh, uint32_t vertex)
 {
-    if (!source || !mesh->marks || mesh->marks[vertex].surface == WM_NONE)
+    if (!mesh->marks || mesh->marks[vertex].surface == WM_NONE)
         return false;
     wm_origin mark = mesh->marks[vertex];
     return wm_claimant_of(mesh, source->surfaces[mark.surface].first_vertex + mark.index) == vertex;

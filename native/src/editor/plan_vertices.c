@@ -205,8 +205,9 @@ bool wm_plan_vertices(const wm_import *source, wm_surface_plan *plan, const bool
                       bool keeps_loose, wm_arena *arena)
 {
     const wm_export_mesh *mesh = plan->mesh;
-    const wm_imported_surface *home = !source || plan->home == WM_NONE ? NULL : &source->surfaces[plan->home];
-    size_t stored_count = home ? home->stored->vertex_count : 0, most = mesh->corner_count + stored_count;
+    bool has_home = plan->home != WM_NONE;
+    const wm_imported_surface *home = has_home ? &source->surfaces[plan->home] : NULL;
+    size_t stored_count = has_home ? home->stored->vertex_count : 0, most = mesh->corner_count + stored_count;
     wm_arena scratch = {0};
     planner p = {.source = source,
                  .mesh = mesh,
@@ -218,12 +219,12 @@ bool wm_plan_vertices(const wm_import *source, wm_surface_plan *plan, const bool
                  .heirs = WM_NEW(&scratch, uint32_t, stored_count),
                  .places = WM_NEW(&scratch, uint32_t, most)};
     bool *was_used = WM_NEW(&scratch, bool, stored_count);
-    uint32_t *first_corners = WM_NEW(&scratch, uint32_t, home ? home->stored->triangle_count : 0);
+    uint32_t *first_corners = WM_NEW(&scratch, uint32_t, has_home ? home->stored->triangle_count : 0);
     if (!scratch.failed) {
         memset(p.heirs, 0xff, stored_count * sizeof *p.heirs);
         make_drafts(&p, fan_shading);
         choose_heirs(&p);
-        if (home && keeps_loose)
+        if (has_home && keeps_loose)
             keep_loose_vertices(&p, was_used);
         plan->vertices = WM_NEW(arena, wm_planned_vertex, p.draft_count);
         plan->triangles = WM_NEW(arena, uint32_t, mesh->corner_count);
