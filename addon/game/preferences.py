@@ -1,6 +1,6 @@
 """The game and mod folders, and opening them."""
 
-from pathlib import Path
+import os
 
 import bpy
 from bpy.props import StringProperty
@@ -37,10 +37,7 @@ def game_folders(game_dir: str = "") -> tuple[str, str]:
 
 
 def is_on_disk(file: str) -> bool:
-    try:
-        return Path(file).exists()
-    except OSError:  # a name that the system cannot hold
-        return False
+    return os.path.exists(file)  # noqa: PTH110  # Path.exists raises for a name that is too long
 
 
 def open_game(file: str, game_dir: str, warnings: list[str]) -> Game:

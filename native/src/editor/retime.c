@@ -41,14 +41,14 @@ uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const 
     uint32_t frame_count = exporting->source->model->frame_count, best = sample->source_frame;
     uint32_t too_many = count * MOST_MISSES / PROBES + 1, fewest = count_misses(probes, count, best, too_many);
     /* A mesh that has been reshaped throughout will never be found, so in time it is only looked for now and then. */
-    if (mesh->unrecognised_count > PATIENCE && mesh->unrecognised_count % PATIENCE != 0)
-        frame_count = 0;
+    bool searches = mesh->unrecognised_count <= PATIENCE || mesh->unrecognised_count % PATIENCE == 0;
 
     /* The frame after the last one found is the likeliest, and the right one of several that look alike. */
     uint32_t start = mesh->sample_count ? mesh->samples[mesh->sample_count - 1].source_frame + 1 : 0;
-    for (uint32_t i = 0; i < frame_count && fewest > 0 && exporting->searched_frame_count < MOST_FRAMES_SEARCHED; i++) {
+    for (uint32_t i = 0; searches && i < frame_count && fewest > 0; i++) {
+        if (exporting->searched_frame_count++ >= MOST_FRAMES_SEARCHED)
+            break;
         uint32_t frame = (start + i) % frame_count, misses = count_misses(probes, count, frame, fewest);
-        exporting->searched_frame_count++;
         if (misses < fewest) {
             fewest = misses;
             best = frame;
