@@ -1,5 +1,6 @@
 """What the export operator includes, how it fails, and what it leaves alone."""
 
+import contextlib
 import os
 
 import bmesh
@@ -219,3 +220,19 @@ def test_a_tag_file_holds_the_tags_where_the_viewport_has_them(tmp_path, load):
     model = load(export_model(tmp_path / "out.tag"))
     units, degrees = judge.tag_errors(model.tags()[:, 0], in_viewport([1]).tags["tag_turret"])
     assert (model.tag_names, units < 0.001, degrees < 0.01) == (["tag_turret"], True, True)
+
+
+@pytest.mark.parametrize("module", ["importer.model", "exporter.model"])
+def test_long_work_shows_each_step_of_its_progress(module, addon, monkeypatch, tmp_path):
+    real, shown = addon(module).progress, []
+
+    @contextlib.contextmanager
+    def watched(context, step_count):
+        with real(context, step_count) as show:
+            yield lambda done: (shown.append((done, step_count)), show(done))
+
+    monkeypatch.setattr(addon(module), "progress", watched)
+    meshes = import_model(RIFLE)
+    export_model(tmp_path / "rifle.md3")
+    count = len(meshes) if module == "importer.model" else bpy.context.scene.frame_end + 1
+    assert shown == [(done, count) for done in range(count)]

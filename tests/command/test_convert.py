@@ -1,5 +1,6 @@
 """convert: the choice of format and frames, what it reports, and that it never leaves half a file."""
 
+import fcntl
 import os
 import pty
 import re
@@ -7,6 +8,8 @@ import resource
 import shutil
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 from support import judge
@@ -239,3 +242,22 @@ def test_a_folder_shows_progress_on_a_terminal_only(tmp_path):
     os.close(screen)
     assert b"0 of 5 files" in shown
     assert shown.endswith(b" \rend")
+
+
+def test_a_folder_is_converted_by_a_thread_for_each_core(tmp_path):
+    """Every file is bad and stderr is full, so each thread stops at its first message, where it can be counted."""
+    cores = min(os.sysconf("SC_NPROCESSORS_ONLN"), 16)  # the command has its own limit, above this
+    (tmp_path / "in").mkdir()
+    for number in range(2 * cores):
+        (tmp_path / f"in/{number}.md3").write_bytes(b"junk")
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
+    process = subprocess.Popen([COMMAND, "convert", "in", "out"], cwd=tmp_path, stderr=writer)
+    os.close(writer)
+    threads, deadline = Path(f"/proc/{process.pid}/task"), time.monotonic() + 60
+    while (count := len(list(threads.iterdir()))) < cores and time.monotonic() < deadline:
+        time.sleep(0.01)
+    with os.fdopen(reader, "rb") as messages:
+        assert messages.read().count(b".md3") >= 2 * cores
+    assert process.wait() == 1
+    assert count >= cores
