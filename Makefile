@@ -22,7 +22,7 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 ADDON_FILES := $(shell find addon/* -not -path '*__pycache__*')
-LIBRARY_SOURCES := $(wildcard native/src/*/*.c)
+LIBRARY_SOURCES := $(sort $(shell find native/src -name '*.c'))
 COMMAND_SOURCES := $(wildcard native/cli/*.c)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=build/objects/%.o)
 SANITIZED_OBJECTS := $(LIBRARY_SOURCES:%.c=build/sanitized/%.o)
@@ -30,7 +30,7 @@ NATIVE_TESTS := $(patsubst tests/native/%.c,build/tests/%,$(wildcard tests/nativ
 TEST_SUPPORT := $(patsubst %.c,build/sanitized/%.o,$(filter-out tests/native/test_%,$(wildcard tests/native/*.c)))
 
 # Runs a program from one of the pinned Python environments: $(call from,test,pytest)
-from = folder=$$(tests/setup/environment $1) && "$$folder/bin/$2"
+from = folder=$$(tools/setup/environment $1) && "$$folder/bin/$2"
 
 .PHONY: all addon demo test test-programs test-native test-python test-blender clean FORCE
 .SECONDARY:
@@ -40,7 +40,7 @@ all: addon build/libwolfmodel.so build/wolfmodel
 
 # A prerequisite such as packages-build installs that group of Debian packages.
 packages-%: FORCE
-	@tests/setup/packages $*
+	@tools/setup/packages $*
 
 build/objects/native/src/%.o: native/src/%.c | packages-build
 	@mkdir -p $(@D)
@@ -85,12 +85,12 @@ test-blender: all
 	tests/in-blender tests/blender/run.py tests/blender $(PYTEST_FLAGS)
 
 demo: all
-	tests/in-blender tests/demo/demo.py
+	tests/in-blender tools/demo/demo.py
 
 clean:
 	rm -rf build dist
 
-include native/release/install.mk native/release/dist.mk
+include $(wildcard tools/*/*.mk)
 
 # A folder of tests may bring its own targets, and add them to TEST_TARGETS.
 TEST_TARGETS := test-native test-python test-blender

@@ -5,15 +5,14 @@ from pathlib import Path
 
 import bpy
 
-from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..scene.models import model_of
 from ..stored.export_settings import ExportSettings, copy_settings
-from ..stored.models import model_of
 from ..stored.properties import DATA_VERSION
 from .model import make_model
-from .review import announce, review, summarise
+from .review import Note, review, summarise
+from .scene_warnings import warn_of_clips_left_out, watch_for_unkeyed_moves
 from .settings import job_of_settings
-from .surprises import warn_of_clips_left_out, watch_for_unkeyed_moves
 
 
 def _save(model: Model, path: Path, write_mdx: bool) -> None:
@@ -31,22 +30,15 @@ def _remember(collection: bpy.types.Collection | None, settings: ExportSettings,
 
 
 def export_file(
-    operator: bpy.types.Operator,
-    context: bpy.types.Context,
-    settings: ExportSettings,
-    collection: bpy.types.Collection | None,
-) -> set[str]:
+    context: bpy.types.Context, settings: ExportSettings, collection: bpy.types.Collection | None
+) -> tuple[str, list[Note]]:
+    """Returns a summary of the file that was written, and the notes about it."""
     path = Path(bpy.path.abspath(settings.filepath))
-    try:
-        job = job_of_settings(context, settings, collection, path.suffix)
-        warn_of_clips_left_out(job)
-        with ExitStack() as handles:
-            with watch_for_unkeyed_moves(context, job):
-                model = handles.enter_context(make_model(context, job))
-            _save(model, path, settings.write_mdx)
-            _remember(collection or model_of(job.objects), settings, model)
-            announce(operator, context, summarise(model, path), review(model, path, job))
-    except ModelError as error:
-        operator.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
-    return {"FINISHED"}
+    job = job_of_settings(context, settings, collection, path.suffix)
+    warn_of_clips_left_out(job)
+    with ExitStack() as handles:
+        with watch_for_unkeyed_moves(context, job):
+            model = handles.enter_context(make_model(context, job))
+        _save(model, path, settings.write_mdx)
+        _remember(collection or model_of(job.objects), settings, model)
+        return summarise(model, path), review(model, path, job)

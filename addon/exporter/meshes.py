@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..ffi.arguments import Floats, Indices, Integers
 from ..ffi.editing import Topology
-from ..stored.names import shader_name
+from ..scene.materials import shader_name
 from ..stored.properties import MARKS
 
 

@@ -8,15 +8,15 @@ import bpy
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path
-from ..game.tracks import clips_paused
 from ..progress import progress
-from ..stored.models import model_of, remembered_frames
+from ..scene.models import model_of, remembered_frames
+from ..scene.state import ready_to_sample
+from ..scene.tracks import clips_paused
 from ..stored.source import main_source, open_source
 from .job import ExportJob
 from .sampler import Sampler
-from .scene_state import ready_to_sample
+from .scene_warnings import warn_of_keys_outside, warn_of_objects
 from .skeletal import make_skeletal_model
-from .surprises import warn_of_keys_outside, warn_of_surprises
 
 _SKELETAL = {"mds", "mdm", "mdx"}
 
@@ -52,7 +52,7 @@ def _choose_frames(
     return _Timeline(frames)
 
 
-def _require_parts(sampler: Sampler) -> None:
+def _require_objects(sampler: Sampler) -> None:
     source = sampler.source
     was_empty = source is not None and not (
         source.model.surface_names or source.model.tag_names or source.model.bone_names
@@ -72,8 +72,8 @@ def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) 
             show(done)
             context.scene.frame_set(frame)
             if done == 0:
-                sampler.add_parts()
-                _require_parts(sampler)
+                sampler.add_objects()
+                _require_objects(sampler)
             sampler.sample(frame)
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
@@ -81,7 +81,7 @@ def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) 
 def _make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
-    warn_of_surprises(job)
+    warn_of_objects(job)
     with open_source(text) as source:
         file_format = _choose_format(job, text, source)
         timeline = _choose_frames(context.scene, job, collection, source)

@@ -11,12 +11,12 @@ from mathutils import Matrix
 from ..ffi.arguments import Floats
 from ..ffi.editing import Export, Import, Topology
 from ..ffi.library import ModelError
-from ..importer.meshes import build_mesh
+from ..scene.meshes import build_mesh
 from ..stored.names import name_in_file
 from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
-from .parts import Part, Parts, find_origin
+from .objects import EvaluatedObject, ExportedObjects, find_origin
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class SampledMesh:
 
 
 class Sampler:
-    """Call `add_parts` once, then `sample` for each frame. Both read the scene as it stands."""
+    """Call `add_objects` once, then `sample` for each frame. Both read the scene as it stands."""
 
     def __init__(
         self, context: bpy.types.Context, job: ExportJob, text: bpy.types.Text | None, source: Import | None
@@ -38,7 +38,7 @@ class Sampler:
         self.tags: list[bpy.types.Object] = []
         self.with_meshes = True
         self.compares_normals = True
-        self._parts = Parts(job.objects)
+        self._objects = ExportedObjects(job.objects)
         self._origin = find_origin(job.objects)
         self._references: dict[int, bpy.types.Mesh] = {}
         self._owners: list[bpy.types.Object] = []
@@ -58,12 +58,12 @@ class Sampler:
             return self.job.to_game
         return self.job.to_game @ self._origin.evaluated_get(depsgraph).matrix_world.inverted_safe()
 
-    def _is_from_source(self, part: Part) -> bool:
-        return self.text is not None and part.original.wolfmodel.source == self.text
+    def _is_from_source(self, shown: EvaluatedObject) -> bool:
+        return self.text is not None and shown.original.wolfmodel.source == self.text
 
-    def _add_mesh(self, part: Part) -> None:
-        item, from_source = part.original, self._is_from_source(part)
-        topology = read_topology(part.evaluated, from_source)
+    def _add_mesh(self, shown: EvaluatedObject) -> None:
+        item, from_source = shown.original, self._is_from_source(shown)
+        topology = read_topology(shown.evaluated, from_source)
         surface = item.wolfmodel.surface if from_source else -1
         self.export.add_mesh(item.name, name_in_file(item), surface, topology)
         is_procedural = any(modifier.type != "ARMATURE" for modifier in item.modifiers)
@@ -71,16 +71,16 @@ class Sampler:
         if topology.corner_uvs is None and topology.triangle_corners.size:
             self.job.warn(f"{item.name} has no UV map, so the game will draw it in one colour")
 
-    def add_parts(self) -> None:
-        for part in self._parts.evaluate(self.context.evaluated_depsgraph_get()):
-            self._owners.append(part.owner)
-            if not part.is_mesh:
-                item = part.original
-                source_tag = item.wolfmodel.tag if self._is_from_source(part) else -1
+    def add_objects(self) -> None:
+        for shown in self._objects.evaluate(self.context.evaluated_depsgraph_get()):
+            self._owners.append(shown.owner)
+            if not shown.is_mesh:
+                item = shown.original
+                source_tag = item.wolfmodel.tag if self._is_from_source(shown) else -1
                 self.export.add_tag(item.name, name_in_file(item), source_tag)
                 self.tags.append(item)
             elif self.with_meshes:
-                self._add_mesh(part)
+                self._add_mesh(shown)
 
     def _compare_normals(self, index: int, source: Import) -> None:
         for surface in self.export.used_surfaces(index):
@@ -110,13 +110,13 @@ class Sampler:
         if self.source and self.compares_normals and (self._is_first or sampled.is_procedural):
             self._compare_normals(index, self.source)
 
-    def parts(self, depsgraph: bpy.types.Depsgraph, frame: int) -> Iterator[Part]:
+    def objects(self, depsgraph: bpy.types.Depsgraph, frame: int) -> Iterator[EvaluatedObject]:
         """Those that were added, as they are now."""
         expected = iter(self._owners)
-        for part in self._parts.evaluate(depsgraph):
-            if (owner := next(expected, None)) != part.owner:
-                raise _instances_changed(part.owner, owner, frame)
-            yield part
+        for shown in self._objects.evaluate(depsgraph):
+            if (owner := next(expected, None)) != shown.owner:
+                raise _instances_changed(shown.owner, owner, frame)
+            yield shown
         if (owner := next(expected, None)) is not None:
             raise _instances_changed(owner, None, frame)
 
@@ -125,12 +125,12 @@ class Sampler:
         to_model = self.to_model(depsgraph)
         self.export.begin_frame(frame)
         mesh_count, tags = 0, []
-        for part in self.parts(depsgraph, frame):
-            transform = as_transform(to_model @ part.matrix)
-            if not part.is_mesh:
+        for shown in self.objects(depsgraph, frame):
+            transform = as_transform(to_model @ shown.matrix)
+            if not shown.is_mesh:
                 tags.append(transform)
             elif self.with_meshes:
-                self._sample_mesh(mesh_count, part.evaluated.data, transform, frame)
+                self._sample_mesh(mesh_count, shown.evaluated.data, transform, frame)
                 mesh_count += 1
         self.export.sample_tags(np.array(tags, np.float32))
         self._is_first = False

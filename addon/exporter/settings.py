@@ -4,8 +4,8 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..ffi.library import ModelError
+from ..scene.models import is_model
 from ..stored.export_settings import ExportSettings, command_word
-from ..stored.models import is_model
 from .job import ExportJob
 
 

@@ -13,16 +13,16 @@ from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
+from ..scene.state import reveal, set_for_now
 from ..stored.names import name_in_file
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
 from ..stored.source import open_source
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
 from .meshes import read_array, read_positions
-from .parts import Part
+from .objects import EvaluatedObject
 from .sampler import Sampler
-from .scene_state import reveal, set_for_now
+from .scene_warnings import warn_of_rolls
 from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
-from .surprises import warn_of_rolls
 
 
 def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
@@ -93,23 +93,23 @@ class _RigSampler:
         self._placed: bpy.types.Collection | None = None  # the armature and the tags, if nothing else need be read
         self._waiting: list[tuple[int, Matrix, Floats, Floats]] = []  # frames of those, for `flush`
 
-    def _add_weights(self, part: Part) -> None:
-        weights = read_weights(part, self._armature, self._numbers)
+    def _add_weights(self, shown: EvaluatedObject) -> None:
+        weights = read_weights(shown, self._armature, self._numbers)
         rig.set_weights(self._export, len(self._is_measured), weights)
-        self._is_measured.append(not only_bones_move(part, self._armature))
+        self._is_measured.append(not only_bones_move(shown, self._armature))
 
     def sample_rest(self, frame: int, source: Model | None) -> None:
         sampler, armature, bones = self._sampler, self._armature, self._armature.data.bones
-        sampler.add_parts()
+        sampler.add_objects()
         sampler.sample(frame)
         depsgraph = sampler.context.evaluated_depsgraph_get()
         transform = as_transform(sampler.to_model(depsgraph) @ armature.evaluated_get(depsgraph).matrix_world)
         described = _describe_bones(armature, self._numbers)
         rig.set_skeleton(self._export, source, transform, described, rests_of(bones), axes_of(bones))
-        for part in sampler.parts(depsgraph, frame):
-            self._has_instances |= part.owner != part.original
-            if part.is_mesh:
-                self._add_weights(part)
+        for shown in sampler.objects(depsgraph, frame):
+            self._has_instances |= shown.owner != shown.original
+            if shown.is_mesh:
+                self._add_weights(shown)
         for index, tag in enumerate(sampler.tags):
             if (bone := carrying_bone(tag, armature)) in self._numbers:
                 rig.set_tag_bone(self._export, index, self._numbers[bone])
@@ -135,15 +135,17 @@ class _RigSampler:
         """`placed` has the armature's transform, then the tags'."""
         rig.sample_pose(self._export, frame, placed[0], unpack_matrices(bone_matrices)[self._pose_order], placed[1:])
 
-    def _sample_each_part(self, depsgraph: bpy.types.Depsgraph, frame: int, bone_matrices: Floats) -> None:
+    def _sample_each_object(self, depsgraph: bpy.types.Depsgraph, frame: int, bone_matrices: Floats) -> None:
         to_model = self._sampler.to_model(depsgraph)
         matrices, measured, mesh_count = [to_model @ self._armature.evaluated_get(depsgraph).matrix_world], [], 0
-        for part in self._sampler.parts(depsgraph, frame):
-            if not part.is_mesh:
-                matrices.append(to_model @ part.matrix)
+        for shown in self._sampler.objects(depsgraph, frame):
+            if not shown.is_mesh:
+                matrices.append(to_model @ shown.matrix)
                 continue
             if self._is_measured[mesh_count]:
-                measured.append((mesh_count, as_transform(to_model @ part.matrix), read_positions(part.evaluated.data)))
+                measured.append(
+                    (mesh_count, as_transform(to_model @ shown.matrix), read_positions(shown.evaluated.data))
+                )
             mesh_count += 1
         self._hand_over(frame, as_transforms(matrices), bone_matrices)
         for mesh, transform, positions in measured:
@@ -156,7 +158,7 @@ class _RigSampler:
             matrices = _read_matrices(self._placed.objects, "matrix_world")
             self._waiting.append((frame, self._sampler.to_model(depsgraph), matrices, bone_matrices))
         else:
-            self._sample_each_part(depsgraph, frame, bone_matrices)
+            self._sample_each_object(depsgraph, frame, bone_matrices)
 
     def flush(self) -> None:
         """This costs a fraction of what it would between frames, where Blender leaves the processor's caches cold."""

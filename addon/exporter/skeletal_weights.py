@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ..ffi.rig import Weights
-from .parts import Part
+from .objects import EvaluatedObject
 
 
 def armature_modifiers(item: bpy.types.Object) -> list[bpy.types.Modifier]:
@@ -28,12 +28,12 @@ def _uses_groups(item: bpy.types.Object, armature: bpy.types.Object) -> bool:
     return by_parenting or any(modifier.use_vertex_groups for modifier in armature_modifiers(item))
 
 
-def read_weights(part: Part, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
+def read_weights(shown: EvaluatedObject, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
     """`numbers` has each bone's, by name."""
-    item, vertices = part.original, part.evaluated.data.vertices
+    item, vertices = shown.original, shown.evaluated.data.vertices
     if _uses_groups(item, armature):
         deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
-        bones = {group.index: numbers[group.name] for group in part.evaluated.vertex_groups if group.name in deforming}
+        bones = {group.index: numbers[group.name] for group in shown.evaluated.vertex_groups if group.name in deforming}
         # Blender has no call that reads a group whole.
         found = [
             (index, bones[member.group], member.weight)
@@ -42,16 +42,16 @@ def read_weights(part: Part, armature: bpy.types.Object, numbers: Mapping[str, i
             if member.group in bones
         ]
     else:
-        bone = numbers.get(carrying_bone(part.owner, armature))
+        bone = numbers.get(carrying_bone(shown.owner, armature))
         found = [] if bone is None else [(index, bone, 1) for index in range(len(vertices))]
     columns = np.array(found, float).reshape(-1, 3).T
     return Weights(columns[0].astype(np.uint32), columns[1].astype(np.uint32), columns[2].astype(np.float32))
 
 
-def only_bones_move(part: Part, armature: bpy.types.Object) -> bool:
+def only_bones_move(shown: EvaluatedObject, armature: bpy.types.Object) -> bool:
     """Whether it is sure to be skinned just as the game skins, so that its frames need not be read to find out."""
-    item = part.original
-    if part.owner != item or item.parent != armature or item.parent_type != "OBJECT" or len(item.modifiers) != 1:
+    item = shown.original
+    if shown.owner != item or item.parent != armature or item.parent_type != "OBJECT" or len(item.modifiers) != 1:
         return False
     modifier = next(iter(armature_modifiers(item)), None)
     if not modifier or modifier.use_deform_preserve_volume or modifier.use_bone_envelopes or modifier.vertex_group:

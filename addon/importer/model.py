@@ -10,12 +10,13 @@ from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
-from ..stored.models import activate, models_in, remembered_frames
-from ..stored.names import remember_name, remember_shader
+from ..scene.materials import remember_shader
+from ..scene.meshes import build_mesh
+from ..scene.models import activate, models_in, remembered_frames
+from ..stored.names import remember_name
 from ..stored.properties import DATA_VERSION
 from ..stored.source import keep_source
 from .job import ImportedModel, ImportOptions
-from .meshes import build_mesh
 from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
 from .skeletal import build_rig

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from ..ffi.arguments import Floats
-from .curves import start_action, write_keys, write_pairs
+from ..scene.curves import start_action, write_keys, write_pairs
 
 MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
 

@@ -9,10 +9,10 @@ from ..compat import NewAction, assign_action
 from ..ffi import rig
 from ..ffi.model import Model
 from ..progress import progress
-from ..stored.models import model_of
+from ..scene.curves import write_keys
+from ..scene.models import model_of
 from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_of
 from ..stored.source import keep_source
-from .curves import write_keys
 from .job import ImportedModel
 from .rollback import all_or_nothing
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from ..ffi.arguments import Floats
-from .curves import start_action, write_keys
+from ..scene.curves import start_action, write_keys
 
 _ARROW_LENGTH = 4  # game units: a hand's length
 

@@ -1,6 +1,6 @@
 """What characters, their parts, clips and textures remember of the game they came from.
 
-A figure is the collection that holds the skin and the clips: a character's, whose children are its parts, or that of
+A character is the collection that holds the skin and the clips: a character's, whose children are its parts, or that of
 a model on its own, which is its only part.
 """
 
@@ -37,7 +37,7 @@ class StoredClip(bpy.types.PropertyGroup):
     is_playing: BoolProperty()
 
 
-class StoredFigure(bpy.types.PropertyGroup):
+class StoredCharacter(bpy.types.PropertyGroup):
     is_character: BoolProperty()
     game_dir: StringProperty()  # as given to the import
     file: StringProperty()  # what was opened, on disk or in the game
@@ -81,23 +81,24 @@ class StoredRate(bpy.types.PropertyGroup):
     fps_base: FloatProperty(default=1)
 
 
-class StoredLook(bpy.types.PropertyGroup):
-    shader: StringProperty()  # the one shown: the skin's, else the model's
-    surface: IntProperty(default=-1)  # one that it was made for
-    image_path: StringProperty()
-
-
 _PROPERTIES = (
-    ("Collection", "wolfmodel_figure", lambda: PointerProperty(type=StoredFigure)),
+    ("Collection", "wolfmodel_figure", lambda: PointerProperty(type=StoredCharacter)),
     ("Collection", "wolfmodel_part", lambda: PointerProperty(type=StoredPart)),
-    ("Material", "wolfmodel_look", lambda: PointerProperty(type=StoredLook)),
     ("Scene", "wolfmodel_rate", lambda: PointerProperty(type=StoredRate)),
-    ("Image", "wolfmodel_game_path", StringProperty),
     ("Action", "wolfmodel_game_path", StringProperty),  # of an MDX
     ("Object", "wolfmodel_is_concealed", BoolProperty),  # hidden because the game does not show it just now
 )
 _register_groups, _unregister_groups = bpy.utils.register_classes_factory(
-    (StoredName, ClipRange, StoredClip, StoredFigure, SkinnedSurface, KeptMaterial, StoredPart, StoredRate, StoredLook)
+    (
+        StoredName,
+        ClipRange,
+        StoredClip,
+        StoredCharacter,
+        SkinnedSurface,
+        KeptMaterial,
+        StoredPart,
+        StoredRate,
+    )
 )
 
 

@@ -1,1 +1,1 @@
-"""The sidebar panel, and the tools in it."""
+"""Every operator, panel and menu, and the preferences. They gather options, call the other packages and report."""

@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 
 from ..exporter.meshes import read_array, read_marks
-from ..exporter.scene_state import leave_edit_mode
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..importer.shape_keys import key_name
+from ..scene.state import leave_edit_mode
 from ..stored.source import open_source
 
 

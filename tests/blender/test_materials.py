@@ -14,7 +14,7 @@ HELMET = SAMPLES / "main" / SOLDIER / "acc/helmet.md3"
 
 @pytest.fixture
 def preferences(addon):
-    stored = addon("game.preferences").preferences()
+    stored = addon("scene.game_folders").preferences()
     yield stored
     stored.game_dir = stored.mod_dir = ""
 
@@ -144,7 +144,7 @@ def test_the_mod_folder_wins_over_the_game(tmp_path, preferences):
 
 def test_the_search_box_lists_an_archives_models_and_imports_one(addon, preferences):
     preferences.game_dir = str(openarena())
-    assert "models/players/sarge/head.md3" in [item[0] for item in addon("game.import_operators").list_models([])]
+    assert "models/players/sarge/head.md3" in [item[0] for item in addon("ui.import_character").list_models([])]
     assert bpy.ops.import_scene.wolfmodel_search(path="models/players/sarge/head.md3", whole=True) == {"FINISHED"}
     assert [part.name for part in bpy.data.collections["sarge"].children] == ["lower", "upper", "head"]
 

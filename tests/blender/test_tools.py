@@ -140,7 +140,7 @@ def test_export_again_repeats_the_last_export(tmp_path):
 def test_the_panel_counts_vertices_as_the_file_will(addon):
     cube = add()
     cube.data.shade_smooth()
-    assert addon("ui.panel").size_in_file(cube.evaluated_get(bpy.context.evaluated_depsgraph_get())) == (14, 12)
+    assert addon("ui.model_panels").size_in_file(cube.evaluated_get(bpy.context.evaluated_depsgraph_get())) == (14, 12)
 
 
 def test_an_export_is_checked_with_the_files_around_it(tmp_path, capfd):

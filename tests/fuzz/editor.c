@@ -1,9 +1,9 @@
 /* The least that an editor does: it imports a model, perhaps moves a vertex, and exports what it holds. */
 #include "uses.h"
 
-#include "model/arena.h"
-#include "model/error.h"
-#include "model/maths.h"
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/maths.h"
 #include "model/vocabulary.h"
 
 typedef struct mesh {

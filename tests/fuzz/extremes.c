@@ -1,6 +1,6 @@
 #include "extremes.h"
 
-#include "model/arena.h"
+#include "base/arena.h"
 #include "promises.h"
 
 #include <sys/resource.h>

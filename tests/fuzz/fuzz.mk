@@ -23,7 +23,7 @@ build/fuzz/objects/native/%.o: native/%.c | packages-build packages-fuzz
 	clang -fsanitize=fuzzer-no-link $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 # Tracing comparisons gets a fuzzer past idents and keywords, but only slows arithmetic down.
-ARITHMETIC := $(wildcard $(patsubst %,native/src/%/*.c,geometry editor rig)) native/src/model/normals.c
+ARITHMETIC := $(filter native/src/geometry/% native/src/editor/% native/src/model/normals.c,$(LIBRARY_SOURCES))
 $(ARITHMETIC:%.c=build/fuzz/objects/%.o): FUZZ_FLAGS += -fno-sanitize-coverage=trace-cmp
 
 build/fuzz/objects/tests/%.o: tests/%.c | packages-build packages-fuzz

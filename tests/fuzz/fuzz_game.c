@@ -3,7 +3,7 @@
 #include "made_files.h"
 #include "uses.h"
 
-#include "model/arena.h"
+#include "base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

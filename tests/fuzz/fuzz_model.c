@@ -2,7 +2,7 @@
 #include "made_files.h"
 #include "uses.h"
 
-#include "model/arena.h"
+#include "base/arena.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "support.h"
 #include "uses.h"
 
-#include "model/arena.h"
+#include "base/arena.h"
 
 #include <pthread.h>
 

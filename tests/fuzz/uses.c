@@ -1,7 +1,7 @@
 #include "uses.h"
 
-#include "model/arena.h"
-#include "model/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 #include <string.h>
 

@@ -29,7 +29,7 @@ wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err);
 /* Imports the model, moves a vertex in one frame and has the other frames follow. */
 wm_status carry_an_edit(const use *how, const wm_model *model, wm_error *err);
 
-/* Opens a game folder or archive, lists it, and assembles the figure that each model and side file belongs to. */
+/* Opens a game folder or archive, lists it, and assembles the character that each model and side file belongs to. */
 wm_status use_game(const char *folder, wm_error *err);
 
 #endif

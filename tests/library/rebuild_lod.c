@@ -1,5 +1,5 @@
 /* rebuild-lod IN OUT: writes an MDS again with new collapse maps, as if each of its surfaces had been re-meshed. */
-#include "geometry/lod.h"
+#include "geometry/lod/lod.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "model/file.h"
+#include "base/file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Files on disk: what a path that is no file gives, and that saving replaces a file whole or not at all. */
 #include "reading.h"
 
-#include "model/file.h"
+#include "base/file.h"
 
 #include <signal.h>
 #include <stdlib.h>

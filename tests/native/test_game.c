@@ -1,8 +1,8 @@
 /* Game folders and side files under the sanitizers: damaged text, damaged archives and failing allocations. */
 #include "support.h"
 
-#include "game/figure.h"
-#include "model/file.h"
+#include "base/file.h"
+#include "game/characters/character.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,21 +23,21 @@ static wm_game *open_game(const char *folder)
 static void parse_in_every_way(const char *text, size_t size)
 {
     char *exact = memcpy(malloc(size + !size), text, size);
-    wm_inquiry inquiry = {0};
+    wm_lookup lookup = {0};
     wm_side_file file = {"text", exact, size};
-    wm_skin skin = wm_skin_parse(&inquiry, &file);
+    wm_skin skin = wm_skin_parse(&lookup, &file);
     assert_true(skin.surface_count <= skin.count && skin.scale >= 0);
-    wm_shader_script_parse(&inquiry, &file);
-    wm_character_file_parse(&inquiry, &file);
-    wm_weapon_file_parse(&inquiry, &file);
+    wm_shader_script_parse(&lookup, &file);
+    wm_char_file_parse(&lookup, &file);
+    wm_weapon_file_parse(&lookup, &file);
     for (wm_clip_list kind = WM_CLIP_LIST_ANIMATION; kind <= WM_CLIP_LIST_HEAD; kind++) {
-        wm_clip_table table = wm_clip_table_parse(&inquiry, &file, kind);
+        wm_clip_table table = wm_clip_table_parse(&lookup, &file, kind);
         for (uint32_t c = 0; c < table.count; c++)
             assert_true(table.clips[c].loop <= table.clips[c].count && table.clips[c].fps > 0);
     }
-    for (uint32_t w = 0; w < inquiry.warnings.count && w < WM_MAX_WARNINGS - 1; w++)
-        assert_memory_equal(inquiry.warnings.text[w], "text:", 5);
-    assert_ok(wm_inquiry_end(&inquiry, WM_OK, &err));
+    for (uint32_t w = 0; w < lookup.warnings.count && w < WM_MAX_WARNINGS - 1; w++)
+        assert_memory_equal(lookup.warnings.text[w], "text:", 5);
+    assert_ok(wm_lookup_end(&lookup, WM_OK, &err));
 
     wm_buffer *written;
     assert_ok(wm_skin_write(exact, size, WM_FORMAT_MD3, 1, (const char *[]){"h_head"}, (const char *[]){"x"}, &written,
@@ -83,7 +83,7 @@ static void a_clip_loops_its_last_frames_or_holds_or_runs_backwards(void **state
     (void)state;
     wm_clips *clips;
     assert_ok(wm_clips_create(&clips, &err));
-    clips->table = wm_clip_table_parse(&clips->inquiry, &(wm_side_file){"x", text, strlen(text)}, WM_CLIP_LIST_INCLUDE);
+    clips->table = wm_clip_table_parse(&clips->lookup, &(wm_side_file){"x", text, strlen(text)}, WM_CLIP_LIST_INCLUDE);
     for (uint32_t clip = 0; clip < WM_COUNT_OF(frames); clip++)
         for (uint32_t step = 0; step < WM_COUNT_OF(*frames); step++)
             assert_int_equal(wm_clip_frame(clips, clip, step), frames[clip][step]);

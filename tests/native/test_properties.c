@@ -1,8 +1,8 @@
 /* What holds for any valid model, tried on many that follow from a seed. */
 #include "reading.h"
 
-#include "model/arena.h"
-#include "model/maths.h"
+#include "base/arena.h"
+#include "base/maths.h"
 
 #include <stdlib.h>
 

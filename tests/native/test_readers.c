@@ -1,7 +1,7 @@
 /* What each reader says of a file with one thing wrong. */
 #include "reading.h"
 
-#include "model/arena.h"
+#include "base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

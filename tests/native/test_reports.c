@@ -1,7 +1,7 @@
 /* Describing, comparing and checking, through the public calls. */
 #include "support.h"
 
-#include "model/json.h"
+#include "base/json.h"
 #include "wolfmodel.h"
 
 #include <math.h>

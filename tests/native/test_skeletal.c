@@ -2,9 +2,9 @@
 #include "made_files.h"
 #include "support.h"
 
-#include "geometry/lod.h"
+#include "geometry/lod/lod.h"
 #include "geometry/pose.h"
-#include "geometry/skeletal.h"
+#include "geometry/skeleton/skeletal.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #include "../fuzz/uses.h"
 #include "reading.h"
 
-#include "model/arena.h"
-#include "model/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 

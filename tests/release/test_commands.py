@@ -94,7 +94,7 @@ def test_the_extensions_dll_prints_and_writes_the_same(expected, wine, tmp_path)
     library = unpack_library("windows-x64", tmp_path / FOLDER)
     import_library = unpack_command("windows-x64", tmp_path / "bin").with_suffix(".lib")
     client = library.with_name("client.exe")
-    zig = run(ROOT / "tests/setup/environment", "zig").strip() + "/bin/python"
+    zig = run(ROOT / "tools/setup/environment", "zig").strip() + "/bin/python"
     objects = [BUILD / f"dist/windows-x64/objects/native/cli/{path.stem}.o" for path in ROOT.glob("native/cli/*.c")]
     objects += BUILD.glob("dist/windows-x64/objects/**/cJSON.o")  # the command reads the library's JSON
     flags = ["-target", "x86_64-windows-gnu", "-O3", "-s", "-municode"]

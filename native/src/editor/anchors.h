@@ -2,7 +2,7 @@
 #ifndef WM_ANCHORS_H
 #define WM_ANCHORS_H
 
-#include "editor/import.h"
+#include "editor/import/import.h"
 
 /* A point on a triangle. Stored vertices are numbered through all surfaces. */
 typedef struct wm_anchor {

@@ -1,6 +1,6 @@
 /* Taking a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface. */
 #include "editor/anchors.h"
-#include "editor/export.h"
+#include "editor/export/export.h"
 
 #include <stdlib.h>
 #include <string.h>

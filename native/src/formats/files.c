@@ -1,7 +1,7 @@
 /* Recognising a file, and handing it to its reader or writer. */
+#include "base/file.h"
 #include "formats/formats.h"
 #include "formats/oddities.h"
-#include "model/file.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* MD3: Quake 3's vertex animation. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* MDC: an MD3 whose frames are mostly small steps from a base frame, and whose tags are packed. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

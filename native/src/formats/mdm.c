@@ -1,6 +1,6 @@
 /* MDM: Enemy Territory's skinned surfaces and tags. They name bones by number; the bones are in an MDX. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* MDS: RTCW's skeleton, animation, surfaces and tags in one file. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* MDX: Enemy Territory's skeleton and animation. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

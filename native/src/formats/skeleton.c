@@ -1,5 +1,5 @@
 /* The frames and bones of MDS and MDX. */
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

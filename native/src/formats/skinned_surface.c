@@ -1,5 +1,5 @@
 /* The surfaces of MDS and MDM. */
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* TAG: one frame of MD3 tags, for Enemy Territory's server, which loads no models. */
 #include "formats/formats.h"
-#include "formats/parts.h"
+#include "formats/shared_blocks.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef WM_ADJACENCY_H
 #define WM_ADJACENCY_H
 
-#include "model/arena.h"
+#include "base/arena.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Converting any model to MD3, MDC or TAG. */
 #include "geometry/convert.h"
-#include "geometry/mdc.h"
+#include "geometry/mdc/mdc.h"
 #include "geometry/tags.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "geometry/decode.h"
 
+#include "base/lanes.h"
 #include "geometry/pose.h"
-#include "model/lanes.h"
 
 wm_decoder wm_decoder_make(const wm_model *model, wm_arena *scratch)
 {
@@ -95,4 +95,15 @@ void wm_decode_surface(wm_decoder *decoder, uint32_t surface, uint32_t frame, wm
         decode_positions(base, delta, stored->vertex_count, positions);
     if (normals)
         decode_normals(&decoder->model->normal_tables, base, delta, stored->vertex_count, normals);
+}
+
+wm_status wm_surface_uvs(const wm_model *model, uint32_t surface, float *uvs, size_t uv_count, wm_error *err)
+{
+    size_t vertex_count = wm_surface_vertex_count(model, surface);
+    wm_status status = wm_model_require_surface(model, surface, err);
+    if (status == WM_OK)
+        status = wm_require_room(uv_count, 2 * vertex_count, err);
+    for (size_t v = 0; v < vertex_count && status == WM_OK; v++)
+        ((wm_uv *)uvs)[v] = wm_decode_uv(model->surfaces[surface].uvs[v]);
+    return status;
 }

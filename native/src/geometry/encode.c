@@ -1,7 +1,7 @@
 #include "geometry/encode.h"
 
 #include "geometry/decode.h"
-#include "geometry/mdc.h"
+#include "geometry/mdc/mdc.h"
 
 #include <string.h>
 

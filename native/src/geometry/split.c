@@ -1,7 +1,7 @@
 #include "geometry/split.h"
 
+#include "base/sort.h"
 #include "geometry/adjacency.h"
-#include "model/sort.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef WM_MODEL_H
 #define WM_MODEL_H
 
-#include "model/arena.h"
-#include "model/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 #include "model/normals.h"
 #include "model/vocabulary.h"
 

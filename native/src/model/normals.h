@@ -2,7 +2,7 @@
 #ifndef WM_NORMALS_H
 #define WM_NORMALS_H
 
-#include "model/lanes.h"
+#include "base/lanes.h"
 #include "model/records.h"
 
 /* An MD3 normal is the product, axis by axis, of an entry for each angle. The spare entries are for wm_load_lanes. */

@@ -2,8 +2,8 @@
 #ifndef WM_RECORDS_H
 #define WM_RECORDS_H
 
-#include "model/maths.h"
-#include "model/text.h"
+#include "base/maths.h"
+#include "base/text.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Records are copied as they are, which needs a little-endian machine."

@@ -1,8 +1,8 @@
 #include "model/vocabulary.h"
 
-#include "model/arena.h"
-#include "model/error.h"
-#include "model/text.h"
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <string.h>
 

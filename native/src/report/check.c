@@ -105,8 +105,8 @@ static void apply_rules(wm_check *check)
     wm_check_skins(check);
     if (check->game)
         wm_check_files(check);
-    for (uint32_t w = 0; w < check->inquiry.warnings.count; w++)
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "side-file", "%s", check->inquiry.warnings.text[w]);
+    for (uint32_t w = 0; w < check->lookup.warnings.count; w++)
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "side-file", "%s", check->lookup.warnings.text[w]);
     for (uint32_t w = 0; w < model->warnings.count; w++)
         wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "oddity", "%s", model->warnings.text[w]);
 }
@@ -118,7 +118,7 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
                       .game = game,
                       .path = path ? path : "",
                       .textures = game && flags & WM_CHECK_TEXTURES,
-                      .inquiry.game = game};
+                      .lookup.game = game};
     wm_status status = wm_require_choices(model->format, engine, WM_MDC_AUTO, err);
     if (status == WM_OK && game && !check.path[0])
         status = wm_fail(err, WM_ERR_ARGUMENT, "checking a model in a game needs its game path");
@@ -130,6 +130,6 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
         check.engines = engine == WM_ENGINE_ANY ? formats[model->format].made_for : 1u << engine;
         apply_rules(&check);
     }
-    status = wm_inquiry_end(&check.inquiry, status, err);
+    status = wm_lookup_end(&check.lookup, status, err);
     return wm_findings_deliver(status, check.findings, findings, err);
 }

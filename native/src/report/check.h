@@ -2,7 +2,7 @@
 #ifndef WM_CHECK_H
 #define WM_CHECK_H
 
-#include "game/search.h"
+#include "game/files/search.h"
 #include "model/model.h"
 #include "report/findings.h"
 
@@ -28,7 +28,7 @@ typedef struct wm_check {
     const char *full_detail_path;
     bool textures;
     wm_findings *findings;
-    wm_inquiry inquiry; /* its arena says whether memory ran out; its warnings are about side files */
+    wm_lookup lookup; /* its arena says whether memory ran out; its warnings are about side files */
 } wm_check;
 
 /* Reports something that goes wrong in the engines `where`, if any of them is being checked for. If only some are,

@@ -43,10 +43,10 @@ static float overshoot(const wm_bounds *bounds, const wm_mesh *mesh)
 static void check_bounds(wm_check *check)
 {
     const wm_model *model = check->model;
-    wm_mesh mesh = wm_mesh_make(model, &check->inquiry.arena);
+    wm_mesh mesh = wm_mesh_make(model, &check->lookup.arena);
     uint32_t count = 0, worst_frame = 0;
     float worst = 0;
-    for (uint32_t f = 0; f < model->frame_count && mesh.triangle_count > 0 && !check->inquiry.arena.failed; f++) {
+    for (uint32_t f = 0; f < model->frame_count && mesh.triangle_count > 0 && !check->lookup.arena.failed; f++) {
         wm_mesh_pose(&mesh, f);
         float distance = overshoot(&model->frames[f].bounds, &mesh);
         count += distance > BOUNDS_SLACK;
@@ -96,7 +96,7 @@ static void require_tag(wm_check *check, wm_severity severity, wm_engines where,
 
 static bool is_named(wm_check *check, const char *stem)
 {
-    return wm_equal_ignoring_case(wm_path_stem(&check->inquiry.arena, check->path), stem);
+    return wm_equal_ignoring_case(wm_path_stem(&check->lookup.arena, check->path), stem);
 }
 
 static void check_character_tags(wm_check *check)

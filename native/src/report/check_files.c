@@ -15,14 +15,14 @@ static bool has_levels(const wm_check *check)
 
 void wm_check_find_level(wm_check *check)
 {
-    wm_arena *arena = &check->inquiry.arena;
+    wm_arena *arena = &check->lookup.arena;
     const char *stem = wm_path_without_extension(arena, check->path);
     size_t length = strlen(stem);
     check->full_detail_path = check->path;
     if (!has_levels(check) || length < 3 || stem[length - 2] != '_' || !strchr("123", stem[length - 1]))
         return;
     const char *path = wm_print(arena, "%.*s%s", (int)length - 2, stem, wm_path_extension(check->path));
-    wm_found found = wm_find_named_model(&check->inquiry, path);
+    wm_found found = wm_find_named_model(&check->lookup, path);
     if (found.path) {
         check->full_detail_path = found.path;
         check->level = (uint32_t)(stem[length - 1] - '0');
@@ -34,9 +34,9 @@ static wm_model *load_neighbour(wm_check *check, const wm_found *found, wm_engin
 {
     wm_model *model = NULL;
     wm_error err;
-    wm_status status = wm_found_load(&check->inquiry, found, &model, &err);
+    wm_status status = wm_found_load(&check->lookup, found, &model, &err);
     if (status == WM_ERR_MEMORY)
-        check->inquiry.arena.failed = true;
+        check->lookup.arena.failed = true;
     else if (status != WM_OK)
         wm_check_report(check, WM_SEVERITY_ERROR, where, "unreadable",
                         "the game loads another file for this model, which is broken: %s", err.message);
@@ -56,7 +56,7 @@ static bool has_played_frames(wm_check *check, const wm_model *full, const wm_mo
 {
     wm_clips *clips = NULL;
     wm_status status = wm_game_clips(check->game, check->full_detail_path, &clips, NULL);
-    check->inquiry.arena.failed |= status == WM_ERR_MEMORY;
+    check->lookup.arena.failed |= status == WM_ERR_MEMORY;
     bool has_all = status == WM_OK && wm_clips_count(clips) > 0;
     for (uint32_t c = 0; has_all && lesser->frame_count < full->frame_count && c < wm_clips_count(clips); c++)
         has_all = wm_clip_frame_count(clips, c) == 0 || last_frame_of(clips, c) < lesser->frame_count;
@@ -92,12 +92,12 @@ static void check_level(wm_check *check, const wm_found *found, wm_engines where
 /* The full model answers for all its levels; a lesser level answers for itself. */
 static void check_levels(wm_check *check)
 {
-    wm_inquiry *inquiry = &check->inquiry;
-    const char *stem = wm_path_without_extension(&inquiry->arena, check->full_detail_path);
+    wm_lookup *lookup = &check->lookup;
+    const char *stem = wm_path_without_extension(&lookup->arena, check->full_detail_path);
     const char *gap = NULL;
     for (uint32_t level = 1; level < LEVEL_COUNT; level++) {
-        const char *path = wm_print(&inquiry->arena, "%s_%u%s", stem, level, wm_path_extension(check->path));
-        wm_found found = wm_find_named_model(inquiry, path);
+        const char *path = wm_print(&lookup->arena, "%s_%u%s", stem, level, wm_path_extension(check->path));
+        wm_found found = wm_find_named_model(lookup, path);
         wm_engines where = engines_with_level[level];
         if (!found.path && !gap)
             gap = path;
@@ -109,7 +109,7 @@ static void check_levels(wm_check *check)
                             "from 1 without one",
                             found.path, gap);
         if (check->level != 0)
-            found = wm_find(inquiry, check->full_detail_path);
+            found = wm_find(lookup, check->full_detail_path);
         if (found.path)
             check_level(check, &found, where);
     }
@@ -119,7 +119,7 @@ static bool draws_the_same(wm_check *check, const wm_model *other)
 {
     wm_findings *differences;
     wm_status status = wm_model_compare(check->model, other, -1, NULL, NULL, 0, &differences, NULL);
-    check->inquiry.arena.failed |= status == WM_ERR_MEMORY;
+    check->lookup.arena.failed |= status == WM_ERR_MEMORY;
     bool same = status == WM_OK && differences->count == 0;
     wm_findings_free(differences);
     return same;
@@ -127,28 +127,28 @@ static bool draws_the_same(wm_check *check, const wm_model *other)
 
 static void check_twin(wm_check *check)
 {
-    wm_inquiry *inquiry = &check->inquiry;
+    wm_lookup *lookup = &check->lookup;
     bool is_md3 = wm_ends_with(check->path, ".md3");
     wm_engines where = is_md3 ? WM_IN_RTCW | WM_IN_ET : WM_IN_ETLEGACY;
     const char *extension = is_md3 ? ".mdc" : ".md3";
-    const char *stem = wm_path_without_extension(&inquiry->arena, check->path);
-    wm_found twin = wm_find(inquiry, wm_print(&inquiry->arena, "%s%s", stem, extension));
+    const char *stem = wm_path_without_extension(&lookup->arena, check->path);
+    wm_found twin = wm_find(lookup, wm_print(&lookup->arena, "%s%s", stem, extension));
     wm_model *other = twin.path && (where & check->engines) ? load_neighbour(check, &twin, where) : NULL;
     if (!other)
         return;
     /* Released archives carry such leftovers, and nobody misses them. */
-    bool same = draws_the_same(check, other), released = wm_find(inquiry, check->path).entry != NULL;
+    bool same = draws_the_same(check, other), released = wm_find(lookup, check->path).entry != NULL;
     wm_check_report(check, same || released ? WM_SEVERITY_WARNING : WM_SEVERITY_ERROR, where, "hidden",
                     "%s (%s) hides this file, because the game tries %s first in any archive; remove it, or give this "
                     "file that extension",
-                    wm_found_label(inquiry, &twin), same ? "the same model, for now" : "a different model", extension);
+                    wm_found_label(lookup, &twin), same ? "the same model, for now" : "a different model", extension);
     wm_model_free(other);
 }
 
 /* The clips that play in the MDX at the game path `mdx`, or for "" in the model itself. */
 static void check_clips_in(wm_check *check, const wm_clips *clips, const char *mdx, uint32_t frame_count)
 {
-    wm_arena *arena = &check->inquiry.arena;
+    wm_arena *arena = &check->lookup.arena;
     const char **names = WM_NEW(arena, const char *, wm_clips_count(clips));
     uint32_t count = 0, furthest = 0;
     for (uint32_t c = 0; names && c < wm_clips_count(clips); c++) {
@@ -176,7 +176,7 @@ static void check_clips_of_each_mdx(wm_check *check, const wm_clips *clips)
             first++;
         if (first < c)
             continue;
-        wm_found found = wm_find(&check->inquiry, path);
+        wm_found found = wm_find(&check->lookup, path);
         wm_model *mdx = found.path ? load_neighbour(check, &found, WM_IN_ALL) : NULL;
         if (mdx)
             check_clips_in(check, clips, path, mdx->frame_count);
@@ -188,10 +188,10 @@ static void check_clips(wm_check *check)
 {
     wm_clips *clips;
     wm_error err;
-    if (!wm_inquiry_tolerate(&check->inquiry, wm_game_clips(check->game, check->path, &clips, &err), &err))
+    if (!wm_lookup_tolerate(&check->lookup, wm_game_clips(check->game, check->path, &clips, &err), &err))
         return;
     for (uint32_t w = 0; w < wm_clips_warning_count(clips); w++)
-        wm_warn(&check->inquiry.warnings, "%s", wm_clips_warning(clips, w));
+        wm_warn(&check->lookup.warnings, "%s", wm_clips_warning(clips, w));
     if (check->model->format == WM_FORMAT_MDM)
         check_clips_of_each_mdx(check, clips);
     else

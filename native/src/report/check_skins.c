@@ -1,6 +1,6 @@
 /* Rules for how surfaces get their textures: their names, the model's skins, and the images. */
-#include "game/shader.h"
-#include "game/skin.h"
+#include "game/text/shader.h"
+#include "game/text/skin.h"
 #include "report/check.h"
 
 #include <string.h>
@@ -28,12 +28,12 @@ static bool add_name(name_list *list, const char *name)
 
 static const char *printed(wm_check *check, const name_list *list)
 {
-    return wm_print_list(&check->inquiry.arena, list->names, list->count);
+    return wm_print_list(&check->lookup.arena, list->names, list->count);
 }
 
 static const char *key_of(wm_check *check, const wm_surface *surface)
 {
-    return wm_skin_key(&check->inquiry.arena, check->model->format, surface->name.stored);
+    return wm_skin_key(&check->lookup.arena, check->model->format, surface->name.stored);
 }
 
 static bool has_capital(const char *name)
@@ -119,7 +119,7 @@ static void check_skin(wm_check *check, const wm_skin *skin, name_list *shaders)
 /* A skin can name the model that it is for. */
 static bool is_for_another(wm_check *check, const wm_skin *skin)
 {
-    wm_arena *arena = &check->inquiry.arena;
+    wm_arena *arena = &check->lookup.arena;
     const wm_skin_entry *part = wm_skin_find(skin, "md3_part");
     return part && !wm_same_path(wm_path_stem(arena, part->value->text), wm_path_stem(arena, check->full_detail_path));
 }
@@ -146,10 +146,10 @@ static void add_own_shaders(wm_check *check, name_list *shaders)
 static void check_textures(wm_check *check, const name_list *shaders)
 {
     wm_error err;
-    if (!wm_inquiry_tolerate(&check->inquiry, wm_game_require_shaders(check->game, &err), &err))
+    if (!wm_lookup_tolerate(&check->lookup, wm_game_require_shaders(check->game, &err), &err))
         return;
     for (size_t i = 0; i < shaders->count; i++) {
-        wm_material material = wm_material_of(&check->inquiry, shaders->names[i], NULL);
+        wm_material material = wm_material_of(&check->lookup, shaders->names[i], NULL);
         if (material.missing)
             wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "missing-texture",
                             "%s needs the image %s, which is not in the game, so the game draws the missing-texture "
@@ -165,11 +165,11 @@ void wm_check_skins(wm_check *check)
         return;
     wm_skin_choices choices = {0};
     if (check->game)
-        choices = wm_skins_of(&check->inquiry, check->full_detail_path, model);
+        choices = wm_skins_of(&check->lookup, check->full_detail_path, model);
     name_list shaders = {0}, names = {0};
     bool has_skins = false;
     for (size_t i = 0; i < choices.count; i++) {
-        wm_skin skin = wm_skin_load(&check->inquiry, choices.paths[i]);
+        wm_skin skin = wm_skin_load(&check->lookup, choices.paths[i]);
         if (!skin.path || is_for_another(check, &skin))
             continue;
         has_skins = true;

@@ -1,5 +1,5 @@
 /* A model as JSON. */
-#include "model/json.h"
+#include "base/json.h"
 #include "model/model.h"
 #include "wolfmodel.h"
 

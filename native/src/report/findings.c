@@ -1,6 +1,6 @@
 #include "report/findings.h"
 
-#include "model/json.h"
+#include "base/json.h"
 
 #include <stdlib.h>
 

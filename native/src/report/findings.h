@@ -2,8 +2,8 @@
 #ifndef WM_FINDINGS_H
 #define WM_FINDINGS_H
 
-#include "model/arena.h"
-#include "model/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 #include "wolfmodel.h"
 
 typedef struct wm_finding {

@@ -1,1 +1,0 @@
-"""Models as a game shows them: found in its folders, textured, assembled into characters and played by clip."""

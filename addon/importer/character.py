@@ -1,0 +1,190 @@
+"""A model, or a whole character, built from what the library has worked out; and changing its skin."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import bpy
+
+from ..ffi.game import Assembly, Game, Part
+from ..ffi.library import ModelError
+from ..ffi.model import Model
+from ..scene.attaching import hang
+from ..scene.characters import all_parts, current_parts, hide_as_in_game, origin_of
+from ..scene.game_folders import game_folders, is_on_disk, open_game
+from ..scene.playing import replay
+from .clips import keep_clips
+from .job import ImportedModel, ImportOptions
+from .model import build_model
+from .rollback import all_or_nothing
+from .skins import apply_skin
+
+_ORIGIN_SIZE = 8  # game units
+
+
+def _keep_names(kept: bpy.types.bpy_prop_collection, names: Iterable[str]) -> None:
+    kept.clear()
+    for name in names:
+        kept.add().name = name
+
+
+def _remember_skins(character: bpy.types.Collection, assembly: Assembly) -> None:
+    stored = character.wolfmodel_figure
+    stored.skin, stored.head_skin = assembly.skin, assembly.head_skin
+    _keep_names(stored.skins, assembly.skins)
+    _keep_names(stored.head_skins, assembly.head_skins)
+
+
+def _remember_character(character: bpy.types.Collection, game: Game, file: str, options: ImportOptions) -> None:
+    stored = character.wolfmodel_figure
+    stored.game_dir, stored.file, stored.path = options.game_dir, file, game.opened_path
+
+
+def _remember_part(model: bpy.types.Collection, part: Part, place: str) -> None:
+    stored = model.wolfmodel_part
+    stored.place, stored.role, stored.is_occasional = place, part.role, part.hidden
+    stored.path = stored.imported_path = part.path
+    stored.rest_frame, stored.mdx_path = part.rest_frame, part.mdx or ""
+
+
+def _places(parts: Sequence[Part]) -> list[str]:
+    seen, places = Counter[str](), []
+    for part in parts:
+        name = f"{part.role} {part.tag}"
+        places.append(f"{name} {seen[name]}")
+        seen[name] += 1
+    return places
+
+
+@dataclass
+class _CharacterBuilder:
+    """Makes a character's parts those of an assembly. One that it no longer has is put away, with any edits."""
+
+    context: bpy.types.Context
+    game: Game
+    character: bpy.types.Collection
+    options: ImportOptions
+    warnings: list[str]
+    built: list[ImportedModel] = field(default_factory=list)
+
+    def _build(self, part: Part, place: str) -> bpy.types.Collection:
+        with ExitStack() as handles:
+            model = handles.enter_context(Model.read(self.game.read(part.path), part.path))
+            skeleton = handles.enter_context(self.game.load_model(part.mdx)) if part.mdx else None
+            made = build_model(self.context, part.path, model, self.options, skeleton, self.character)
+        _remember_part(made.collection, part, place)
+        occasional = (item for item, surface in zip(made.surfaces, part.surfaces, strict=True) if surface.hidden)
+        hide_as_in_game(self.context, made.surfaces if part.hidden else occasional, True)
+        self.warnings += (f"{part.path}: {warning}" for warning in made.warnings)
+        self.built.append(made)
+        return made.collection
+
+    def _model_for(self, part: Part, place: str) -> bpy.types.Collection | None:
+        for model in all_parts(self.character):
+            if (model.wolfmodel_part.place, model.wolfmodel_part.imported_path) == (place, part.path):
+                return model
+        try:
+            return self._build(part, place)
+        except ModelError as error:
+            if part.parent < 0:
+                raise
+            self.warnings.append(f"the {part.role} was left out: {error}")
+            return None
+
+    def _carrier(self, part: Part, parent: bpy.types.Collection | None) -> bpy.types.Object | None:
+        """The part's tag; None if the game would put the part at its parent's origin."""
+        tags = parent.objects if parent and part.tag_index >= 0 else ()
+        return next((item for item in tags if item.wolfmodel.tag == part.tag_index), None)
+
+    def fit(self, assembly: Assembly) -> None:
+        before = set(current_parts(self.character).values())
+        models = [self._model_for(*pair) for pair in zip(assembly.parts, _places(assembly.parts), strict=True)]
+        origin, carriers = origin_of(self.character), list[bpy.types.Object | None]()
+        for part, model in zip(assembly.parts, models, strict=True):
+            is_root = part.parent < 0
+            carriers.append(origin if is_root else self._carrier(part, models[part.parent]) or carriers[part.parent])
+            if model:
+                apply_skin(self.game, model, part, self.warnings)
+            # Where neither changes, the user may have attached the part elsewhere.
+            if model and not (model in before and (is_root or models[part.parent] in before)):
+                hang(model.objects, carriers[-1])
+        for model in all_parts(self.character):
+            if model.wolfmodel_part.is_spare or model in before:
+                model.wolfmodel_part.is_spare = model.hide_viewport = model.hide_render = model not in models
+        if origin:  # as deltas, which leave the user's own placing alone
+            origin.delta_scale, origin.delta_location.z = [assembly.parts[0].scale] * 3, assembly.parts[0].lift
+        _remember_skins(self.character, assembly)
+
+
+def _new_character(context: bpy.types.Context, assembly: Assembly) -> bpy.types.Collection:
+    is_a_parts_name = any(PurePosixPath(part.path).stem == assembly.name for part in assembly.parts)
+    name = f"{assembly.name} (whole)" if is_a_parts_name else assembly.name
+    character = bpy.data.collections.new(name)
+    character.wolfmodel_figure.is_character = True
+    origin = bpy.data.objects.new(name, None)
+    origin.empty_display_size, origin.wolfmodel.is_origin = _ORIGIN_SIZE, True
+    character.objects.link(origin)
+    context.scene.collection.children.link(character)
+    return character
+
+
+def import_character(
+    context: bpy.types.Context, file: str, options: ImportOptions, head_skin: str, warnings: list[str]
+) -> list[ImportedModel]:
+    """Its parts, parents first."""
+    if not file:
+        raise ModelError("no file is chosen; choose any file of the character")
+    with open_game(file, options.game_dir, warnings) as game, all_or_nothing():
+        assembly = game.assemble(game.opened_path, options.skin, head_skin)
+        warnings += assembly.warnings
+        character = _new_character(context, assembly)
+        _remember_character(character, game, file, options)
+        builder = _CharacterBuilder(context, game, character, options, warnings)
+        builder.fit(assembly)
+        keep_clips(context, game, character, assembly, _places(assembly.parts), warnings)
+    return builder.built
+
+
+def add_materials_and_clips(
+    context: bpy.types.Context, game: Game, made: ImportedModel, file: str, options: ImportOptions
+) -> None:
+    """Gives a model imported on its own its textures and clips. Whatever is wrong with those is a warning."""
+    character = made.collection
+    _remember_character(character, game, file, options)
+    try:
+        assembly = game.assemble(game.opened_path, options.skin, alone=True)
+    except ModelError as error:
+        made.warnings.append(f"textures and clips were left out: {error}")
+        return
+    made.warnings += assembly.warnings
+    _remember_part(character, assembly.parts[0], "")
+    _remember_skins(character, assembly)
+    apply_skin(game, character, assembly.parts[0], made.warnings)
+    character.wolfmodel_part.mdx_path = made.mdx_path
+    keep_clips(context, game, character, assembly, [""], made.warnings)
+
+
+def switch_skin(
+    context: bpy.types.Context, character: bpy.types.Collection, skin: str, head_skin: str, warnings: list[str]
+) -> None:
+    stored = character.wolfmodel_figure
+    if not stored.path:
+        raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
+    # The .blend may have come from another computer, where the preferences know better.
+    file = stored.file if is_on_disk(stored.file) else stored.path
+    game_dir = stored.game_dir if is_on_disk(stored.game_dir) else ""
+    if not (is_on_disk(file) or any(game_folders(game_dir))):
+        raise ModelError(f"the game that {character.name} came from is not there any more; set the game folder")
+    with open_game(file, game_dir, warnings) as game, all_or_nothing():
+        assembly = game.assemble(game.opened_path, skin, head_skin, alone=not stored.is_character)
+        warnings += assembly.warnings
+        if stored.is_character:
+            sources = (part.wolfmodel.source for part in all_parts(character))
+            options = ImportOptions(weld=any(source and source.wolfmodel.weld for source in sources))
+            _CharacterBuilder(context, game, character, options, warnings).fit(assembly)
+        else:
+            apply_skin(game, character, assembly.parts[0], warnings)
+            _remember_skins(character, assembly)
+    replay(context, character)

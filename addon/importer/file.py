@@ -1,0 +1,52 @@
+"""One model, from disk or from the game's archives."""
+
+from contextlib import ExitStack
+
+import bpy
+
+from ..ffi.game import Game, game_path_of
+from ..ffi.library import ModelError
+from ..ffi.model import Model, format_of_path
+from ..scene.game_folders import is_on_disk, open_game
+from .character import add_materials_and_clips
+from .job import ImportedModel, ImportOptions
+from .model import build_model
+from .rollback import all_or_nothing
+from .skeletal_actions import play_on_armature
+
+
+def _load(game: Game, file: str) -> Model:
+    if is_on_disk(file):
+        return Model.load(file)
+    if format_of_path(file) == "mdm":  # load_model would give it a skeleton of its own choosing
+        return Model.read(game.read(file), file)
+    return game.load_model(file)
+
+
+def _choose_mdx(game: Game, file: str, options: ImportOptions) -> str:
+    if options.mdx_path:
+        return options.mdx_path
+    if found := game.find_mdx(game.opened_path):
+        return found
+    raise ModelError(
+        f"{file}: an MDM needs an MDX for its skeleton, and none was found; name one in the import options"
+    )
+
+
+def import_model(context: bpy.types.Context, file: str, options: ImportOptions) -> ImportedModel:
+    """`file`, like the MDX in the options, is on disk or a game path."""
+    warnings: list[str] = []
+    with ExitStack() as handles:
+        game = handles.enter_context(open_game(file, options.game_dir, warnings))
+        model = handles.enter_context(_load(game, file))
+        if model.format == "mdx" and (played := play_on_armature(context, file, model)):
+            return played
+        mdx = _choose_mdx(game, file, options) if model.format == "mdm" else ""
+        skeleton = handles.enter_context(_load(game, mdx)) if mdx else None
+        handles.enter_context(all_or_nothing())
+        made = build_model(context, file, model, options, skeleton)
+        made.mdx_path = (game_path_of(mdx, game) or "") if mdx and is_on_disk(mdx) else mdx
+        made.warnings += warnings
+        add_materials_and_clips(context, game, made, file, options)
+    made.warnings = list(dict.fromkeys(made.warnings))
+    return made

@@ -1,0 +1,36 @@
+"""The game and mod folders, and opening them."""
+
+import os
+
+import bpy
+
+from ..ffi.game import Game
+from ..ffi.library import ModelError
+
+ADDON_NAME = __package__.rpartition(".")[0]
+
+
+def preferences() -> bpy.types.AddonPreferences:
+    return bpy.context.preferences.addons[ADDON_NAME].preferences
+
+
+def game_folders(game_dir: str = "") -> tuple[str, str]:
+    """The game's and the mod's; either may be empty."""
+    return bpy.path.abspath(game_dir or preferences().game_dir), bpy.path.abspath(preferences().mod_dir)
+
+
+def is_on_disk(file: str) -> bool:
+    return os.path.exists(file)  # noqa: PTH110  # Path.exists raises for a name that is too long
+
+
+def open_game(file: str, game_dir: str, warnings: list[str]) -> Game:
+    """`file` is on disk, or a game path. One on disk opens even if the folders are wrong."""
+    try:
+        game = Game.open(*game_folders(game_dir), file)
+    except ModelError as error:
+        if not (file and is_on_disk(file)):
+            raise
+        game = Game.open(file=file)
+        warnings.append(str(error))
+    warnings += game.warnings
+    return game

@@ -1,0 +1,198 @@
+"""Skins, tags and clips, for the character that is active."""
+
+from collections.abc import Iterable
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ..ffi.library import ModelError
+from ..importer.character import switch_skin
+from ..scene.attaching import attach, selected_tag
+from ..scene.characters import active_character
+from ..scene.clips import add_clip, split_into_actions
+from ..scene.playing import find_clip, longest_frames, play, replay, show_frames, stop
+from ..stored.game import StoredClip
+from .reporting import Reporting
+
+
+class _Edit(Reporting):
+    bl_options = {"UNDO"}
+
+
+class SwitchSkin(_Edit, bpy.types.Operator):
+    """Show this skin, with its head and accessories"""
+
+    bl_idname = "wolfmodel.switch_skin"
+    bl_label = "Switch Skin"
+
+    skin: StringProperty(name="Skin", description="Empty keeps the one that is on", options={"SKIP_SAVE"})
+    head_skin: StringProperty(name="Head Skin", description="Empty follows a new skin", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
+        character = active_character(context)
+        stored = character.wolfmodel_figure
+        head_skin = self.head_skin or ("" if self.skin else stored.head_skin)
+        switch_skin(context, character, self.skin or stored.skin, head_skin, warnings)
+
+
+class AttachToTag(_Edit, bpy.types.Operator):
+    """Put the selected models on the tag that was selected last, as the game would"""
+
+    bl_idname = "wolfmodel.attach_to_tag"
+    bl_label = "Attach to Tag"
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        tag = selected_tag(context)
+        attach(tag, (item for item in context.selected_objects if item != tag))
+
+
+class PlayClip(_Edit, bpy.types.Operator):
+    """Play a clip on all the parts, at its own rate"""
+
+    bl_idname = "wolfmodel.play_clip"
+    bl_label = "Play Clip"
+
+    clip: StringProperty(name="Clip", description="Empty plays the list's active one", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        character = active_character(context)
+        play(context, character, find_clip(character, self.clip) if self.clip else _active_index(character))
+        _set_playback(context, True)
+
+
+class StopClips(_Edit, bpy.types.Operator):
+    """Go back to the whole timeline, on which frame numbers are the files'"""
+
+    bl_idname = "wolfmodel.stop_clips"
+    bl_label = "Whole Timeline"
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        _set_playback(context, False)
+        stop(context, active_character(context))
+
+
+def _action_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _typed: str) -> Iterable[str]:
+    return [action.name for action in bpy.data.actions]
+
+
+class AddClip(_Edit, bpy.types.Operator):
+    """Add an action of the armature to the list, or the frames that the timeline plays"""
+
+    bl_idname = "wolfmodel.add_clip"
+    bl_label = "Add Clip"
+
+    action: StringProperty(
+        name="Action", description="Empty takes the timeline's range", search=_action_names, options={"SKIP_SAVE"}
+    )
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self))
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        if self.action and self.action not in bpy.data.actions:
+            raise ModelError(f'there is no action named "{self.action}"')
+        character = active_character(context)
+        add_clip(context, character, bpy.data.actions.get(self.action))
+        character.wolfmodel_figure.active_clip = len(character.wolfmodel_figure.clips) - 1
+
+
+class RemoveClip(_Edit, bpy.types.Operator):
+    """Take the active clip off the list. Its frames and actions stay"""
+
+    bl_idname = "wolfmodel.remove_clip"
+    bl_label = "Remove Clip"
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        character = active_character(context)
+        stored, index = character.wolfmodel_figure, _active_index(character)
+        if stored.clips[index].is_playing:
+            stop(context, character)
+        stored.clips.remove(index)
+        stored.active_clip = min(index, len(stored.clips) - 1)
+
+
+class ChooseClips(_Edit, bpy.types.Operator):
+    """Tick all the clips, or none"""
+
+    bl_idname = "wolfmodel.choose_clips"
+    bl_label = "Choose Clips"
+
+    chosen: BoolProperty(name="Chosen", default=True)
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        for clip in active_character(context).wolfmodel_figure.clips:
+            clip.is_chosen = self.chosen
+
+
+class OnChosenClips(Reporting):
+    clips: StringProperty(
+        name="Clips", description="Names, with commas between; empty takes the ticked ones", options={"SKIP_SAVE"}
+    )
+
+    def chosen_clips(self, character: bpy.types.Collection) -> list[StoredClip]:
+        rows = character.wolfmodel_figure.clips
+        named = [rows[find_clip(character, name.strip())] for name in self.clips.split(",") if name.strip()]
+        clips = [clip for clip in named or rows if (named or clip.is_chosen) and longest_frames(clip, character)]
+        if not clips:
+            raise ModelError(f"no clip of {character.name} with any frames is chosen; tick some in the Clips panel")
+        return clips
+
+
+class SplitClips(OnChosenClips, bpy.types.Operator):
+    """Copy each ticked clip into actions of its own, on an NLA track named after it"""
+
+    bl_idname = "wolfmodel.split_clips"
+    bl_label = "Split into Actions"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        character = active_character(context)
+        count = split_into_actions(context, character, self.chosen_clips(character))
+        _refresh(context, character)
+        self.report({"INFO"}, f"Clips split into actions: {count}")
+
+
+def _active_index(character: bpy.types.Collection) -> int:
+    stored = character.wolfmodel_figure
+    if not 0 <= stored.active_clip < len(stored.clips):
+        raise ModelError(f"no clip of {character.name} is active; pick one in the Clips panel")
+    return int(stored.active_clip)
+
+
+def _refresh(context: bpy.types.Context, character: bpy.types.Collection) -> None:
+    if timeline := replay(context, character):
+        show_frames(context.scene, timeline)
+
+
+def _set_playback(context: bpy.types.Context, playing: bool) -> None:
+    if not bpy.app.background and context.screen and context.screen.is_animation_playing != playing:
+        bpy.ops.screen.animation_play()
+
+
+def _pick(character: bpy.types.Collection, index: int) -> None:
+    stored = character.wolfmodel_figure
+    stored.active_clip = index
+    if 0 <= index < len(stored.clips) and longest_frames(stored.clips[index], character):
+        play(bpy.context, character, index)
+        _set_playback(bpy.context, True)
+
+
+_register_operators, _unregister_operators = bpy.utils.register_classes_factory(
+    (SwitchSkin, AttachToTag, PlayClip, StopClips, AddClip, RemoveClip, ChooseClips, SplitClips)
+)
+
+
+def register() -> None:
+    _register_operators()
+    bpy.types.Collection.wolfmodel_clip = IntProperty(
+        name="Clip",
+        description="Pick a clip to play it",
+        options=set(),
+        get=lambda character: character.wolfmodel_figure.active_clip,
+        set=_pick,
+    )
+
+
+def unregister() -> None:
+    del bpy.types.Collection.wolfmodel_clip
+    _unregister_operators()

@@ -1,0 +1,89 @@
+"""Writing a character back to the game, and chosen clips back to back."""
+
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..compat import RELATIVE_PATH
+from ..exporter.character import CharacterExport, character_export, part_with_clips
+from ..exporter.checking import check_files, check_package
+from ..exporter.review import Note
+from ..ffi.game import save_package
+from ..ffi.library import ModelError
+from ..scene.characters import active_character, active_part
+from ..stored.export_settings import ENGINES, command_word
+from .character_tools import OnChosenClips
+from .notes import announce
+from .reporting import Reporting
+
+
+class _Export(Reporting):
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", *RELATIVE_PATH})
+    engine: EnumProperty(name="Engine", items=ENGINES)
+
+    def browse(self, context: bpy.types.Context, name: str) -> set[str]:
+        self.filepath = str(Path(self.filepath).parent / name) if self.filepath else name
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def destination(self) -> Path:
+        if not self.filepath:
+            raise ModelError("nowhere to write was named; give a file path")
+        return Path(bpy.path.abspath(self.filepath))
+
+    def engine_word(self) -> str:
+        return "" if self.engine == "ANY" else command_word(self.engine)
+
+    def tell(self, export: CharacterExport, destination: Path, findings: Iterable[Note]) -> None:
+        summary = f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}"
+        announce(self, export.context, summary, list(dict.fromkeys([*map(Note, export.warnings), *findings])))
+
+
+class ExportCharacter(_Export, bpy.types.Operator):
+    """Write every part to its game path, with its .skin, into a .pk3 or a folder"""
+
+    bl_idname = "export_scene.wolfmodel_character"
+    bl_label = "Export Character"
+
+    filter_glob: StringProperty(default="*.pk3", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return self.browse(context, f"zz_{bpy.path.clean_name(active_character(context).name)}.pk3")  # last, so it wins
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.prop(self, "engine")
+        self.layout.label(text="A name without .pk3 is a folder.")
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        destination, character = self.destination(), active_character(context)
+        with character_export(context, character, self.engine_word()) as export:
+            export.add_parts()
+        save_package(export.files, destination)
+        self.tell(export, destination, check_package(character, export.files, destination, export.engine))
+
+
+class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
+    """Write the model with only the ticked clips, back to back, and beside it the list that matches"""
+
+    bl_idname = "export_scene.wolfmodel_clips"
+    bl_label = "Export Clips"
+
+    filter_glob: StringProperty(default="*.md3;*.mdc;*.mds;*.mdm;*.mdx", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        part = part_with_clips(active_character(context), active_part(context))
+        return self.browse(context, PurePosixPath(part.wolfmodel_part.path).name or f"{part.name}.mds")
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        file, character = self.destination(), active_character(context)
+        clips = self.chosen_clips(character)
+        with character_export(context, character, self.engine_word()) as export:
+            export.add_clips(part_with_clips(character, active_part(context)), file, clips)
+        save_package(export.files, file.parent)
+        self.tell(export, file.parent, check_files(character, export.files, file.parent, export.engine))
+
+
+register, unregister = bpy.utils.register_classes_factory((ExportCharacter, ExportClips))

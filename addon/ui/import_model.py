@@ -1,0 +1,78 @@
+"""File > Import."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
+from bpy_extras.io_utils import ImportHelper
+
+from ..compat import RELATIVE_PATH
+from ..ffi.library import ModelError
+from ..importer.file import import_model
+from ..importer.job import ImportOptions
+from ..importer.model import present
+from ..importer.shape_keys import MOST_RELATIVE_KEYS
+
+EXTENSIONS = (".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag")
+
+_KEYS = (
+    ("AUTO", "Automatic", f"Relative up to {MOST_RELATIVE_KEYS} frames, and absolute above"),
+    ("RELATIVE", "Relative", "An edit to the Basis reaches every frame, and glTF export animates"),
+    ("ABSOLUTE", "Absolute", "Plays faster, but an edit reaches one frame"),
+)
+
+
+class ImportSettings:
+    game_dir: StringProperty(name="Game Folder", description="Where textures and skins are; empty works it out")
+    skin: StringProperty(name="Skin", description="The skin to show, such as blue; empty takes the default")
+    weld: BoolProperty(name="Weld Seams", description="Join vertices that never part, so that edits do not tear seams")
+    keys: EnumProperty(name="Shape Keys", description="How MD3 and MDC frames are held", items=_KEYS)
+
+
+class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
+    """Import an MDS, MDC, MD3, MDM, MDX or TAG file"""
+
+    bl_idname = "import_scene.wolfmodel"
+    bl_label = "Import Model"
+    bl_options = {"UNDO", "PRESET"}
+
+    filter_glob: StringProperty(default=";".join(f"*{extension}" for extension in EXTENSIONS), options={"HIDDEN"})
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
+    files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"})
+    mdx_path: StringProperty(name="MDX", description="An MDM's skeleton; empty looks for one", options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(self.invoke_popup(context))
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        for name in ("weld", "keys", "skin", "game_dir", "mdx_path"):
+            self.layout.prop(self, name)
+
+    def _paths(self) -> list[str]:
+        folder = Path(bpy.path.abspath(self.directory))
+        return [str(folder / file.name) for file in self.files if file.name] or [bpy.path.abspath(self.filepath)]
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        mdx_path, game_dir = bpy.path.abspath(self.mdx_path), bpy.path.abspath(self.game_dir)
+        options = ImportOptions(mdx_path, game_dir, self.skin, self.weld, self.keys)
+        imported = []
+        # An MDX plays on the active armature, so it comes after the model that was chosen with it.
+        for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
+            try:
+                imported.append(import_model(context, path, options))
+            except ModelError as error:
+                self.report({"ERROR"}, str(error))
+                continue
+            if imported[-1].armature:
+                context.view_layer.objects.active = imported[-1].armature
+            for warning in imported[-1].warnings:
+                self.report({"WARNING"}, f"{Path(path).name}: {warning}")
+        if not imported:
+            return {"CANCELLED"}
+        present(context, imported)
+        return {"FINISHED"}
+
+
+register, unregister = bpy.utils.register_classes_factory((ImportModel,))

@@ -1,0 +1,102 @@
+"""The panel's small operators: Add Tag, Export Again and Check."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import StringProperty
+
+from ..exporter.model import make_model
+from ..exporter.review import review
+from ..exporter.settings import job_of_settings
+from ..ffi.library import ModelError
+from ..importer.tags import new_tag
+from ..scene.models import activate, active_model
+from ..stored.names import remember_name
+from .export_model import export_and_report
+from .notes import announce
+
+
+def _parent_to_selection(tag: bpy.types.Object, parent: bpy.types.Object) -> None:
+    """A mesh's shape keys move its vertices and not the object, so a tag on one follows the chosen vertices."""
+    if parent.type == "ARMATURE" and parent.data.bones.active:
+        tag.parent, tag.parent_type, tag.parent_bone = parent, "BONE", parent.data.bones.active.name
+    elif parent.type == "MESH" and parent.mode == "EDIT":
+        parent.update_from_editmode()
+        chosen = [vertex.index for vertex in parent.data.vertices if vertex.select]
+        if len(chosen) in (1, 3):
+            tag.parent, tag.parent_type = parent, "VERTEX" if len(chosen) == 1 else "VERTEX_3"
+            tag.parent_vertices = [*chosen, 0, 0][:3]
+
+
+class AddTag(bpy.types.Operator):
+    """Add a tag at the 3D cursor. It follows the active bone, or one or three vertices selected in Edit Mode"""
+
+    bl_idname = "wolfmodel.add_tag"
+    bl_label = "Add Tag"
+    bl_options = {"REGISTER", "UNDO"}
+
+    name: StringProperty(name="Name", default="tag_weapon")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self))
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if self.name.strip().lower() in {"", "tag_"}:
+            self.report({"ERROR"}, "a tag needs a name, such as tag_weapon")
+            return {"CANCELLED"}
+        name = self.name if self.name.lower().startswith("tag_") else f"tag_{self.name}"
+        tag, parent = new_tag(name), context.view_layer.objects.active
+        remember_name(tag, name)
+        active_model(context).objects.link(tag)
+        if parent and parent.select_get():
+            _parent_to_selection(tag, parent)
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        context.view_layer.update()
+        tag.matrix_parent_inverse = tag.matrix_world.inverted_safe()
+        tag.matrix_basis = context.scene.cursor.matrix
+        for item in list(context.view_layer.objects.selected):
+            item.select_set(False)
+        tag.select_set(True)
+        context.view_layer.objects.active = tag
+        return {"FINISHED"}
+
+
+class ExportAgain(bpy.types.Operator):
+    """Export this model as it was last exported; the first time, ask where"""
+
+    bl_idname = "wolfmodel.export_again"
+    bl_label = "Export Again"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        collection = active_model(context)
+        last = collection.wolfmodel.last_export
+        if last.filepath:
+            return export_and_report(self, context, last, collection if last.scope == "COLLECTION" else None)
+        activate(context, collection)
+        bpy.ops.export_scene.wolfmodel("INVOKE_DEFAULT", scope="COLLECTION")
+        return {"FINISHED"}
+
+
+class CheckModel(bpy.types.Operator):
+    """List what would fail in the game if this model were exported now"""
+
+    bl_idname = "wolfmodel.check"
+    bl_label = "Check"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        collection = active_model(context)
+        stored = collection.wolfmodel
+        path = Path(bpy.path.abspath(stored.last_export.filepath) or stored.path or "model.md3")
+        try:
+            job = job_of_settings(context, stored.last_export, collection, path.suffix)
+            with make_model(context, job) as model:
+                notes = review(model, path, job)
+        except ModelError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        announce(self, context, f"Checked {collection.name}: {len(notes) or 'nothing'} to note", notes)
+        return {"FINISHED"}
+
+
+register, unregister = bpy.utils.register_classes_factory((AddTag, ExportAgain, CheckModel))

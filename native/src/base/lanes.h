@@ -1,0 +1,59 @@
+/* A point in one vector register, for loops that go point by point and that compilers do not vectorise on their own.
+ * Each lane rounds exactly as a float does. The fourth is spare, and holds any finite number. */
+#ifndef WM_LANES_H
+#define WM_LANES_H
+
+#include "base/maths.h"
+
+#include <string.h>
+
+typedef float wm_lanes __attribute__((vector_size(16)));
+
+/* Reads the float after `point` too, so there must be one. */
+static inline wm_lanes wm_load_lanes(const wm_vec3 *point)
+{
+    wm_lanes lanes;
+    memcpy(&lanes, point, sizeof lanes);
+    return lanes;
+}
+
+typedef int64_t wm_longs __attribute__((vector_size(16)));
+typedef int32_t wm_ints __attribute__((vector_size(16)));
+typedef int16_t wm_shorts __attribute__((vector_size(16)));
+typedef uint8_t wm_bytes __attribute__((vector_size(16)));
+
+/* Four int16_t. Widening by doubling each and shifting needs no more than SSE2. */
+static inline wm_lanes wm_lanes_of_shorts(const void *four)
+{
+    int64_t bits;
+    memcpy(&bits, four, sizeof bits);
+    wm_shorts s = (wm_shorts)(wm_longs){bits};
+    return __builtin_convertvector((wm_ints)(wm_shorts){s[0], s[0], s[1], s[1], s[2], s[2], s[3], s[3]} >> 16,
+                                   wm_lanes);
+}
+
+/* Three uint8_t of four. Each lane keeps its own byte where it lies, and a power of two scales it down. */
+static inline wm_lanes wm_lanes_of_bytes(const void *four)
+{
+    int32_t bits;
+    memcpy(&bits, four, sizeof bits);
+    wm_ints in_place = (wm_ints){bits, bits, bits, bits} & (wm_ints){0xff, 0xff00, 0xff0000, 0};
+    return __builtin_convertvector(in_place, wm_lanes) * (wm_lanes){1, 0x1p-8f, 0x1p-16f, 0};
+}
+
+static inline void wm_store_lanes(wm_vec3 *point, wm_lanes lanes)
+{
+    memcpy(point, &lanes, 2 * sizeof(float)); /* GCC takes a copy of three through the stack */
+    point->z = lanes[2];
+}
+
+/* For filling an array in order. All four lanes go in one store while there is a next point to overwrite the spare. */
+static inline void wm_fill_lanes(wm_vec3 *points, size_t index, size_t count, wm_lanes lanes)
+{
+    if (index + 1 < count)
+        memcpy(&points[index], &lanes, sizeof lanes);
+    else
+        wm_store_lanes(&points[index], lanes);
+}
+
+#endif

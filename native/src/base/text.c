@@ -1,0 +1,68 @@
+#include "base/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+wm_name wm_name_of_field(const char field[WM_NAME_SIZE])
+{
+    wm_name name = {0};
+    memcpy(name.stored, field, WM_NAME_SIZE);
+    wm_text_escape(name.text, sizeof name.text, name.stored);
+    return name;
+}
+
+bool wm_name_set(wm_name *name, const char *text)
+{
+    if (strcmp(name->text, text) == 0)
+        return true;
+    char field[WM_NAME_SIZE] = {0};
+    if (snprintf(field, sizeof field, "%s", text) >= WM_NAME_SIZE)
+        return false;
+    *name = wm_name_of_field(field);
+    return true;
+}
+
+/* The size of the printable UTF-8 character at `text`, or 0. */
+static size_t printable_size(const unsigned char *text)
+{
+    static const uint32_t smallest[] = {0, 0, 0xa0, 0x800, 0x10000};
+    if (text[0] < 0xc0 || text[0] > 0xf4)
+        return text[0] >= ' ' && text[0] < 0x7f;
+    size_t size = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    uint32_t code = text[0] & (0x7fu >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fu);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069); /* or breaks it */
+    return code >= smallest[size] && code <= 0x10ffff && !surrogate && !reorders_text ? size : 0;
+}
+
+void wm_text_escape(char *out, size_t out_size, const char *bytes)
+{
+    const unsigned char *next = (const unsigned char *)bytes;
+    size_t used = 0;
+    while (*next) {
+        size_t size = printable_size(next);
+        size_t needed = size ? size : 4;
+        if (needed >= out_size - used)
+            break;
+        if (size)
+            memcpy(out + used, next, size);
+        else
+            snprintf(out + used, needed + 1, "\\x%02x", *next);
+        used += needed;
+        next += size ? size : 1;
+    }
+    out[used] = '\0';
+}
+
+bool wm_equal_ignoring_case(const char *a, const char *b)
+{
+    while (*a && wm_lower(*a) == wm_lower(*b))
+        a++, b++;
+    return wm_lower(*a) == wm_lower(*b);
+}

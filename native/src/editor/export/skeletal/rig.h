@@ -1,0 +1,116 @@
+/* A skeleton as it was sampled, and making an MDS, MDM or MDX of it.
+ * "Bones" are the editor's, controls included. "Joints" are what becomes a bone in the file. */
+#ifndef WM_RIG_H
+#define WM_RIG_H
+
+#include "editor/export/plan.h"
+#include "editor/import/skeleton.h"
+
+/* How near to the viewport a skeletal export is to be. Past this it says so. */
+#define WM_RIG_TOLERANCE 0.02f
+#define WM_RIG_TAG_TOLERANCE ((float)(0.05 * WM_DEGREE))
+/* A length that varies by no more than this can be stored as a constant one. */
+#define WM_STEADY 0.01f
+
+typedef struct wm_rig_bone {
+    const char *name;
+    uint32_t parent, source; /* or WM_NONE; no two have one source */
+    uint32_t flags;
+    float torso_weight;
+    wm_transform bind; /* the file's bone at rest, in model space */
+    wm_transform axes; /* the same in the space of the editor's bone, with any scale at rest undone */
+} wm_rig_bone;
+
+typedef struct wm_rig_frame {
+    int32_t number;
+    wm_transform *bones; /* in model space, with the file's axes; scaled where the editor's are */
+    wm_transform *tags;
+} wm_rig_frame;
+
+/* The worst of something over the frames. */
+typedef struct wm_worst {
+    float error;
+    int32_t number;
+} wm_worst;
+
+static inline void wm_note_error(wm_worst *worst, float error, int32_t number)
+{
+    if (error > worst->error)
+        *worst = (wm_worst){error, number};
+}
+
+typedef struct wm_rig {
+    const wm_model *source; /* of the bones and their motion, or NULL */
+    uint32_t bone_count; /* the last stands for the skeleton as a whole, and holds the vertices that have no weight */
+    wm_rig_bone *bones;
+    uint32_t *tag_bones; /* each tag's, or WM_NONE */
+    wm_worst *strays;    /* each mesh: how far it is from where its bones put it */
+    uint32_t frame_count;
+    wm_rig_frame *frames;
+} wm_rig;
+
+/* Where `bones` put a vertex with these weights. */
+static inline wm_vec3 wm_blend_weights(const wm_weight *weights, uint32_t count, const wm_transform *bones)
+{
+    wm_vec3 sum = {0};
+    for (uint32_t w = 0; w < count; w++)
+        sum = wm_add(sum, wm_scale(wm_apply(&bones[weights[w].bone], weights[w].offset), weights[w].weight));
+    return sum;
+}
+
+typedef struct wm_joint {
+    const char *name;        /* NULL for a link, which only lets its child's distance vary */
+    uint32_t bone;           /* the bone that it follows; WM_NONE for a link, a spacer or an MDS tag */
+    uint32_t parent, source; /* or WM_NONE */
+    bool is_tag;             /* of an MDS, so stored transposed */
+    bool has_weights;
+    float torso_weight;
+    wm_transform *track; /* a frame each, without scale */
+} wm_joint;
+
+typedef struct wm_rigger {
+    const wm_export *exporting;
+    const wm_rig *rig;
+    wm_model *model; /* an MDX is made as an MDM, so that its bounds hold the meshes */
+    wm_surface_plan *plans;
+    uint32_t *tag_order; /* each of the model's tags: the export's */
+    uint32_t joint_count;
+    wm_joint *joints;        /* in the file's order, once chosen */
+    uint32_t *bone_joints;   /* each bone's, or WM_NONE if it is left out */
+    uint32_t *source_joints; /* each of WM_MAX_BONES imported bones: the same */
+    bool same_skeleton;      /* every joint of the source has its place, parent and torso weight */
+    const char *displaced;   /* a bone that was moved at rest while its vertices stayed, or NULL */
+    bool *keep_bounds;       /* each frame's flag */
+    wm_arena scratch;
+    wm_error *err;
+} wm_rigger;
+
+static inline const wm_bone *wm_stored_bone(const wm_rigger *r, const wm_joint *joint)
+{
+    const wm_model *source = r->rig->source;
+    return source && joint->source < source->skeleton.bone_count ? &source->skeleton.bones[joint->source] : NULL;
+}
+
+/* The tag as it was imported, or NULL. */
+static inline const wm_tag *wm_stored_tag(const wm_rigger *r, uint32_t tag)
+{
+    const wm_import *source = r->exporting->source;
+    uint32_t index = r->exporting->tags[r->tag_order[tag]].source_tag;
+    return index != WM_NONE && source->model->format == r->model->format ? &source->model->tags[index] : NULL;
+}
+
+/* The least and the greatest distance between a joint and `track`. */
+void wm_distance_range(const wm_rigger *r, const wm_transform *track, uint32_t joint, float *least, float *greatest);
+
+/* The steps of wm_finish_rig, in order. The first also gives each of the model's tags its bone. */
+wm_status wm_choose_joints(wm_rigger *r);
+wm_status wm_encode_joints(wm_rigger *r);
+wm_status wm_reconcile_skins(wm_rigger *r);
+/* Sets the encoding error, and warns of what the format could not hold. */
+wm_status wm_measure_rig(wm_rigger *r);
+
+/* wm_export_finish for a skeletal format. */
+wm_status wm_finish_rig(const wm_export *exporting, wm_format format, wm_engine engine, uint32_t flags,
+                        wm_model **model, wm_error *err);
+
+#endif

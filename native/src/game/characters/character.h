@@ -1,0 +1,70 @@
+/* A character, a weapon or a lone model: a tree of loaded parts, with their skins, materials and clips. */
+#ifndef WM_CHARACTER_H
+#define WM_CHARACTER_H
+
+#include "game/characters/related_files.h"
+#include "game/text/shader.h"
+#include "game/text/skin.h"
+#include "model/model.h"
+
+typedef struct wm_part {
+    const char *role, *path, *mdx;
+    wm_model *model;
+    wm_skin skin;
+    const struct wm_part *parent;
+    const char *tag;
+    int32_t tag_index;
+    wm_motion motion;
+    bool hidden;
+    uint32_t *materials; /* for each surface, an index into the character's */
+} wm_part;
+
+typedef struct wm_skin_choice {
+    const char *wanted, *preferred; /* either may be NULL; only a wanted skin is missed */
+    const char *name;               /* of the one used; NULL for none */
+    wm_skin_choices all;
+} wm_skin_choice;
+
+typedef struct wm_character {
+    wm_lookup lookup; /* has the warnings */
+    const char *kind, *name;
+    const char *chosen; /* the model that the user named, which stands for its twin of the other extension */
+    wm_skin_choice skin, head_skin;
+    float scale;
+    uint32_t part_count;
+    wm_part parts[WM_MAX_PARTS]; /* parents first */
+    wm_clip_table clips;
+    uint32_t material_count, missing_count;
+    wm_material *materials;
+    const char **missing_textures;
+} wm_character;
+
+/* As wm_game_assemble. Free the character even if this fails. */
+wm_status wm_character_assemble(wm_character *character, wm_game *game, const char *path, const char *skin,
+                                const char *head_skin, uint32_t flags, wm_error *err);
+void wm_character_free(wm_character *character);
+
+/* ---- Steps that the kinds of character share ---- */
+
+/* These load a model, with the game's choice between .mdc and .md3. */
+wm_status wm_character_add_root(wm_character *character, const char *role, const char *path, wm_motion motion,
+                                wm_error *err);
+/* NULL, with a warning, if the part cannot be had. `source` is the word that asked for it, or NULL. */
+wm_part *wm_character_attach(wm_character *character, const wm_part *parent, const char *tag, const char *role,
+                             const char *path, const wm_token *source);
+int32_t wm_part_tag(const wm_part *part, const char *tag);
+
+/* Settles `choice` among `all`: the one wanted, else the one preferred, else "default", else the first.
+ * Returns the skin's path, or NULL. */
+const char *wm_character_choose_skin(wm_character *character, wm_skin_choice *choice, wm_skin_choices all);
+
+/* Each builds nothing, and succeeds, if `path` is not part of such a character. */
+wm_status wm_character_add_player(wm_character *character, const char *path, wm_error *err);
+wm_status wm_character_add_weapon(wm_character *character, const char *path, wm_error *err);
+
+/* Gives every surface its material. */
+void wm_character_add_materials(wm_character *character);
+/* RTCW draws these eyelids only during a blink. */
+bool wm_surface_is_blink(const wm_surface *surface);
+
+#endif

@@ -1,0 +1,376 @@
+#include "game/characters/related_files.h"
+
+#include "model/model.h"
+
+#include <string.h>
+
+/* ---- By name ---- */
+
+const char *wm_model_stem(wm_arena *arena, const char *path)
+{
+    const char *stem = wm_path_stem(arena, path);
+    int length = (int)strlen(stem);
+    bool is_lod = length > 2 && stem[length - 2] == '_' && stem[length - 1] >= '1' && stem[length - 1] <= '3';
+    return is_lod && !wm_format_is_skeletal(wm_format_of_path(path)) ? wm_print(arena, "%.*s", length - 2, stem) : stem;
+}
+
+bool wm_names_model(wm_arena *arena, const wm_token *token, const char *path)
+{
+    if (!token)
+        return false;
+    if (wm_format_is_skeletal(wm_format_of_path(path)) || wm_format_is_skeletal(wm_format_of_path(token->text)))
+        return wm_same_path(token->text, path);
+    return wm_same_path(wm_path_without_extension(arena, token->text), wm_path_without_extension(arena, path));
+}
+
+wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
+{
+    const char *whole = wm_path_beside(arena, path, wm_model_stem(arena, path));
+    const char *suffix = strrchr(wm_path_name(whole), '_');
+    if (!suffix)
+        return (wm_weapon_name){whole, {WM_WEAPON_PART, WM_WEAPON_ITSELF}};
+    const char *base = wm_print(arena, "%.*s", (int)(suffix - whole), whole);
+    if (wm_equal_ignoring_case(suffix, "_hand"))
+        return (wm_weapon_name){base, {WM_WHOLE, 0}};
+    if (wm_equal_ignoring_case(suffix, "_flash"))
+        return (wm_weapon_name){base, {WM_STILL, 0}};
+    if (wm_starts_with(suffix, "_barrel")) {
+        const char *number = suffix + strlen("_barrel");
+        if (!*number || (*number >= '2' && *number <= '0' + WM_WEAPON_ITSELF && !number[1]))
+            return (wm_weapon_name){base, {WM_WEAPON_PART, *number ? (uint32_t)(*number - '1') : 0}};
+    }
+    return (wm_weapon_name){whole, {WM_WEAPON_PART, WM_WEAPON_ITSELF}};
+}
+
+/* ---- By the files that name it ---- */
+
+/* 0 if the file is not wanted; else the higher, the better. */
+typedef int (*file_test)(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin);
+
+static wm_side_file best_file(wm_lookup *lookup, const char *folder, const char *ending, file_test test,
+                              const char *path, const char *skin)
+{
+    wm_listing candidates = wm_list(lookup, folder, WM_BELOW_FOLDER, ending);
+    wm_found best = {0};
+    int best_score = 0;
+    for (size_t c = 0; c < candidates.count && !lookup->arena.failed && (skin || !best.path); c++) {
+        wm_lookup aside = wm_lookup_aside(lookup);
+        wm_side_file file = wm_side_file_read(&aside, &candidates.files[c]);
+        int score = test(&aside, &file, path, skin);
+        wm_lookup_end_aside(lookup, &aside);
+        if (score > best_score) {
+            best_score = score;
+            best = candidates.files[c];
+        }
+    }
+    return wm_side_file_read(lookup, &best);
+}
+
+static bool uses_mdx(const wm_clip *clip, const char *mdx)
+{
+    return clip->mdx && (!mdx || wm_same_path(clip->mdx, mdx));
+}
+
+static bool any_uses_mdx(const wm_clip_table *table, const char *mdx)
+{
+    for (uint32_t c = 0; c < table->count; c++)
+        if (uses_mdx(&table->clips[c], mdx))
+            return true;
+    return false;
+}
+
+static int character_has_model(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin)
+{
+    wm_char_file read = wm_char_file_parse(aside, file);
+    if (!wm_names_model(&aside->arena, read.mesh, path) && !wm_names_model(&aside->arena, read.head, path) &&
+        !wm_names_model(&aside->arena, read.corpse, path))
+        return 0;
+    return skin && read.skin && wm_token_is(read.skin, skin) ? 2 : 1;
+}
+
+static int character_has_animation(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin)
+{
+    (void)skin;
+    wm_char_file read = wm_char_file_parse(aside, file);
+    wm_clip_table group = wm_clips_named_by(aside, read.group, WM_CLIP_LIST_GROUP);
+    return group.path && (wm_same_path(group.path, path) || any_uses_mdx(&group, path));
+}
+
+static int group_has_mdx(wm_lookup *aside, const wm_side_file *file, const char *mdx, const char *skin)
+{
+    (void)skin;
+    wm_clip_table group = wm_clip_table_parse(aside, file, WM_CLIP_LIST_GROUP);
+    return any_uses_mdx(&group, mdx);
+}
+
+static wm_motion motion_in_weapon(wm_arena *arena, const wm_weapon_file *weapon, const char *path)
+{
+    for (uint32_t part = 0; part < WM_WEAPON_ITSELF; part++)
+        if (wm_names_model(arena, weapon->links[part].model, path))
+            return (wm_motion){WM_WEAPON_PART, part};
+    if (wm_names_model(arena, weapon->model, path))
+        return (wm_motion){WM_WEAPON_PART, WM_WEAPON_ITSELF};
+    return (wm_motion){wm_names_model(arena, weapon->hands, path) ? WM_WHOLE : WM_STILL, 0};
+}
+
+static int weapon_has_model(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin)
+{
+    (void)skin;
+    wm_weapon_file read = wm_weapon_file_parse(aside, file);
+    return read.hands && motion_in_weapon(&aside->arena, &read, path).kind != WM_STILL;
+}
+
+static wm_char_file character_where(wm_lookup *lookup, file_test test, const char *path, const char *skin)
+{
+    wm_side_file file = best_file(lookup, "characters", ".char", test, path, skin);
+    return file.path ? wm_char_file_parse(lookup, &file) : (wm_char_file){0};
+}
+
+wm_char_file wm_char_file_with(wm_lookup *lookup, const char *model_path, const char *skin)
+{
+    return character_where(lookup, character_has_model, model_path, skin);
+}
+
+wm_char_file wm_char_file_animated_by(wm_lookup *lookup, const char *path)
+{
+    return character_where(lookup, character_has_animation, path, NULL);
+}
+
+void wm_warn_of_no_char_file(wm_lookup *lookup, const char *mdm_path)
+{
+    wm_warn(&lookup->warnings, "%s: no .char under characters/ names this mesh, so it has no head", mdm_path);
+    wm_listing files = wm_list(lookup, "characters", WM_BELOW_FOLDER, ".char");
+    for (size_t f = 0; f < files.count; f++) {
+        wm_lookup aside = wm_lookup_aside(lookup);
+        wm_side_file file = wm_side_file_read(&aside, &files.files[f]);
+        if (!wm_char_file_parse(&aside, &file).mesh && aside.warnings.count > 0)
+            wm_warn(&lookup->warnings, "%s", aside.warnings.text[0]);
+        wm_lookup_end_aside(lookup, &aside);
+    }
+}
+
+wm_weapon_file wm_weapon_file_with(wm_lookup *lookup, const char *model_path)
+{
+    wm_side_file file = best_file(lookup, "weapons", ".weap", weapon_has_model, model_path, NULL);
+    return file.path ? wm_weapon_file_parse(lookup, &file) : (wm_weapon_file){0};
+}
+
+/* ---- Clips ---- */
+
+wm_clip_table wm_clips_named_by(wm_lookup *lookup, const wm_token *name, wm_clip_list kind)
+{
+    wm_clip_table table = name ? wm_clip_table_load(lookup, name->text, kind) : (wm_clip_table){0};
+    if (name && !table.path)
+        wm_mistake(lookup, name, "there is no file %s, so its clips are missing", name->text);
+    return table;
+}
+
+static wm_clip_table clips_beside(wm_lookup *lookup, const char *path, wm_clip_list kind)
+{
+    return wm_clip_table_load(lookup, wm_path_beside(&lookup->arena, path, wm_clip_list_name(kind)), kind);
+}
+
+wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path)
+{
+    bool quake = lookup->game && lookup->game->engine == WM_ENGINE_Q3 && !wm_ends_with(model_path, ".mds");
+    wm_clip_table table = clips_beside(lookup, model_path, quake ? WM_CLIP_LIST_ANIMATION : WM_CLIP_LIST_WOLFANIM);
+    if (!table.path && !wm_ends_with(model_path, ".mds"))
+        table = clips_beside(lookup, model_path, quake ? WM_CLIP_LIST_WOLFANIM : WM_CLIP_LIST_ANIMATION);
+    if (table.count > 0 && !table.skeletal && wm_ends_with(model_path, ".mds"))
+        wm_warn(&lookup->warnings, "%s:1: the game needs the word SKELETAL here for an MDS body; add it", table.path);
+    return table;
+}
+
+/* An .anim or .aninc of the same name, else the first group that uses it. */
+static wm_clip_table clips_of_mdx(wm_lookup *lookup, const char *mdx)
+{
+    wm_arena *arena = &lookup->arena;
+    const char *bare = wm_path_without_extension(arena, mdx);
+    wm_clip_table table = wm_clip_table_load(lookup, wm_print(arena, "%s.anim", bare), WM_CLIP_LIST_GROUP);
+    /* Wherever the pair was moved to, a group of one animfile beside its MDX means that MDX. */
+    bool is_own = table.count > 0 && wm_same_path(wm_path_name(table.clips[0].mdx), wm_path_name(mdx));
+    const char *named = is_own ? table.clips[0].mdx : mdx;
+    if (!any_uses_mdx(&table, named)) {
+        wm_side_file file = best_file(lookup, "animations", ".anim", group_has_mdx, mdx, NULL);
+        table = file.path ? wm_clip_table_parse(lookup, &file, WM_CLIP_LIST_GROUP)
+                          : wm_clip_table_load(lookup, wm_print(arena, "%s.aninc", bare), WM_CLIP_LIST_INCLUDE);
+    }
+    uint32_t kept = 0;
+    const char *shown = wm_escaped(arena, mdx);
+    for (uint32_t c = 0; c < table.count; c++)
+        if (table.kind == WM_CLIP_LIST_INCLUDE || uses_mdx(&table.clips[c], named)) {
+            table.clips[kept] = table.clips[c];
+            table.clips[kept++].mdx = shown;
+        }
+    table.count = kept;
+    return table;
+}
+
+static const char *first_mdx_of(wm_lookup *lookup, const wm_clip_table *group)
+{
+    const char *mdx = NULL;
+    for (uint32_t c = 0; c < group->count && !mdx; c++)
+        if (c == 0 || group->clips[c].mdx != group->clips[c - 1].mdx)
+            mdx = wm_find(lookup, group->clips[c].mdx).path;
+    return mdx;
+}
+
+wm_clip_table wm_clips_of_mesh(wm_lookup *lookup, const char *mdm_path, const wm_char_file *char_file, const char **mdx)
+{
+    wm_arena *arena = &lookup->arena;
+    wm_clip_table group = wm_clips_named_by(lookup, char_file->group, WM_CLIP_LIST_GROUP);
+    *mdx = wm_find(lookup, wm_print(arena, "%s.mdx", wm_path_without_extension(arena, mdm_path))).path;
+    if (*mdx)
+        return any_uses_mdx(&group, *mdx) ? group : clips_of_mdx(lookup, *mdx);
+    if ((*mdx = first_mdx_of(lookup, &group)))
+        return group;
+
+    wm_listing nearby = wm_list(lookup, wm_path_folder(arena, mdm_path), WM_IN_FOLDER, ".mdx");
+    if (nearby.count > 0)
+        return clips_of_mdx(lookup, *mdx = nearby.files[0].path);
+    wm_side_file file = wm_side_file_at(lookup, "animations/human_base.anim");
+    if (!file.path)
+        file = best_file(lookup, "animations", ".anim", group_has_mdx, NULL, NULL);
+    if (file.path && !group.path)
+        group = wm_clip_table_parse(lookup, &file, WM_CLIP_LIST_GROUP);
+    if ((*mdx = first_mdx_of(lookup, &group)))
+        return group;
+    /* With a broken or missing group, the model can still be posed. */
+    wm_listing bodies =
+        wm_list(lookup, "animations", WM_BELOW_FOLDER, wm_print(arena, "/%s.mdx", wm_path_stem(arena, mdm_path)));
+    return bodies.count > 0 ? clips_of_mdx(lookup, *mdx = bodies.files[0].path) : group;
+}
+
+/* The list that covers an MD3, MDC or MDS, and which of its clips are the model's. */
+static wm_clip_table list_for(wm_lookup *lookup, const char *path, wm_motion *motion)
+{
+    wm_arena *arena = &lookup->arena;
+    const char *stem = wm_model_stem(arena, path);
+    *motion = (wm_motion){WM_WHOLE, 0};
+    if (wm_ends_with(path, ".mds"))
+        return wm_clips_of_player(lookup, path);
+
+    if (wm_starts_with(stem, "head")) {
+        motion->kind = WM_HEAD;
+        wm_char_file char_file = wm_char_file_with(lookup, path, NULL);
+        return char_file.path ? wm_clips_named_by(lookup, char_file.head_clips, WM_CLIP_LIST_HEAD)
+                              : clips_beside(lookup, path, WM_CLIP_LIST_WOLFANIM);
+    }
+    wm_weapon_file weapon = wm_weapon_file_with(lookup, path);
+    if (weapon.path) {
+        *motion = motion_in_weapon(arena, &weapon, path);
+        return wm_clips_named_by(lookup, weapon.clips, WM_CLIP_LIST_WEAPON);
+    }
+    wm_clip_table table = clips_beside(lookup, path, WM_CLIP_LIST_WEAPON);
+    if (table.path) {
+        wm_weapon_name name = wm_weapon_name_of(arena, path);
+        if (wm_find_model(lookup, wm_print(arena, "%s_hand.md3", name.base)).path)
+            *motion = name.motion;
+        else if (wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.mdc").count > 0 ||
+                 wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.md3").count > 0)
+            motion->kind = WM_STILL; /* the list is another model's */
+        return table;
+    }
+    table = wm_clips_of_player(lookup, path);
+    if (wm_starts_with(stem, "lower"))
+        motion->kind = WM_LEGS;
+    else if (wm_starts_with(stem, "upper"))
+        motion->kind = WM_TORSO;
+    else if (table.skeletal ? !wm_starts_with(stem, "body")
+                            : wm_find_model(lookup, wm_path_beside(arena, path, "lower.md3")).path != NULL)
+        motion->kind = WM_STILL;
+    return table;
+}
+
+wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx)
+{
+    const char *unwanted;
+    mdx = mdx ? mdx : &unwanted;
+    *mdx = NULL;
+    if (wm_ends_with(path, ".mdx"))
+        return clips_of_mdx(lookup, path);
+    if (wm_ends_with(path, ".mdm")) {
+        wm_char_file char_file = wm_char_file_with(lookup, path, NULL);
+        return wm_clips_of_mesh(lookup, path, &char_file, mdx);
+    }
+    wm_motion motion;
+    wm_clip_table all = list_for(lookup, path, &motion), own = all;
+    own.count = 0;
+    own.clips = NULL;
+    for (uint32_t c = 0; c < all.count; c++) {
+        wm_clip moved;
+        bool holds_still = motion.kind == WM_WEAPON_PART && !(all.clips[c].animated_parts >> motion.weapon_part & 1);
+        if (!holds_still && wm_clip_for(&all, c, motion, &moved))
+            WM_APPEND(&lookup->arena, own.clips, own.count, moved);
+    }
+    bool is_anothers = own.count == 0 && all.count > 0;
+    return is_anothers ? (wm_clip_table){0} : own;
+}
+
+/* ---- An MDM's skeleton ---- */
+
+wm_status wm_take_skeleton(wm_lookup *lookup, wm_model *mdm, const char *path, wm_error *err)
+{
+    wm_found found = wm_find(lookup, path);
+    if (!found.path)
+        return wm_not_found(lookup, path, err);
+    wm_model *mdx;
+    wm_status status = wm_found_load(lookup, &found, &mdx, err);
+    if (status == WM_OK)
+        status = wm_fail_in(err, wm_model_set_skeleton(mdm, mdx, err), found.path);
+    wm_model_free(mdx);
+    return status;
+}
+
+static const char *mdx_for(wm_lookup *lookup, const char *mdm_path)
+{
+    const char *mdx;
+    wm_char_file char_file = wm_char_file_with(lookup, mdm_path, NULL);
+    wm_clips_of_mesh(lookup, mdm_path, &char_file, &mdx);
+    return mdx;
+}
+
+wm_status wm_game_find_mdx(const wm_game *game, const char *mdm_path, wm_buffer **mdx_path, wm_error *err)
+{
+    *mdx_path = NULL;
+    wm_lookup lookup = {.game = game};
+    const char *mdx = mdx_for(&lookup, mdm_path);
+    wm_status status =
+        mdx ? wm_buffer_create(mdx, strlen(mdx), mdx_path, err)
+            : wm_fail(err, WM_ERR_NOT_FOUND,
+                      "%s: no MDX was found beside it or in an animation group; name the one that poses it", mdm_path);
+    return wm_lookup_answer(&lookup, status, mdx_path, err);
+}
+
+wm_status wm_game_load_model(const wm_game *game, const char *path, const char *mdx, wm_model **model, wm_error *err)
+{
+    wm_lookup lookup = {.game = game};
+    wm_model *made = NULL;
+    wm_found found = wm_find_named_model(&lookup, path);
+    wm_status status = found.path ? wm_found_load(&lookup, &found, &made, err) : wm_not_found(&lookup, path, err);
+    if (made && made->format == WM_FORMAT_MDM && (mdx = mdx && *mdx ? mdx : mdx_for(&lookup, found.path)))
+        status = wm_take_skeleton(&lookup, made, mdx, err);
+    return wm_model_deliver(wm_lookup_end(&lookup, status, err), made, model);
+}
+
+wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err)
+{
+    wm_status status = wm_clips_create(clips, err);
+    if (status != WM_OK)
+        return status;
+    wm_lookup *lookup = &(*clips)->lookup;
+    lookup->game = game;
+    wm_found found = wm_find_named_model(lookup, path);
+    wm_clip_table *table = &(*clips)->table;
+    *table = wm_clips_of_model(lookup, found.path ? found.path : path, NULL);
+    /* An archive's names belong to the game, which may be freed first. */
+    table->path = table->path ? wm_print(&lookup->arena, "%s", table->path) : NULL;
+    for (uint32_t c = 0; c < table->count; c++)
+        table->clips[c].file = wm_print(&lookup->arena, "%s", table->clips[c].file);
+    lookup->game = NULL;
+    if (!lookup->arena.failed)
+        return WM_OK;
+    wm_clips_free(*clips);
+    *clips = NULL;
+    return wm_out_of_memory(err);
+}

@@ -1,0 +1,40 @@
+/* What belongs with a model, going by its name and by the files that name it. */
+#ifndef WM_RELATED_FILES_H
+#define WM_RELATED_FILES_H
+
+#include "game/text/definitions.h"
+
+/* Its stem without the _1 of a level of detail. */
+const char *wm_model_stem(wm_arena *arena, const char *path);
+/* True for the two extensions of one model too. `token` may be NULL. */
+bool wm_names_model(wm_arena *arena, const wm_token *token, const char *path);
+
+typedef struct wm_weapon_name {
+    const char *base; /* "models/weapons2/mp40/v_mp40" for each of v_mp40_hand, v_mp40_barrel2 and so on */
+    wm_motion motion; /* of the model that was named, in first person */
+} wm_weapon_name;
+
+wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
+
+/* The .char that has this model as its body or head, with that skin if there is a choice. `skin` may be NULL. */
+wm_char_file wm_char_file_with(wm_lookup *lookup, const char *model_path, const char *skin);
+/* The first whose animation group is, or uses, `path`. */
+wm_char_file wm_char_file_animated_by(wm_lookup *lookup, const char *path);
+/* For an MDM that no .char names: says so, with the first mistake of each .char that may have been meant to. */
+void wm_warn_of_no_char_file(wm_lookup *lookup, const char *mdm_path);
+wm_weapon_file wm_weapon_file_with(wm_lookup *lookup, const char *model_path);
+/* The list that a definition names. `name` may be NULL. */
+wm_clip_table wm_clips_named_by(wm_lookup *lookup, const wm_token *name, wm_clip_list kind);
+
+/* The wolfanim.cfg or animation.cfg in a character's folder. */
+wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path);
+/* The clips of an MDM, and its MDX as wm_game_find_mdx gives it, or NULL. `char_file` need not have been found. */
+wm_clip_table wm_clips_of_mesh(wm_lookup *lookup, const char *mdm_path, const wm_char_file *char_file,
+                               const char **mdx);
+/* In the model's own frame numbers. `mdx` may be NULL. */
+wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx);
+
+/* Gives an MDM the skeleton of the MDX at `path`. */
+wm_status wm_take_skeleton(wm_lookup *lookup, wm_model *mdm, const char *path, wm_error *err);
+
+#endif

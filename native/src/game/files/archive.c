@@ -1,0 +1,167 @@
+#include "game/files/archive.h"
+
+#include "base/buffer.h"
+#include "base/system.h"
+#include "game/files/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static voidpf ZCALLBACK lend_file(voidpf file, const void *name, int mode)
+{
+    (void)name, (void)mode;
+    return file;
+}
+
+static int ZCALLBACK keep_file(voidpf opaque, voidpf file)
+{
+    (void)opaque, (void)file;
+    return 0;
+}
+
+zlib_filefunc64_def wm_archive_stream(FILE *file)
+{
+    zlib_filefunc64_def stream;
+    fill_fopen64_filefunc(&stream);
+    stream.opaque = file;
+    stream.zopen64_file = lend_file;
+    stream.zclose_file = keep_file;
+    return stream;
+}
+
+wm_status wm_archive_fail(wm_error *err, const char *problem)
+{
+    return errno == ENOMEM ? wm_out_of_memory(err) : wm_fail(err, WM_ERR_DAMAGED, "%s", problem);
+}
+
+wm_status wm_archive_open(wm_archive *archive, const char *path, wm_error *err)
+{
+    *archive = (wm_archive){.file = wm_system_open(path)};
+    if (!archive->file)
+        return wm_fail(err, WM_ERR_IO, "cannot be read (%s)", strerror(errno));
+    zlib_filefunc64_def stream = wm_archive_stream(archive->file);
+    unz_global_info64 whole;
+    errno = 0;
+    archive->zip = unzOpen2_64(path, &stream);
+    if (!archive->zip || unzGetGlobalInfo64(archive->zip, &whole) != UNZ_OK)
+        return wm_archive_fail(err, "this is not a ZIP archive, or its end is missing; get a fresh copy");
+    archive->entry_count = whole.number_entry;
+    return WM_OK;
+}
+
+void wm_archive_close(wm_archive *archive)
+{
+    if (archive->zip)
+        unzClose(archive->zip);
+    if (archive->file)
+        fclose(archive->file);
+    *archive = (wm_archive){0};
+}
+
+static int by_key(const void *left, const void *right)
+{
+    const wm_entry *a = left, *b = right;
+    int order = strcmp(a->key, b->key);
+    return order ? order : a->position.num_of_file < b->position.num_of_file ? 1 : -1;
+}
+
+static bool index_entry(const char *archive, unzFile zip, wm_index *index, wm_arena *arena, wm_warnings *warnings)
+{
+    char name[WM_MAX_GAME_PATH + 2] = {0}, key[WM_KEY_SIZE];
+    unz_file_info64 facts;
+    wm_entry entry;
+    if (unzGetCurrentFileInfo64(zip, &facts, name, sizeof name - 1, NULL, 0, NULL, 0) != UNZ_OK ||
+        unzGetFilePos64(zip, &entry.position) != UNZ_OK)
+        return false;
+    if (wm_ends_with(name, "/"))
+        return true;
+    bool absolute = wm_starts_with(name, "/") || name[1] == ':';
+    entry.path = absolute || facts.size_filename > WM_MAX_GAME_PATH ? NULL : wm_path_clean(arena, name);
+    if (!entry.path) {
+        wm_warn(warnings, "%s: the entry \"%.80s\" is left out, because its name is too long or leads outside the game",
+                archive, name);
+        return true;
+    }
+    wm_path_key(entry.path, key);
+    entry.key = strcmp(key, entry.path) == 0 ? entry.path : wm_arena_string(arena, key);
+    entry.size = facts.uncompressed_size;
+    WM_APPEND(arena, index->entries, index->count, entry);
+    return true;
+}
+
+wm_index wm_archive_index(const char *path, wm_arena *arena, wm_warnings *warnings)
+{
+    wm_index index = {0};
+    wm_archive archive;
+    wm_error err;
+    wm_status status = wm_archive_open(&archive, path, &err);
+    for (uint64_t e = 0; e < archive.entry_count && status == WM_OK && !arena->failed; e++)
+        if ((e > 0 && unzGoToNextFile(archive.zip) != UNZ_OK) ||
+            !index_entry(path, archive.zip, &index, arena, warnings))
+            status = wm_fail(&err, WM_ERR_DAMAGED, "its list of files is damaged after %zu of them; get a fresh copy",
+                             (size_t)e);
+    wm_archive_close(&archive);
+
+    if (status == WM_ERR_MEMORY)
+        arena->failed = true;
+    else if (status != WM_OK)
+        wm_warn(warnings, "%s: %s", path, err.message);
+    if (index.count > 1)
+        qsort(index.entries, index.count, sizeof *index.entries, by_key);
+    return index;
+}
+
+const wm_entry *wm_index_find(const wm_index *index, const char *key)
+{
+    size_t low = 0, high = index->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(index->entries[middle].key, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < index->count && strcmp(index->entries[low].key, key) == 0 ? &index->entries[low] : NULL;
+}
+
+/* minizip stops at the size that the archive states, so an entry that inflates further fails its checksum. */
+static wm_status inflate_entry(unzFile zip, const wm_entry *entry, wm_buffer *bytes, wm_error *err)
+{
+    unz_file_info64 facts;
+    errno = 0;
+    if (unzGoToFilePos64(zip, &entry->position) != UNZ_OK ||
+        unzGetCurrentFileInfo64(zip, &facts, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+        facts.uncompressed_size != entry->size)
+        return wm_archive_fail(err, "the archive has changed since it was opened; try again");
+    bool encrypted = facts.flag & 1;
+    if (encrypted || (facts.compression_method != 0 && facts.compression_method != Z_DEFLATED))
+        return wm_fail(err, WM_ERR_DAMAGED, "the games cannot unpack this entry; pack it with Deflate and no password");
+    if (unzOpenCurrentFile(zip) != UNZ_OK)
+        return wm_archive_fail(err, "the entry's header is damaged; get a fresh copy of the archive");
+    int size = bytes->size ? unzReadCurrentFile(zip, bytes->data, (unsigned)bytes->size) : 0;
+    if (unzCloseCurrentFile(zip) != UNZ_OK || size != (int)bytes->size)
+        return wm_archive_fail(err, "the entry does not unpack to its stated size and checksum; get a fresh copy of "
+                                    "the archive");
+    return WM_OK;
+}
+
+wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err)
+{
+    *bytes = NULL;
+    if (entry->size > WM_MAX_FILE_SIZE)
+        return wm_fail(err, WM_ERR_LIMIT, "the entry unpacks to %llu MiB, and the limit is %u MiB",
+                       (unsigned long long)((entry->size - 1) >> 20) + 1, WM_MAX_FILE_SIZE >> 20);
+    wm_archive archive;
+    wm_status status = wm_archive_open(&archive, path, err);
+    if (status == WM_OK)
+        status = wm_buffer_create(NULL, entry->size < most ? (size_t)entry->size : most, bytes, err);
+    if (status == WM_OK)
+        status = inflate_entry(archive.zip, entry, *bytes, err);
+    wm_archive_close(&archive);
+    if (status != WM_OK) {
+        wm_buffer_free(*bytes);
+        *bytes = NULL;
+    }
+    return status;
+}

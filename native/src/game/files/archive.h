@@ -1,0 +1,44 @@
+/* Reading .pk3 archives. */
+#ifndef WM_ARCHIVE_H
+#define WM_ARCHIVE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdio.h>
+#include <unzip.h>
+
+typedef struct wm_entry {
+    const char *path, *key; /* see wm_path_clean and wm_path_key */
+    uint64_t size;
+    unz64_file_pos position;
+} wm_entry;
+
+/* Sorted by key. Of entries with one key the last in the archive comes first, since the engines take that one. */
+typedef struct wm_index {
+    size_t count;
+    wm_entry *entries;
+} wm_index;
+
+/* A broken archive gives a warning, and the entries before the damage. */
+wm_index wm_archive_index(const char *path, wm_arena *arena, wm_warnings *warnings);
+const wm_entry *wm_index_find(const wm_index *index, const char *key);
+/* Reads the first `most` bytes, or all of a shorter entry. */
+wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err);
+
+/* Has minizip use a file that the caller opens and closes, so that paths are UTF-8 on every system. */
+zlib_filefunc64_def wm_archive_stream(FILE *file);
+
+typedef struct wm_archive {
+    FILE *file;
+    unzFile zip;
+    uint64_t entry_count;
+} wm_archive;
+
+/* Starts at the first entry. Close it even if this fails. */
+wm_status wm_archive_open(wm_archive *archive, const char *path, wm_error *err);
+void wm_archive_close(wm_archive *archive);
+/* For a minizip call that failed. Clear errno before it: nothing else tells a lack of memory from damage. */
+wm_status wm_archive_fail(wm_error *err, const char *problem);
+
+#endif

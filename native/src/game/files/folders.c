@@ -1,0 +1,447 @@
+/* Which folders and archives make up a game, and in what order. */
+#include "base/system.h"
+#include "game/files/search.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct base_game {
+    const char *name;
+    wm_engine engine; /* any: RTCW, whose single player and multiplayer share the folder */
+    bool loose_first;
+} base_game;
+
+static const base_game base_games[] = {
+    {"main", WM_ENGINE_ANY, false},
+    {"etmain", WM_ENGINE_ET, false},
+    {"baseq3", WM_ENGINE_Q3, false},
+    {"baseoa", WM_ENGINE_Q3, true}, /* OpenArena runs on ioquake3 alone */
+};
+
+static const base_game *base_game_named(const char *name)
+{
+    for (size_t b = 0; b < WM_COUNT_OF(base_games); b++)
+        if (wm_equal_ignoring_case(name, base_games[b].name))
+            return &base_games[b];
+    return NULL;
+}
+
+static bool is_rtcw(wm_engine engine)
+{
+    return engine == WM_ENGINE_RTCW_SP || engine == WM_ENGINE_RTCW_MP;
+}
+
+static bool engine_plays(wm_engine engine, const base_game *base)
+{
+    wm_engine family = is_rtcw(engine) ? WM_ENGINE_ANY : engine == WM_ENGINE_ETLEGACY ? WM_ENGINE_ET : engine;
+    return engine == WM_ENGINE_ANY || family == base->engine;
+}
+
+static bool given(const char *name)
+{
+    return name && *name;
+}
+
+static bool is_folder(const char *path)
+{
+    return wm_system_inspect(path, NULL) == WM_PATH_FOLDER;
+}
+
+/* ---- Looking around on disk ---- */
+
+typedef struct names {
+    wm_arena *arena;
+    bool (*wanted)(const char *name);
+    size_t count;
+    const char **items;
+} names;
+
+static bool keep_name(void *context, const char *name)
+{
+    names *kept = context;
+    if (kept->wanted(name))
+        WM_APPEND(kept->arena, kept->items, kept->count, wm_print(kept->arena, "%s", name));
+    return !kept->arena->failed;
+}
+
+static names names_in(wm_arena *arena, const char *folder, bool (*wanted)(const char *name))
+{
+    names kept = {.arena = arena, .wanted = wanted};
+    wm_system_list(folder, keep_name, &kept);
+    return kept;
+}
+
+static bool names_an_archive(const char *name)
+{
+    return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
+}
+
+static bool names_game_data(const char *name)
+{
+    return names_an_archive(name) || wm_equal_ignoring_case(name, "models");
+}
+
+static bool names_a_base_game(const char *name)
+{
+    return base_game_named(name) != NULL;
+}
+
+/* The base games directly in `folder`. "main" is a common name, so they must hold something of a game too. */
+static names base_games_in(wm_arena *arena, const char *folder, wm_engine engine)
+{
+    names named = names_in(arena, folder, names_a_base_game), found = {.arena = arena};
+    for (int fitting = 1; fitting >= 0 && found.count == 0; fitting--)
+        for (const base_game *base = base_games; base < base_games + WM_COUNT_OF(base_games); base++)
+            for (size_t n = 0; n < named.count; n++) {
+                if (base_game_named(named.items[n]) != base || (fitting && !engine_plays(engine, base)))
+                    continue;
+                const char *path = wm_path_join(arena, folder, named.items[n]);
+                if (names_in(arena, path, names_game_data).count > 0)
+                    WM_APPEND(arena, found.items, found.count, path);
+            }
+    return found;
+}
+
+static const char *resolved(wm_arena *arena, const char *path)
+{
+    char real[WM_PATH_SIZE];
+    return wm_print(arena, "%s", wm_system_resolve(path, real) ? real : path);
+}
+
+/* Follows a link only where ".." needs it, since a game's folders may be links to elsewhere. */
+static const char *absolute(wm_arena *arena, const char *path)
+{
+    bool has_drive = path[0] && path[1] == ':';
+    size_t root = has_drive ? 2 + strspn(path + 2, "/\\") : strspn(path, "/\\");
+    const char *whole = root ? wm_print(arena, "%.*s", (int)root, path) : resolved(arena, ".");
+    for (path += root; *path && strlen(whole) < WM_PATH_SIZE; path += strspn(path, "/\\")) {
+        const char *step = wm_print(arena, "%.*s", (int)strcspn(path, "/\\"), path);
+        path += strcspn(path, "/\\");
+        if (strcmp(step, ".") != 0)
+            whole = wm_path_join(arena, whole, step);
+        if (strcmp(step, "..") == 0)
+            whole = resolved(arena, whole);
+    }
+    return whole;
+}
+
+/* NULL at the top. */
+static const char *parent_of(wm_arena *arena, const char *path)
+{
+    const char *parent = wm_path_folder(arena, path);
+    return *parent && strlen(parent) < strlen(path) ? parent : NULL;
+}
+
+static bool is_top_folder_of_a_game(const char *path)
+{
+    static const char *const others[] = {"animations", "characters", "gfx", "scripts", "textures", "weapons"};
+    const char *name = wm_path_name(path);
+    /* Under models/, those names are used again. */
+    for (size_t o = 0; o < WM_COUNT_OF(others); o++)
+        if (wm_equal_ignoring_case(name, others[o])) {
+            char inner[2][32];
+            snprintf(inner[0], sizeof *inner, "/models/%s", name);
+            snprintf(inner[1], sizeof *inner, "/models/players/%s", name);
+            return !wm_ends_with(path, inner[0]) && !wm_ends_with(path, inner[1]);
+        }
+    return wm_equal_ignoring_case(name, "models");
+}
+
+/* A base game, or a mod beside one. */
+static bool is_installed_game(wm_arena *arena, const char *folder)
+{
+    const char *above = parent_of(arena, folder);
+    return above && names_in(arena, folder, names_game_data).count > 0 &&
+           (names_a_base_game(wm_path_name(folder)) || base_games_in(arena, above, WM_ENGINE_ANY).count > 0);
+}
+
+/* The folder around the absolute path `file` that is a game's or a mod's, or NULL. It is main for
+ * main/models/tank/textures/x, and main/pak0 for main/pak0/models/x, which was unzipped there. */
+static const char *infer_game_folder(wm_arena *arena, const char *file)
+{
+    const char *nearest = NULL;
+    for (const char *child = file, *folder; (folder = parent_of(arena, child)); child = folder) {
+        bool holds_top_folder = child != file && is_top_folder_of_a_game(child);
+        if (is_installed_game(arena, folder))
+            return holds_top_folder || !nearest ? folder : nearest;
+        if (holds_top_folder && !nearest)
+            nearest = folder;
+    }
+    return nearest;
+}
+
+/* The nearest folder around `file` that is one of `known`, else the inferred one. */
+static const char *game_folder_of(wm_arena *arena, const char *file, const names *known)
+{
+    for (const char *folder = file; known->count > 0 && (folder = parent_of(arena, folder));) {
+        const char *real = resolved(arena, folder);
+        for (size_t k = 0; k < known->count; k++)
+            if (strcmp(real, resolved(arena, known->items[k])) == 0)
+                return folder;
+    }
+    return infer_game_folder(arena, file);
+}
+
+/* ---- Choosing the folders ---- */
+
+static void add_folder(names *folders, const char *path)
+{
+    const char *real = resolved(folders->arena, path);
+    for (size_t f = 0; f < folders->count; f++)
+        if (strcmp(real, resolved(folders->arena, folders->items[f])) == 0)
+            return;
+    WM_APPEND(folders->arena, folders->items, folders->count, path);
+}
+
+static void add_base_games(names *folders, const char *install, wm_engine engine)
+{
+    names bases = install ? base_games_in(folders->arena, install, engine) : (names){0};
+    for (size_t b = 0; b < bases.count; b++)
+        add_folder(folders, bases.items[b]);
+}
+
+static const base_game *base_game_among(const names *folders)
+{
+    const base_game *base = NULL;
+    for (size_t f = 0; f < folders->count && !base; f++)
+        base = base_game_named(wm_path_name(folders->items[f]));
+    return base;
+}
+
+static wm_status require_place(const char *path, const char *what, wm_error *err)
+{
+    wm_path_kind kind = wm_system_inspect(path, NULL);
+    if (kind == WM_PATH_FOLDER || (kind == WM_PATH_FILE && (wm_ends_with(path, ".pk3") || wm_ends_with(path, ".zip"))))
+        return WM_OK;
+    return wm_fail(err, kind == WM_PATH_MISSING ? WM_ERR_NOT_FOUND : WM_ERR_ARGUMENT, "%s: %s; choose %s, or a .pk3",
+                   path, kind == WM_PATH_MISSING ? "there is no such folder" : "this is not a folder", what);
+}
+
+static wm_status add_given(names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
+{
+    wm_arena *arena = folders->arena;
+    names below = {.arena = arena};
+    if (given(folder)) {
+        wm_status status = require_place(folder, "the game's folder, such as main, etmain or baseq3", err);
+        if (status != WM_OK)
+            return status;
+        folder = absolute(arena, folder);
+        add_base_games(&below, folder, engine);
+        if (below.count == 0)
+            add_folder(&below, folder);
+    }
+    if (given(mod)) {
+        const char *beside = below.count > 0 ? wm_path_beside(arena, below.items[0], mod) : mod;
+        mod = wm_path_name(mod) == mod && is_folder(beside) ? beside : mod;
+        wm_status status = require_place(mod, "the mod's folder", err);
+        if (status != WM_OK)
+            return status;
+        add_folder(folders, absolute(arena, mod));
+    }
+    for (size_t b = 0; b < below.count; b++)
+        add_folder(folders, below.items[b]);
+    return WM_OK;
+}
+
+/* ---- Ordering what is in them ---- */
+
+/* RTCW sorts its own mode's archives as if their names began with zz. */
+static char sort_letter(const char *name, size_t at, bool rtcw)
+{
+    if (rtcw && at < 2 && (wm_starts_with(name, "sp_") || wm_starts_with(name, "mp_")))
+        return 'Z';
+    return (char)(name[at] >= 'a' && name[at] <= 'z' ? name[at] - 'a' + 'A' : name[at]);
+}
+
+static int descending(const char *a, const char *b, bool rtcw)
+{
+    size_t at = 0;
+    while (a[at] && sort_letter(a, at, rtcw) == sort_letter(b, at, rtcw))
+        at++;
+    int order = (unsigned char)sort_letter(b, at, rtcw) - (unsigned char)sort_letter(a, at, rtcw);
+    return order ? order : strcmp(b, a);
+}
+
+static int in_usual_order(const void *a, const void *b)
+{
+    return descending(*(const char *const *)a, *(const char *const *)b, false);
+}
+
+static int in_rtcw_order(const void *a, const void *b)
+{
+    return descending(*(const char *const *)a, *(const char *const *)b, true);
+}
+
+static void add_source(wm_game *game, const char *path)
+{
+    wm_source source = {.path = wm_print(&game->arena, "%s", path), .is_archive = !is_folder(path)};
+    if (source.is_archive && wm_system_inspect(path, NULL) == WM_PATH_FILE)
+        source.index = wm_archive_index(path, &game->arena, &game->warnings);
+    else if (source.is_archive)
+        wm_warn(&game->warnings, "%s: this is not a file that can be read", path);
+    WM_APPEND(&game->arena, game->sources, game->source_count, source);
+}
+
+static void add_sources(wm_game *game, const names *folders)
+{
+    const base_game *base = base_game_among(folders);
+    if (game->engine == WM_ENGINE_ANY && base)
+        game->engine = base->engine;
+    bool rtcw = is_rtcw(game->engine) || (game->engine == WM_ENGINE_ANY && base);
+    bool loose_first = game->engine == WM_ENGINE_ETLEGACY || (base && base->loose_first);
+    const char *skipped = game->engine == WM_ENGINE_RTCW_SP ? "mp_" : "sp_";
+
+    for (size_t f = 0; f < folders->count; f++) {
+        const char *folder = folders->items[f];
+        names archives = names_in(folders->arena, folder, names_an_archive);
+        if (archives.count > 1)
+            qsort(archives.items, archives.count, sizeof *archives.items, rtcw ? in_rtcw_order : in_usual_order);
+        if (loose_first)
+            add_source(game, folder);
+        for (size_t a = 0; a < archives.count; a++)
+            if (!is_rtcw(game->engine) || !wm_starts_with(archives.items[a], skipped))
+                add_source(game, wm_path_join(folders->arena, folder, archives.items[a]));
+        if (!loose_first)
+            add_source(game, folder);
+    }
+}
+
+/* ---- Opening ---- */
+
+/* Makes the game path of `file` give that very file, and says so if the game would load another. */
+static void pin(wm_game *game, wm_lookup *lookup, const char *file, const char *folder, const char *path)
+{
+    char key[WM_KEY_SIZE];
+    wm_path_key(path, key);
+    wm_found opened = {wm_print(&game->arena, "%s", path), wm_print(&game->arena, "%s", key), game->sources,
+                       .file = wm_print(&game->arena, "%s", file)};
+    wm_system_inspect(file, &opened.size);
+    const char *real = resolved(&lookup->arena, folder);
+    for (uint32_t s = 0; s < game->source_count; s++)
+        if (!game->sources[s].is_archive && strcmp(real, resolved(&lookup->arena, game->sources[s].path)) == 0)
+            opened.source = &game->sources[s];
+
+    wm_found winner = wm_find(lookup, path);
+    if (winner.path && winner.source != opened.source)
+        wm_warn(&game->warnings, "%s: the game would load %s instead, which comes earlier in its search", file,
+                wm_found_label(lookup, &winner));
+    game->opened = opened;
+}
+
+static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder, const char *mod, const char *file,
+                           wm_error *err)
+{
+    wm_arena *arena = &lookup->arena;
+    wm_path_kind kind = given(file) ? wm_system_inspect(file, NULL) : WM_PATH_MISSING;
+    const char *path = file, *home = NULL;
+    /* A folder is looked at as a file in it would be. */
+    const char *inside = kind == WM_PATH_MISSING  ? NULL
+                         : kind == WM_PATH_FOLDER ? wm_path_join(arena, absolute(arena, file), "-")
+                                                  : absolute(arena, file);
+    if (inside && !given(folder) && given(mod) && !is_folder(mod))
+        folder = infer_game_folder(arena, inside); /* for the mod's name to be beside */
+
+    names named = {.arena = arena}, folders = {.arena = arena};
+    wm_status status = add_given(&named, folder, mod, game->engine, err);
+    if (status != WM_OK)
+        return status;
+    if (inside) {
+        home = game_folder_of(arena, inside, &named);
+        home = home && wm_path_clean(arena, inside + strlen(home)) ? home : wm_path_folder(arena, inside);
+        path = wm_path_clean(arena, inside + strlen(home));
+        path = kind == WM_PATH_FOLDER && path ? wm_path_folder(arena, path) : path;
+        /* The file's own folder goes on top, unless it is the base game or was named. */
+        size_t count = named.count;
+        add_folder(&named, home);
+        if (named.count > count && (!names_a_base_game(wm_path_name(home)) || !given(mod)))
+            add_folder(&folders, home);
+    }
+    for (size_t n = 0; n < named.count; n++)
+        add_folder(&folders, named.items[n]);
+    if (folders.count == 0)
+        return given(file) ? wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such file", file)
+                           : wm_fail(err, WM_ERR_ARGUMENT, "no game folder was given");
+    const char *lowest = folders.items[folders.count - 1];
+    if (!base_game_among(&folders) && is_folder(lowest) && names_in(arena, lowest, names_game_data).count > 0)
+        add_base_games(&folders, parent_of(arena, lowest), game->engine);
+
+    add_sources(game, &folders);
+    game->opened_path = wm_escaped(&game->arena, path ? path : "");
+    if (kind != WM_PATH_MISSING && kind != WM_PATH_FOLDER && path && !game->arena.failed)
+        pin(game, lookup, file, home, path);
+    return WM_OK;
+}
+
+wm_status wm_game_open(const char *folder, const char *mod_folder, const char *file, wm_engine engine, wm_game **game,
+                       wm_error *err)
+{
+    *game = NULL;
+    if (engine > WM_ENGINE_ETLEGACY)
+        return wm_fail(err, WM_ERR_ARGUMENT, "there is no engine number %u", engine);
+    wm_game *made = calloc(1, sizeof *made);
+    if (!made)
+        return wm_out_of_memory(err);
+    made->engine = engine;
+    wm_lookup lookup = {.game = made};
+    wm_status status = open_game(made, &lookup, folder, mod_folder, file, err);
+    for (uint32_t s = 0; s < made->source_count; s++)
+        made->sources[s].shown_path = wm_escaped(&made->arena, made->sources[s].path);
+    lookup.arena.failed |= made->arena.failed;
+    status = wm_lookup_end(&lookup, status, err);
+    if (status == WM_OK)
+        *game = made;
+    else
+        wm_game_free(made);
+    return status;
+}
+
+void wm_game_free(wm_game *game)
+{
+    if (!game)
+        return;
+    wm_arena_free(&game->shader_arena);
+    wm_arena_free(&game->arena);
+    free(game);
+}
+
+const char *wm_game_opened_path(const wm_game *game)
+{
+    return game->opened_path;
+}
+
+uint32_t wm_game_source_count(const wm_game *game)
+{
+    return game->source_count;
+}
+
+const char *wm_game_source(const wm_game *game, uint32_t source)
+{
+    return source < game->source_count ? game->sources[source].shown_path : "";
+}
+
+uint32_t wm_game_warning_count(const wm_game *game)
+{
+    return game->warnings.count;
+}
+
+const char *wm_game_warning(const wm_game *game, uint32_t warning)
+{
+    return warning < game->warnings.count ? game->warnings.text[warning] : "";
+}
+
+wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **path, wm_error *err)
+{
+    *path = NULL;
+    wm_lookup lookup = {.game = game};
+    wm_arena *arena = &lookup.arena;
+    names known = {.arena = arena};
+    for (uint32_t s = 0; game && s < game->source_count; s++)
+        if (!game->sources[s].is_archive)
+            WM_APPEND(arena, known.items, known.count, game->sources[s].path);
+    const char *whole = absolute(arena, file), *folder = game_folder_of(arena, whole, &known);
+    const char *clean = folder ? wm_path_clean(arena, whole + strlen(folder)) : NULL;
+    wm_status status = clean && !arena->failed
+                           ? wm_buffer_create(clean, strlen(clean), path, err)
+                           : wm_fail(err, WM_ERR_NOT_FOUND, "%s: this file is not in a game folder", file);
+    return wm_lookup_end(&lookup, status, err);
+}

@@ -1,0 +1,202 @@
+/* Gathers a package, and writes it into a folder. */
+#include "game/files/package.h"
+
+#include "base/file.h"
+#include "game/files/search.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+wm_status wm_package_create(wm_package **package, wm_error *err)
+{
+    *package = calloc(1, sizeof **package);
+    return *package ? WM_OK : wm_out_of_memory(err);
+}
+
+void wm_package_free(wm_package *package)
+{
+    if (package)
+        wm_arena_free(&package->arena);
+    free(package);
+}
+
+const wm_package_file *wm_package_find(const wm_package *package, const char *path)
+{
+    for (size_t f = 0; f < package->count; f++)
+        if (wm_same_path(package->files[f].path, path))
+            return &package->files[f];
+    return NULL;
+}
+
+static bool is_windows_device(const char *name)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul"};
+    size_t length = strcspn(name, "./");
+    for (size_t d = 0; d < WM_COUNT_OF(devices); d++)
+        if (length == 3 && wm_starts_with(name, devices[d]))
+            return true;
+    return length == 4 && (wm_starts_with(name, "com") || wm_starts_with(name, "lpt")) && name[3] >= '0' &&
+           name[3] <= '9';
+}
+
+static const char *why_unsafe(const char *path, const char *clean)
+{
+    if (!clean || wm_starts_with(path, "/") || strchr(path, ':'))
+        return strlen(path) > WM_MAX_GAME_PATH ? "is too long" : "leads outside the game folder";
+    if (!*clean || !*wm_path_name(path))
+        return "names no file";
+    for (const char *c = clean; *c; c++) {
+        bool starts_name = c == clean || c[-1] == '/', ends_name = !c[1] || c[1] == '/';
+        if ((unsigned char)*c < ' ' || strchr("<>\"|?*", *c) || (ends_name && (*c == '.' || *c == ' ')) ||
+            (starts_name && is_windows_device(c)))
+            return "has a character or a name that Windows does not allow";
+    }
+    return NULL;
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+    return wm_starts_with(path, folder) && path[strlen(folder)] == '/';
+}
+
+wm_status wm_package_add(wm_package *package, const char *path, const void *data, size_t size, wm_error *err)
+{
+    wm_arena *arena = &package->arena;
+    const char *clean = wm_path_clean(arena, path), *problem = why_unsafe(path, clean);
+    if (arena->failed)
+        return wm_out_of_memory(err);
+    if (problem)
+        return wm_fail(err, WM_ERR_ARGUMENT, "the game path \"%s\" %s; use one like models/players/name/body.mds", path,
+                       problem);
+    if (size > WM_MAX_FILE_SIZE)
+        return wm_fail(err, WM_ERR_LIMIT, "%s: the file is over the limit of %u MiB", path, WM_MAX_FILE_SIZE >> 20);
+    const wm_package_file *twin = wm_package_find(package, clean);
+    if (twin && twin->size == size && (size == 0 || memcmp(twin->data, data, size) == 0))
+        return WM_OK;
+    for (size_t f = 0; f < package->count && !twin; f++)
+        if (lies_in(clean, package->files[f].path) || lies_in(package->files[f].path, clean))
+            twin = &package->files[f];
+    if (twin)
+        return wm_fail(err, WM_ERR_ARGUMENT,
+                       "%s: another file of the package, %s, is in its place; give one another path", path, twin->path);
+    wm_package_file file = {clean, wm_arena_copy(arena, size ? data : "", size, 1), size};
+    WM_APPEND(arena, package->files, package->count, file);
+    return arena->failed ? wm_out_of_memory(err) : WM_OK;
+}
+
+/* ---- Into a folder ---- */
+
+typedef struct replacement {
+    wm_staged_file next, previous; /* `previous` is a copy of what was there, to undo with */
+    bool committed;
+} replacement;
+
+typedef struct folder_writer {
+    wm_arena *arena;
+    size_t made_count;
+    const char **made_folders;
+} folder_writer;
+
+typedef struct spelling {
+    const char *wanted;
+    char found[WM_MAX_GAME_PATH + 1];
+} spelling;
+
+static bool note_spelling(void *context, const char *name)
+{
+    spelling *search = context;
+    if (wm_equal_ignoring_case(name, search->wanted))
+        snprintf(search->found, sizeof search->found, "%s", name);
+    return strcmp(name, search->wanted) != 0;
+}
+
+/* Keeps the case that the folder already uses, or the game would see two files of one name. */
+static const char *place_in(wm_arena *arena, const char *folder, const char *name)
+{
+    spelling search = {.wanted = name};
+    wm_system_list(folder, note_spelling, &search);
+    return wm_path_join(arena, folder, *search.found ? search.found : name);
+}
+
+static wm_status require_folder(folder_writer *out, const char *path, wm_error *err)
+{
+    if (wm_system_inspect(path, NULL) == WM_PATH_FOLDER)
+        return WM_OK;
+    /* Noted first, so that a lack of memory leaves no folder behind. */
+    WM_APPEND(out->arena, out->made_folders, out->made_count, path);
+    if (out->arena->failed)
+        return wm_out_of_memory(err);
+    if (wm_system_make_folder(path))
+        return WM_OK;
+    return wm_fail(err, WM_ERR_IO, "%s: the folder cannot be made (%s); nothing was changed, so try another place",
+                   path, strerror(errno));
+}
+
+static wm_status stage(folder_writer *out, const char *folder, const wm_package_file *file, replacement *change,
+                       wm_error *err)
+{
+    const char *name = file->path;
+    for (const char *slash; (slash = strchr(name, '/')); name = slash + 1) {
+        folder = place_in(out->arena, folder, wm_print(out->arena, "%.*s", (int)(slash - name), name));
+        wm_status status = require_folder(out, folder, err);
+        if (status != WM_OK)
+            return status;
+    }
+    const char *path = place_in(out->arena, folder, name);
+    if (out->arena->failed)
+        return wm_out_of_memory(err);
+    wm_status status = wm_file_stage(&change->next, path, file->data, file->size, err);
+    if (status != WM_OK || wm_system_inspect(path, NULL) == WM_PATH_MISSING)
+        return status;
+    wm_buffer *old;
+    status = wm_file_read(path, &old, err);
+    if (status == WM_OK)
+        status = wm_file_stage(&change->previous, path, old->data, old->size, err);
+    wm_buffer_free(old);
+    return status;
+}
+
+static void undo(replacement *change)
+{
+    if (change->previous.staged_path[0])
+        wm_file_commit(&change->previous, NULL);
+    else
+        wm_system_remove(change->next.path);
+}
+
+static wm_status save_folder(const wm_package *package, const char *folder, wm_error *err)
+{
+    wm_lookup scratch = {0};
+    folder_writer out = {.arena = &scratch.arena};
+    replacement *changes = WM_NEW(out.arena, replacement, package->count);
+    if (!changes)
+        return wm_out_of_memory(err);
+    wm_status status = require_folder(&out, folder, err);
+    for (size_t f = 0; f < package->count && status == WM_OK; f++)
+        status = stage(&out, folder, &package->files[f], &changes[f], err);
+    for (size_t f = 0; f < package->count && status == WM_OK; f++) {
+        status = wm_file_commit(&changes[f].next, err);
+        changes[f].committed = status == WM_OK;
+    }
+
+    for (size_t f = 0; f < package->count; f++) {
+        if (status != WM_OK && changes[f].committed)
+            undo(&changes[f]);
+        wm_file_discard(&changes[f].next);
+        wm_file_discard(&changes[f].previous);
+    }
+    while (status != WM_OK && out.made_count > 0)
+        wm_system_remove_folder(out.made_folders[--out.made_count]);
+    return wm_lookup_end(&scratch, status, err);
+}
+
+wm_status wm_package_save(const wm_package *package, const char *destination, wm_error *err)
+{
+    if (package->count == 0 || !*destination)
+        return wm_fail(err, WM_ERR_ARGUMENT,
+                       package->count ? "no place was given for the package" : "the package has no files");
+    if (wm_ends_with(destination, ".pk3") || wm_ends_with(destination, ".zip"))
+        return wm_package_save_archive(package, destination, err);
+    return save_folder(package, destination, err);
+}

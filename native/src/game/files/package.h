@@ -1,0 +1,22 @@
+/* Files waiting to be written at their game paths. */
+#ifndef WM_PACKAGE_H
+#define WM_PACKAGE_H
+
+#include "game/files/paths.h"
+
+typedef struct wm_package_file {
+    const char *path; /* clean, and safe on every system */
+    const void *data;
+    size_t size;
+} wm_package_file;
+
+struct wm_package {
+    wm_arena arena;
+    size_t count;
+    wm_package_file *files;
+};
+
+const wm_package_file *wm_package_find(const wm_package *package, const char *path);
+wm_status wm_package_save_archive(const wm_package *package, const char *path, wm_error *err);
+
+#endif

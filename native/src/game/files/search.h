@@ -1,0 +1,86 @@
+/* The search path: finding and reading files by game path. */
+#ifndef WM_SEARCH_H
+#define WM_SEARCH_H
+
+#include "base/buffer.h"
+#include "game/files/archive.h"
+#include "game/files/paths.h"
+#include "wolfmodel.h"
+
+typedef struct wm_source {
+    const char *path, *shown_path; /* on disk; and the same, escaped */
+    bool is_archive;
+    wm_index index;
+} wm_source;
+
+typedef struct wm_found {
+    const char *path; /* as the source spells it; NULL if nothing was found */
+    const char *key;
+    const wm_source *source;
+    const char *file;      /* a loose file's place on disk */
+    const wm_entry *entry; /* or its entry in an archive */
+    uint64_t size;
+} wm_found;
+
+struct wm_game {
+    wm_arena arena;
+    wm_warnings warnings;
+    wm_engine engine; /* as given, else as the folders' names suggest */
+    uint32_t source_count;
+    wm_source *sources;
+    const char *opened_path;
+    wm_found opened;                   /* the user's file on disk, which hides every other of its game path */
+    struct wm_shader_library *shaders; /* NULL until a material is asked for */
+    wm_arena shader_arena;             /* holds them, so that a failed reading can be thrown away */
+};
+
+/* What has been read so far, since a small archive can hold any number of files that are each within the limits. */
+typedef struct wm_totals {
+    uint64_t text_size, word_count, model_size;
+    char first_unread[WM_MAX_GAME_PATH + 1]; /* of the side files; "" if there is none */
+} wm_totals;
+
+/* One question put to a game. The arena owns every result, and once it has failed nothing more is found, so code that
+ * works on a lookup checks for memory only at its end. */
+typedef struct wm_lookup {
+    const wm_game *game; /* NULL has no files */
+    wm_arena arena;
+    wm_warnings warnings;
+    wm_totals totals;
+} wm_lookup;
+
+/* Frees the arena. Returns `status`, unless memory ran out. */
+wm_status wm_lookup_end(wm_lookup *lookup, wm_status status, wm_error *err);
+/* The same for a call whose answer is a buffer, which is freed on failure. */
+wm_status wm_lookup_answer(wm_lookup *lookup, wm_status status, wm_buffer **answer, wm_error *err);
+/* A lookup made on the side, to look at a file whose mistakes are of no concern to `lookup`. */
+wm_lookup wm_lookup_aside(const wm_lookup *lookup);
+void wm_lookup_end_aside(wm_lookup *lookup, wm_lookup *aside);
+/* Counts a side file towards the totals. False, with a warning, once they are past their limits. */
+bool wm_lookup_admit_text(wm_lookup *lookup, const wm_found *found);
+/* True for WM_OK. Any other status becomes a warning, or a failed arena. */
+bool wm_lookup_tolerate(wm_lookup *lookup, wm_status status, const wm_error *err);
+
+wm_found wm_find(wm_lookup *lookup, const char *path);
+/* What the game loads for `path`: its own choice between .mdc and .md3. */
+wm_found wm_find_model(wm_lookup *lookup, const char *path);
+/* What a user means by `path`: that very file if there is one, else as wm_find_model. */
+wm_found wm_find_named_model(wm_lookup *lookup, const char *path);
+wm_status wm_not_found(const wm_lookup *lookup, const char *path, wm_error *err);
+
+typedef struct wm_listing {
+    size_t count;
+    wm_found *files; /* sorted by key; each is the one that wm_find gives */
+} wm_listing;
+
+typedef enum wm_depth { WM_IN_FOLDER, WM_BELOW_FOLDER } wm_depth;
+wm_listing wm_list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *ending);
+
+/* For messages: the file on disk, or the archive followed by the entry. */
+const char *wm_found_label(wm_lookup *lookup, const wm_found *found);
+wm_status wm_found_read(wm_lookup *lookup, const wm_found *found, wm_buffer **bytes, wm_error *err);
+wm_status wm_found_load(wm_lookup *lookup, const wm_found *found, wm_model **model, wm_error *err);
+/* False if the file is shorter, or cannot be read. */
+bool wm_found_peek(wm_lookup *lookup, const wm_found *found, uint8_t *start, size_t size);
+
+#endif

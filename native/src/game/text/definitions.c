@@ -1,0 +1,89 @@
+#include "game/text/definitions.h"
+
+typedef struct field {
+    const char *key;
+    const wm_token **value; /* NULL for a key that is known and not needed */
+} field;
+
+/* Takes the value after `key`, if that is one of `fields`. */
+static bool take_field(const field *fields, size_t count, const wm_token *key)
+{
+    for (size_t f = 0; f < count && key->kind == WM_TOKEN_WORD; f++)
+        if (wm_token_is(key, fields[f].key) && wm_token_is_value(key + 1) &&
+            (key[1].kind == WM_TOKEN_QUOTED || !key[1].starts_line)) {
+            if (fields[f].value)
+                *fields[f].value = *key[1].text ? key + 1 : NULL;
+            return true;
+        }
+    return false;
+}
+
+static const wm_token *open_definition(wm_lookup *lookup, const wm_token *token, const char *keyword)
+{
+    if (wm_token_is(token, keyword))
+        return wm_after_brace(lookup, token + 1);
+    wm_mistake(lookup, token, "the file must start with %s {", keyword);
+    return token;
+}
+
+wm_char_file wm_char_file_parse(wm_lookup *lookup, const wm_side_file *file)
+{
+    wm_char_file read = {.path = file->path};
+    const field fields[] = {
+        {"mesh", &read.mesh},
+        {"skin", &read.skin},
+        {"animationGroup", &read.group},
+        {"hudhead", &read.head},
+        {"hudheadskin", &read.head_skin},
+        {"hudheadanims", &read.head_clips},
+        {"undressedCorpseModel", &read.corpse},
+        {"undressedCorpseSkin", NULL},
+        {"animationScript", NULL},
+    };
+    const wm_token *start = wm_preprocess(lookup, file), *token = open_definition(lookup, start, "characterDef");
+    while (token->kind != WM_TOKEN_END && !wm_token_is_punctuation(token, '}')) {
+        if (take_field(fields, WM_COUNT_OF(fields), token)) {
+            token += 2;
+            continue;
+        }
+        wm_mistake(lookup, token,
+                   "\"%.40s\" is not a character's key with a \"value\"; the rest of the line is skipped", token->text);
+        token = wm_next_line(token);
+    }
+    if (token->kind == WM_TOKEN_END && token != start)
+        wm_mistake(lookup, start, "this character is never closed; add }");
+    return read;
+}
+
+/* A .weap has dozens of keys that say nothing about models, so those it does not know are no mistake. */
+wm_weapon_file wm_weapon_file_parse(wm_lookup *lookup, const wm_side_file *file)
+{
+    wm_weapon_file read = {.path = file->path};
+    const field anywhere[] = {{"handsModel", &read.hands}, {"weaponConfig", &read.clips}};
+    const field in_view[] = {{"model", &read.model}, {"flashModel", &read.flash}};
+    const wm_token *start = wm_preprocess(lookup, file), *token = open_definition(lookup, start, "weaponDef");
+    int depth = 1, view_depth = 0; /* of the firstPerson block, while in it */
+    wm_weapon_link *link = NULL;
+    for (; token->kind != WM_TOKEN_END && depth > 0; token++) {
+        if (wm_token_is_punctuation(token, '{')) {
+            depth++;
+        } else if (wm_token_is_punctuation(token, '}')) {
+            view_depth = depth-- == view_depth ? 0 : view_depth;
+            link = NULL;
+        } else if (wm_token_is(token, "firstPerson") && wm_token_is_punctuation(token + 1, '{')) {
+            view_depth = depth + 1;
+        } else if (view_depth && wm_token_is(token, "part") && wm_token_is_value(token + 1)) {
+            double part = wm_token_number(lookup, ++token);
+            link = part >= 0 && part < WM_WEAPON_ITSELF ? &read.links[(int)part] : NULL;
+            if (!link)
+                wm_mistake(lookup, token, "parts are numbered 0 to %d, so this one is left out", WM_WEAPON_ITSELF - 1);
+        } else if (link) {
+            token += take_field((const field[]){{"tag", &link->tag}, {"model", &link->model}}, 2, token);
+        } else {
+            token += take_field(anywhere, 2, token) || (depth == view_depth && take_field(in_view, 2, token));
+        }
+    }
+    if (depth > 0 && token != start)
+        wm_mistake(lookup, start, "this weapon is never closed; add }");
+    return read;
+}

@@ -1,0 +1,201 @@
+/* From a shader's name to a texture and the way it is drawn. */
+#include "game/text/shader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct known_shader {
+    const char *key;
+    const wm_source *source;
+    size_t number;
+    wm_shader_definition definition;
+} known_shader;
+
+typedef struct wm_shader_library {
+    wm_arena *arena;            /* the game's shader_arena */
+    wm_warnings stray_mistakes; /* those outside any shader */
+    wm_warnings unread_scripts;
+    size_t count;
+    known_shader *shaders; /* by key; the one that wins first */
+} wm_shader_library;
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const known_shader *)a)->key, ((const known_shader *)b)->key);
+}
+
+static int by_key_then_priority(const void *left, const void *right)
+{
+    const known_shader *a = left, *b = right;
+    if (by_key(a, b) != 0)
+        return by_key(a, b);
+    return (a->source != b->source ? a->source < b->source : a->number < b->number) ? -1 : 1;
+}
+
+static const char *kept(wm_shader_library *library, const char *text)
+{
+    return text ? wm_arena_string(library->arena, text) : NULL;
+}
+
+static void read_script(wm_shader_library *library, wm_lookup *all, const wm_found *found)
+{
+    wm_lookup lookup = wm_lookup_aside(all);
+    wm_side_file file = wm_side_file_read(&lookup, found);
+    wm_shader_script script = wm_shader_script_parse(&lookup, &file);
+    const char *path = kept(library, found->path);
+    for (size_t d = 0; d < script.count; d++) {
+        const wm_shader_definition *read = &script.definitions[d];
+        char key[WM_KEY_SIZE];
+        wm_path_key(read->name, key);
+        known_shader known = {kept(library, key), found->source, library->count, *read};
+        known.definition.name = known.key;
+        known.definition.script = path;
+        known.definition.image = kept(library, read->image);
+        known.definition.mistake = kept(library, read->mistake);
+        WM_APPEND(library->arena, library->shaders, library->count, known);
+    }
+    if (lookup.warnings.count > 0)
+        wm_warn(script.count ? &library->stray_mistakes : &library->unread_scripts, "%s", lookup.warnings.text[0]);
+    wm_lookup_end_aside(all, &lookup);
+}
+
+wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
+{
+    if (game->shaders)
+        return WM_OK;
+    wm_shader_library *library = WM_NEW(&game->shader_arena, wm_shader_library, 1);
+    if (!library) {
+        wm_arena_free(&game->shader_arena);
+        return wm_out_of_memory(err);
+    }
+    library->arena = &game->shader_arena;
+    wm_lookup lookup = {.game = game};
+    wm_listing scripts = wm_list(&lookup, "scripts", WM_IN_FOLDER, ".shader");
+    for (size_t s = 0; s < scripts.count && !library->arena->failed && !lookup.arena.failed; s++)
+        read_script(library, &lookup, &scripts.files[s]);
+    lookup.arena.failed |= library->arena->failed;
+    wm_status status = wm_lookup_end(&lookup, WM_OK, err);
+    if (status != WM_OK) {
+        wm_arena_free(&game->shader_arena);
+        return status;
+    }
+    if (library->count > 1)
+        qsort(library->shaders, library->count, sizeof *library->shaders, by_key_then_priority);
+    game->shaders = library;
+    return WM_OK;
+}
+
+static const wm_shader_definition *definition_named(const wm_shader_library *library, const char *name)
+{
+    if (!library || library->count == 0)
+        return NULL;
+    char key[WM_KEY_SIZE];
+    wm_path_key(name, key);
+    const known_shader *found =
+        bsearch(&(known_shader){.key = key}, library->shaders, library->count, sizeof *found, by_key);
+    while (found && found > library->shaders && by_key(found - 1, found) == 0)
+        found--;
+    return found ? &found->definition : NULL;
+}
+
+static wm_found find_image(wm_lookup *lookup, const char *name)
+{
+    static const char *const extensions[] = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"};
+    const char *bare = wm_path_without_extension(&lookup->arena, name);
+    bool legacy = lookup->game && lookup->game->engine == WM_ENGINE_ETLEGACY;
+    const char *first = legacy ? ".png" : wm_path_extension(name);
+    wm_found found = {0};
+    for (int as_named = 1; as_named >= 0; as_named--)
+        for (size_t e = 0; e < WM_COUNT_OF(extensions) && !found.path; e++)
+            if (wm_equal_ignoring_case(first, extensions[e]) == as_named)
+                found = wm_find(lookup, wm_print(&lookup->arena, "%s%s", bare, extensions[e]));
+    return found;
+}
+
+/* A model that was unpacked or downloaded keeps its textures by it, in what is left of their folders. */
+static wm_found find_image_beside(wm_lookup *lookup, const char *name, const char *model_path)
+{
+    wm_found found = {0};
+    for (const char *rest = name; rest && !found.path; rest = strpbrk(rest + 1, "/\\"))
+        found = find_image(lookup, wm_path_beside(&lookup->arena, model_path, rest));
+    return found;
+}
+
+static bool is_top_down_tga(wm_lookup *lookup, const wm_found *image)
+{
+    enum { DESCRIPTOR = 17, TOP_DOWN = 0x20 };
+    uint8_t header[DESCRIPTOR + 1];
+    return wm_ends_with(image->path, ".tga") && wm_found_peek(lookup, image, header, sizeof header) &&
+           header[DESCRIPTOR] & TOP_DOWN;
+}
+
+static void repeat_warnings(wm_lookup *lookup, const wm_warnings *kept_warnings)
+{
+    for (uint32_t w = 0; w < kept_warnings->count; w++)
+        wm_warn(&lookup->warnings, "%s", kept_warnings->text[w]);
+}
+
+wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *model_path)
+{
+    wm_material material = {.shader = shader, .look = WM_PLAIN_LOOK};
+    if (!*shader || !lookup->game)
+        return material;
+    const wm_shader_library *library = lookup->game->shaders;
+    const wm_shader_definition *defined = definition_named(library, wm_path_without_extension(&lookup->arena, shader));
+    const char *image = shader;
+    if (defined) {
+        material.script = defined->script;
+        material.look = defined->look;
+        image = defined->image && strcmp(defined->image, "-") == 0 ? shader : defined->image;
+        if (defined->mistake)
+            wm_warn(&lookup->warnings, "%s", defined->mistake);
+    } else if (library) {
+        repeat_warnings(lookup, &library->unread_scripts); /* one of them may define it */
+    }
+    if (!image)
+        return material;
+
+    material.image = find_image(lookup, image);
+    if (!material.image.path && model_path) {
+        material.image = find_image_beside(lookup, image, model_path);
+        material.misplaced = material.image.path != NULL;
+    }
+    if (material.image.path) {
+        material.upside_down = lookup->game->engine != WM_ENGINE_ETLEGACY && is_top_down_tga(lookup, &material.image);
+        return material;
+    }
+    material.missing = image;
+    if (library && !defined)
+        repeat_warnings(lookup, &library->stray_mistakes); /* one of them may have hidden its definition */
+    return material;
+}
+
+void wm_material_describe(wm_json *json, wm_json_node *parent, const wm_material *material)
+{
+    wm_json_node *node = wm_json_object(json, parent, NULL);
+    wm_json_text(json, node, "shader", material->shader);
+    wm_json_text(json, node, "script", material->script);
+    wm_json_text(json, node, "image", material->image.path);
+    wm_json_text(json, node, "file", material->image.file);
+    wm_json_text(json, node, "missing", material->missing);
+    wm_json_bool(json, node, "misplaced", material->misplaced);
+    wm_json_bool(json, node, "upside_down", material->upside_down);
+    wm_json_text(json, node, "alpha_test", material->look.alpha_test);
+    wm_json_text(json, node, "blend", material->look.blend);
+    wm_json_text(json, node, "sides", material->look.sides);
+    wm_json_bool(json, node, "clamp", material->look.clamp);
+    wm_json_bool(json, node, "environment", material->look.environment);
+}
+
+wm_status wm_game_material(wm_game *game, const char *shader, const char *model_path, wm_buffer **text, wm_error *err)
+{
+    *text = NULL;
+    wm_status status = wm_game_require_shaders(game, err);
+    if (status != WM_OK)
+        return status;
+    wm_lookup lookup = {.game = game};
+    wm_material material = wm_material_of(&lookup, shader, model_path);
+    wm_json json = {.failed = lookup.arena.failed};
+    wm_material_describe(&json, NULL, &material);
+    return wm_lookup_end(&lookup, wm_json_finish(&json, text, err), err);
+}

@@ -1,0 +1,45 @@
+/* Shader scripts, reduced to what a material needs. */
+#ifndef WM_SHADER_H
+#define WM_SHADER_H
+
+#include "base/json.h"
+#include "game/text/tokens.h"
+
+/* Each is spelled as in wm_game_material. */
+typedef struct wm_look {
+    const char *alpha_test, *blend, *sides;
+    bool clamp, environment;
+} wm_look;
+
+#define WM_PLAIN_LOOK ((wm_look){"none", "opaque", "outside", false, false})
+
+typedef struct wm_shader_definition {
+    const char *name, *script;
+    const char *image; /* NULL for none; "-" for the name that was asked for */
+    wm_look look;
+    const char *mistake; /* the first one in it, as a warning; or NULL */
+} wm_shader_definition;
+
+typedef struct wm_shader_script {
+    size_t count;
+    wm_shader_definition *definitions;
+} wm_shader_script;
+
+wm_shader_script wm_shader_script_parse(wm_lookup *lookup, const wm_side_file *file);
+
+typedef struct wm_material {
+    const char *shader;
+    const char *script; /* NULL if none defines it */
+    wm_found image;
+    const char *missing;
+    bool misplaced, upside_down;
+    wm_look look;
+} wm_material;
+
+/* Reads every script of the game, once. Without this, wm_material_of sees only images. */
+wm_status wm_game_require_shaders(wm_game *game, wm_error *err);
+/* `model_path` may be NULL. */
+wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *model_path);
+void wm_material_describe(wm_json *json, wm_json_node *parent, const wm_material *material);
+
+#endif

@@ -1,6 +1,0 @@
-# make bench               every row of docs/performance.md, each beside its baseline
-# make bench ROWS=skin     only the rows whose name, or file name, has these words
-
-.PHONY: bench
-bench: all | packages-bench
-	@$(call from,test,python) tests/bench/run.py "$(ROWS)"
