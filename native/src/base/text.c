@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 wm_name wm_name_of_field(const char field[WM_NAME_SIZE])
@@ -16,8 +17,11 @@ bool wm_name_set(wm_name *name, const char *text)
 {
     if (strcmp(name->text, text) == 0)
         return true;
-    char field[WM_NAME_SIZE] = {0};
-    if (snprintf(field, sizeof field, "%s", text) >= WM_NAME_SIZE)
+    char field[sizeof name->text] = {0};
+    if (strlen(text) >= sizeof field)
+        return false;
+    wm_text_unescape(field, text);
+    if (strlen(field) >= WM_NAME_SIZE)
         return false;
     *name = wm_name_of_field(field);
     return true;
@@ -58,6 +62,29 @@ void wm_text_escape(char *out, size_t out_size, const char *bytes)
         next += size ? size : 1;
     }
     out[used] = '\0';
+}
+
+/* The byte that the \xNN at `text` spells, or 0 if wm_text_escape writes no such thing. */
+static unsigned char escaped_byte(const char *text)
+{
+    if (text[0] != '\\' || text[1] != 'x' || strspn(text + 2, "0123456789abcdef") < 2)
+        return 0;
+    const char digits[] = {text[2], text[3], '\0'};
+    unsigned char byte = (unsigned char)strtoul(digits, NULL, 16);
+    return byte < ' ' || byte >= 0x7f ? byte : 0;
+}
+
+void wm_text_unescape(char *out, const char *text)
+{
+    bool is_escaped = true;
+    for (const char *slash = strchr(text, '\\'); slash && is_escaped; slash = strchr(slash + 1, '\\'))
+        is_escaped = escaped_byte(slash) != 0;
+    while (*text) {
+        unsigned char byte = is_escaped ? escaped_byte(text) : 0;
+        *out++ = (char)(byte ? byte : *text);
+        text += byte ? strlen("\\xNN") : 1;
+    }
+    *out = '\0';
 }
 
 bool wm_equal_ignoring_case(const char *a, const char *b)

@@ -13,14 +13,17 @@ typedef struct wm_name {
 } wm_name;
 
 wm_name wm_name_of_field(const char field[WM_NAME_SIZE]);
-/* Leaves `name` as it is stored if it already reads as `text`. False if `text` is too long for a file. */
+/* Stores the bytes that `text` spells, unless `name` already reads as `text`. False if they are too long for a file. */
 bool wm_name_set(wm_name *name, const char *text);
 
 /* Copies `bytes`, spelling control characters and invalid UTF-8 as \xNN. Stops at a whole character if `out` is short.
  */
 void wm_text_escape(char *out, size_t out_size, const char *bytes);
+/* Undoes wm_text_escape. `out` needs room for `text`. Text with any other backslash is copied as it is, because there
+ * the backslashes divide folders, as in models\players\xaero. */
+void wm_text_unescape(char *out, const char *text);
 
-/* ASCII only, as in the engines, whatever the locale. */
+/* Changes only ASCII letters, as the engines do, whatever the locale. */
 static inline char wm_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

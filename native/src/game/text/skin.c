@@ -16,6 +16,17 @@ static bool is_value_of_entry(const wm_token *token)
            !(token->starts_line && (followed_by_comma(token) || wm_starts_with(token->text, "tag_")));
 }
 
+/* CommaParse compares signed characters, so it takes a byte above 127 for a space, except between quotation marks. */
+static void warn_if_cut_short(wm_lookup *lookup, const wm_token *token)
+{
+    const char *c = token->text;
+    while (*c && (unsigned char)*c < 0x80)
+        c++;
+    if (*c && token->kind == WM_TOKEN_WORD)
+        wm_mistake(lookup, token, "the game misreads %s, as it has a letter outside ASCII; put it in quotation marks",
+                   token->text);
+}
+
 static const wm_token *read_entry(wm_lookup *lookup, wm_skin *skin, const wm_token *key)
 {
     const wm_token *value = key + 1 + followed_by_comma(key);
@@ -31,8 +42,11 @@ static const wm_token *read_entry(wm_lookup *lookup, wm_skin *skin, const wm_tok
     if (!is_value_of_entry(value)) {
         wm_mistake(lookup, key, "%s has no value, so the game misreads what follows; give it one or remove it",
                    key->text);
+        WM_APPEND(&lookup->arena, skin->bare_keys, skin->bare_key_count, key);
         return value;
     }
+    warn_if_cut_short(lookup, key);
+    warn_if_cut_short(lookup, value);
     if (followed_by_comma(key) && key[1].start != key->end)
         wm_mistake(lookup, key, "the game misreads a space before the comma; remove it");
     if (!wm_starts_with(key->text, "md3_") && (strstr(key->text, "tag_") || strstr(key->text, "md3_")))
@@ -152,17 +166,44 @@ wm_skin_choices wm_skins_of(wm_lookup *lookup, const char *model_path, const wm_
 
 /* ---- Writing ---- */
 
+/* One key to be given a value. */
 typedef struct setting {
-    const char *key, *value; /* as tokens */
-    const wm_skin_entry *existing;
+    const char *key, *value;   /* as tokens */
+    const wm_token *old_key;   /* NULL if the skin lacks the key */
+    const wm_token *old_value; /* NULL if it lacks a value too */
     bool needed;
 } setting;
+
+static const char *unescaped(wm_arena *arena, const char *text)
+{
+    char *bytes = WM_NEW(arena, char, strlen(text) + 1);
+    if (bytes)
+        wm_text_unescape(bytes, text);
+    return bytes ? bytes : "";
+}
+
+/* The game takes the first line that has the key, even one with no value. */
+static void find_old_tokens(const wm_skin *skin, const char *key, setting *made)
+{
+    const wm_skin_entry *entry = wm_skin_find(skin, key);
+    if (entry) {
+        made->old_key = entry->key;
+        made->old_value = entry->value;
+    }
+    for (uint32_t b = 0; b < skin->bare_key_count; b++)
+        if (wm_token_is(skin->bare_keys[b], key) && (!made->old_key || skin->bare_keys[b] < made->old_key)) {
+            made->old_key = skin->bare_keys[b];
+            made->old_value = NULL;
+        }
+}
 
 static wm_status plan(wm_arena *arena, const wm_skin *skin, wm_format format, const char *name, const char *value,
                       setting *settings, uint32_t count, wm_error *err)
 {
-    const char *key = wm_starts_with(name, "md3_") ? name : wm_skin_key(arena, format, name);
-    setting made = {wm_as_token(arena, key), wm_as_token(arena, value), wm_skin_find(skin, key), true};
+    const char *key = unescaped(arena, name), *bytes = unescaped(arena, value);
+    if (!wm_starts_with(key, "md3_"))
+        key = wm_skin_key(arena, format, key);
+    setting made = {.key = wm_as_token(arena, key), .value = wm_as_token(arena, bytes)};
     if (!made.key || !made.value)
         return wm_fail(
             err, WM_ERR_DOES_NOT_FIT,
@@ -172,6 +213,12 @@ static wm_status plan(wm_arena *arena, const wm_skin *skin, wm_format format, co
     if (wm_starts_with(key, "tag_"))
         return wm_fail(err, WM_ERR_DOES_NOT_FIT,
                        "a skin cannot name the surface \"%s\", which reads as a tag; rename it", name);
+    find_old_tokens(skin, key, &made);
+    made.needed = !made.old_value || !wm_same_path(made.old_value->text, value);
+    if (made.needed && strlen(bytes) >= WM_NAME_SIZE)
+        return wm_fail(err, WM_ERR_DOES_NOT_FIT,
+                       "a skin cannot give \"%s\" a path of %zu bytes (\"%s\"), as the game holds only 63; shorten it",
+                       name, strlen(bytes), value);
     for (uint32_t s = 0; s < count; s++) {
         if (!wm_equal_ignoring_case(settings[s].key, made.key))
             continue;
@@ -182,34 +229,71 @@ static wm_status plan(wm_arena *arena, const wm_skin *skin, wm_format format, co
                 settings[s].value, made.value);
         made.needed = false;
     }
-    made.needed = made.needed && !(made.existing && wm_same_path(made.existing->value->text, value));
     settings[count] = made;
     return WM_OK;
 }
 
-static void write_skin(wm_writer *out, const wm_side_file *file, const wm_skin *skin, const setting *settings,
-                       uint32_t count)
+/* Copies the file from `copied` up to the old value, and writes the new one. Returns where the old one ends. */
+static size_t replace_value(wm_writer *out, const wm_side_file *file, size_t copied, const setting *change)
 {
-    size_t copied = 0;
-    for (uint32_t e = 0; e < skin->count; e++)
-        for (const setting *next = settings; next < settings + count; next++)
-            if (next->needed && next->existing == &skin->entries[e]) {
-                wm_write_bytes(out, file->text + copied, next->existing->value->start - copied);
-                wm_write(out, next->value);
-                copied = next->existing->value->end;
-            }
-    wm_write_bytes(out, file->text + copied, file->size - copied);
+    const wm_token *old = change->old_value, *key = change->old_key;
+    size_t after_key = followed_by_comma(key) ? key[1].end : key->end;
+    size_t start = old ? old->start : after_key;
+    size_t end = old ? old->end : after_key;
+    wm_write_bytes(out, file->text + copied, start - copied);
+    if (!old && !followed_by_comma(key))
+        wm_write(out, ",");
+    /* The game would read a comment that touches a bare value as part of it. */
+    bool touches_more = end < file->size && (unsigned char)file->text[end] > ' ';
+    bool adds_quotes = change->value[0] != '"' && (touches_more || (old && old->kind == WM_TOKEN_QUOTED));
+    wm_write(out, adds_quotes ? wm_print(out->arena, "\"%s\"", change->value) : change->value);
+    return end;
+}
 
-    const char *line_end = memchr(file->text, '\r', file->size) ? "\r\n" : "\n";
+static void write_new_entries(wm_writer *out, const setting *settings, uint32_t count, const char *line_end,
+                              bool is_mid_line)
+{
     for (const setting *next = settings; next < settings + count; next++) {
-        if (!next->needed || next->existing)
+        if (!next->needed || next->old_key)
             continue;
-        if (out->size > 0 && out->text[out->size - 1] != '\n')
+        if (is_mid_line)
             wm_write(out, line_end);
+        is_mid_line = false;
         for (const char *c = next->key; *c; c++)
             wm_write_bytes(out, &(char){wm_lower(*c)}, 1);
         wm_write(out, wm_print(out->arena, ",%s%s", next->value, line_end));
     }
+}
+
+/* Returns the change whose key comes first at or after the byte `from`, or NULL. */
+static const setting *next_change(const setting *settings, uint32_t count, size_t from)
+{
+    const setting *first = NULL;
+    for (const setting *each = settings; each < settings + count; each++)
+        if (each->needed && each->old_key && each->old_key->start >= from && (!first || each->old_key < first->old_key))
+            first = each;
+    return first;
+}
+
+/* New entries go last. In a file with a mistake they go first, as the game may misread all that follows it. */
+static void write_skin(wm_writer *out, const wm_side_file *file, bool has_mistake, const setting *settings,
+                       uint32_t count)
+{
+    static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
+    const char *line_end = memchr(file->text, '\r', file->size) ? "\r\n" : "\n";
+    size_t copied = 0;
+    if (file->size >= sizeof byte_order_mark && memcmp(file->text, byte_order_mark, sizeof byte_order_mark) == 0)
+        copied = sizeof byte_order_mark;
+    bool ends_mid_line = file->size > copied && file->text[file->size - 1] != '\n';
+
+    wm_write_bytes(out, file->text, copied);
+    if (has_mistake)
+        write_new_entries(out, settings, count, line_end, false);
+    for (const setting *change; (change = next_change(settings, count, copied));)
+        copied = replace_value(out, file, copied, change);
+    wm_write_bytes(out, file->text + copied, file->size - copied);
+    if (!has_mistake)
+        write_new_entries(out, settings, count, line_end, ends_mid_line);
 }
 
 wm_status wm_skin_write(const void *original, size_t original_size, wm_format format, uint32_t count,
@@ -221,15 +305,17 @@ wm_status wm_skin_write(const void *original, size_t original_size, wm_format fo
     wm_lookup lookup = {0};
     wm_side_file file = {"skin", original ? original : "", original ? original_size : 0};
     wm_skin skin = wm_skin_parse(&lookup, &file);
-    if (skin.count == 0 && lookup.warnings.count > 0)
-        file.size = 0; /* what is added to text that cannot be read would not be read either */
+    if (count > 0 && lookup.totals.word_count == 0 && lookup.warnings.count > 0)
+        file.size = 0; /* A file with no word that can be read, such as one in UTF-16, is replaced. */
+    /* The game stops reading at a NUL. */
+    bool has_mistake = lookup.warnings.count > 0 || memchr(file.text, '\0', file.size);
     setting *settings = WM_NEW(&lookup.arena, setting, count);
     wm_status status = settings ? WM_OK : WM_ERR_MEMORY;
     for (uint32_t s = 0; s < count && status == WM_OK; s++)
         status = plan(&lookup.arena, &skin, format, keys[s], values[s], settings, s, err);
     if (status == WM_OK) {
         wm_writer out = {.arena = &lookup.arena};
-        write_skin(&out, &file, &skin, settings, count);
+        write_skin(&out, &file, has_mistake, settings, count);
         status = wm_writer_finish(&out, text, err);
     }
     return wm_lookup_end(&lookup, status, err);

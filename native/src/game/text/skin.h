@@ -15,11 +15,13 @@ typedef struct wm_skin {
     const char *path; /* NULL for no skin */
     uint32_t count, surface_count;
     wm_skin_entry *entries;
-    float scale; /* 0 for none */
+    uint32_t bare_key_count;
+    const wm_token **bare_keys; /* the keys whose value was forgotten */
+    float scale;                /* 0 for none */
 } wm_skin;
 
 wm_skin wm_skin_parse(wm_lookup *lookup, const wm_side_file *file);
-/* The first entry for a surface's key or an md3_ key, or NULL. */
+/* Returns the first entry for a surface's key or an md3_ key, or NULL. */
 const wm_skin_entry *wm_skin_find(const wm_skin *skin, const char *key);
 /* The game drops a last "_x" from the surface names of an MD3 or MDC. */
 const char *wm_skin_key(wm_arena *arena, wm_format format, const char *surface_name);
@@ -29,11 +31,11 @@ typedef struct wm_skin_choices {
     const char **names, **paths;
 } wm_skin_choices;
 
-/* The skins named after the model, as body_NAME.skin is. */
+/* Lists the skins named after the model, as body_NAME.skin is. */
 wm_skin_choices wm_skins_named_after(wm_lookup *lookup, const char *model_path);
-/* Those, or else any beside the model that have an entry for its first surface. */
+/* Lists the skins named after the model, or else any beside it that have an entry for its first surface. */
 wm_skin_choices wm_skins_of(wm_lookup *lookup, const char *model_path, const wm_model *model);
-/* No skin if there is no such file or, as in the game, if it names no surface. `path` may be NULL. */
+/* Gives no skin if there is no such file or, as in the game, if it names no surface. `path` may be NULL. */
 wm_skin wm_skin_load(wm_lookup *lookup, const char *path);
 
 #endif
