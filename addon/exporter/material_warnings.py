@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..ffi.model import Model
 from ..scene.materials import image_game_path, images_of, shader_name
 from .job import ExportJob
 
@@ -18,7 +19,10 @@ def _warn_of_material(job: ExportJob, item: bpy.types.Object, material: bpy.type
         job.warn(f'{material.name} now shows {images[0].name}, but still names "{shader}"; {remedy}')
 
 
-def warn_of_materials(job: ExportJob) -> None:
+def warn_of_materials(job: ExportJob, exported: Model, writes_skin: bool = False) -> None:
+    del writes_skin
+    if not exported.surface_names:
+        return
     for item in job.objects:
         if item.type == "MESH":
             for material in [slot.material for slot in item.material_slots] or [None]:

@@ -17,8 +17,7 @@ class Note(NamedTuple):
 
 def review(model: Model, path: Path, job: ExportJob) -> list[Note]:
     """`path` is the model's file or game path, whose skins, clip list and other neighbours are checked with it."""
-    if model.surface_names:
-        warn_of_materials(job)
+    warn_of_materials(job, model)
     notes = [Note(warning) for warning in job.warnings]
     try:
         findings = check(model, path, job.engine)

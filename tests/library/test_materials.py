@@ -144,7 +144,7 @@ def test_writing_over_a_skin_changes_only_what_differs():
     original = b'// mine\r\ntag_head,\r\nU_BODY, "models\\Old.tga" // keep\r\nl_legs,models/legs.tga'
     assert skin_text({"u_body": "models/old.tga", "l_legs": "models/legs.tga"}, "mds", original) == original
     edited = skin_text({"hat": "models/hat", "u_body": "models/new.tga"}, "mds", original)
-    assert edited == original.replace(b'"models\\Old.tga"', b"models/new.tga") + b"\r\nhat,models/hat\r\n"
+    assert edited == original.replace(b"models\\Old.tga", b"models/new.tga") + b"\r\nhat,models/hat\r\n"
 
 
 @pytest.mark.parametrize("entries", [{"a": 'x"\nb,y'}, {"a": ""}, {"tag_a1": "x"}, {"arm_l": "x", "arm_r": "y"}])
