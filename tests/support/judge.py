@@ -1,26 +1,29 @@
-"""The game's own renderer, and the measures that tests take against it."""
-
-import importlib
-import sys
+"""The judges of tests/judge, and the measures that tests take against them."""
 
 import numpy as np
+from judge import games, renderer
+from judge.games import FRONT_VIEW
+from judge.pictures import silhouette
+from judge.renderer import Refused, draw
 
-from support.places import shared
+from support.places import openarena
+
+__all__ = ["FRONT_VIEW", "Refused", "draw", "play", "silhouette"]
 
 
 def engine():
-    folder = str(shared("engine"))
-    if folder not in sys.path:
-        sys.path.append(folder)
-    return importlib.import_module("rtcw_engine")
+    return renderer
 
 
-def draw(path, frames=None, **options):
-    return engine().draw(path, frames, **options)
+def play(game, out, commands, mods=(), **cvars):
+    """Runs a whole game, as judge.games.play does. A test of OpenArena skips if its data is not installed."""
+    if game == "openarena":
+        openarena()
+    return games.play(game, out, commands, mods, **cvars)
 
 
 def axis_error(a, b):
-    """The largest difference along any axis."""
+    """Returns the largest difference along any axis."""
     assert np.shape(a) == np.shape(b)
     return float(np.abs(np.asarray(a, float) - b).max(initial=0))
 
@@ -31,7 +34,7 @@ def distance(a, b):
 
 
 def angles(a, b):
-    """Degrees between vectors of any length."""
+    """Returns the degrees between vectors of any length."""
     assert np.shape(a) == np.shape(b)
     a, b = np.asarray(a, float), np.asarray(b, float)
     return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=-1), (a * b).sum(-1)))
@@ -42,5 +45,5 @@ def angle(a, b):
 
 
 def tag_errors(a, b):
-    """Units along any axis, and degrees, between arrays of (..., 4, 3) transforms."""
+    """Returns the units along any axis, and the degrees, between arrays of (..., 4, 3) transforms."""
     return axis_error(a[..., 0, :], b[..., 0, :]), angle(a[..., 1:, :], b[..., 1:, :])
