@@ -153,6 +153,11 @@ class Game(Handle):
         return str(call("wm_game_opened_path", self))
 
     @property
+    def engine(self) -> str:
+        """The engine that the game was opened with, or that its base folder implies. It is "" if there is neither."""
+        return str(call("wm_engine_name", call("wm_game_engine", self)))
+
+    @property
     def sources(self) -> list[str]:
         return [call("wm_game_source", self, index) for index in range(call("wm_game_source_count", self))]
 
@@ -200,6 +205,11 @@ def _path_or_none(name: str, *arguments: Any) -> str | None:
 def game_path_of(file: AnyPath, game: Game | None = None) -> str | None:
     """None for a file that lies in no game folder."""
     return _path_or_none("wm_game_path_of", game, os.fspath(file))
+
+
+def folder_engine(folder: AnyPath) -> str:
+    """Gives the engine that a base game's folder implies by its name, or ""."""
+    return str(call("wm_engine_name", call("wm_folder_engine", os.fspath(folder))))
 
 
 def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"") -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,23 @@ AnyPath = str | os.PathLike[str]
 def format_of_path(path: AnyPath) -> str:
     """The format that the extension names, or ""."""
     return str(call("wm_format_name", call("wm_format_of_path", os.fspath(path))))
+
+
+class Engine(NamedTuple):
+    name: str  # The command spells it this way. It is "" for any engine.
+    label: str
+    description: str
+
+
+def engines() -> list[Engine]:
+    """Lists the engines in the order of their numbers, which never change."""
+    getters = ("wm_engine_name", "wm_engine_label", "wm_engine_description")
+    return [Engine(*(call(getter, number) for getter in getters)) for number in range(call("wm_engine_count"))]
+
+
+def require_frame_count(count: int) -> None:
+    """Raises ModelError if no model can have this many frames."""
+    call("wm_require_frame_count", min(count, 2**32 - 1))
 
 
 def engine_limits(engine: str) -> tuple[int, int]:

@@ -87,6 +87,20 @@ def skinning_error(source: Import) -> float:
     return float(distance[0])
 
 
+def default_torso_weights(
+    names: Sequence[str], parents: Sequence[int], are_controls: Sequence[bool], ends: Floats, chosen: Floats, pivot: int
+) -> tuple[Floats, int]:
+    """Fills in each weight that is negative in `chosen`, and the torso's parent if `pivot` is -1.
+
+    `ends` is (bones, 2, 3), with each bone's head and tail.
+    """
+    flags = _CONTROL * np.array(are_controls, np.uint32)
+    weights = chosen.copy()
+    found = np.array([pivot], np.int32)
+    call("wm_default_torso_weights", len(names), names, np.array(parents, np.int32), flags, ends, weights, found)
+    return weights, int(found[0])
+
+
 def set_skeleton(
     export: Export, source: Model | None, transform: Floats, bones: Sequence[Bone], rests: Floats, axes: Floats
 ) -> None:

@@ -74,8 +74,9 @@ static void report(const wm_model *model, const char *to, const options *chosen,
                       wm_format_name(format));
     if (!one_of_many && is_mdm && !has_frames)
         print_message("%s: warning: no MDX was found for the source, so none was written; name one with --mdx", to);
-    if (!one_of_many && chosen->engine == WM_ENGINE_Q3 && format != WM_FORMAT_MD3)
-        print_message("%s: warning: Quake 3 reads only MD3, and this is %s data", to, wm_format_name(format));
+    if (!one_of_many && !wm_engine_reads(chosen->engine, format))
+        print_message("%s: warning: %s cannot read %s data; convert to md3, which every engine reads", to,
+                      wm_engine_label(chosen->engine), wm_format_name(format));
     char what[PATH_SIZE];
     snprintf(what, sizeof what, "%s (%s%s)", to, wm_format_name(format), is_mdm && has_frames ? ", with its mdx" : "");
     print_outcome(what, result);

@@ -10,7 +10,8 @@
 
 static const struct {
     const char *name, *value, *help;
-    const char *values; /* what to say when the value is wrong */
+    const char
+        *values; /* This is said when the value is wrong. For NULL, here and in `help`, the engines are listed. */
 } table[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"--format", "F", "write md3, mdc, mds, mdm, mdx or tag, whatever OUT's extension",
                        "md3, mdc, mds, mdm, mdx or tag"},
@@ -19,8 +20,7 @@ static const struct {
     [OPTION_CLIP] = {"--clip", "NAME", "keep this clip, and write a list to match; repeat for more", "a clip's name"},
     [OPTION_MDC] = {"--mdc", "MODE", "standard (the default), compact (smallest) or exact",
                     "standard, compact or exact"},
-    [OPTION_ENGINE] = {"--engine", "E", "q3, rtcw-sp, rtcw-mp, et or etlegacy",
-                       "q3 (for ioquake3 too), rtcw-sp, rtcw-mp (for iortcw too), et or etlegacy"},
+    [OPTION_ENGINE] = {"--engine", "E", NULL, NULL},
     [OPTION_TOLERANCE] = {"--tolerance", "T", "units that a vertex or tag may be off", "a number of units, 0 or more"},
     [OPTION_MDX] = {"--mdx", "FILE", "an MDM's skeleton, if it is not found by itself", "an MDX file"},
     [OPTION_GAME] = {"--game", "DIR", "a game folder, such as main; repeat to put a mod on top", "a game folder"},
@@ -28,6 +28,20 @@ static const struct {
     [OPTION_JSON] = {"--json", NULL, "print JSON", NULL},
     [OPTION_HELP] = {"--help", NULL, "print this help", NULL},
 };
+
+static const char *or_engine_names(const char *text)
+{
+    static char names[256];
+    if (text)
+        return text;
+    size_t length = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count() && length < sizeof names; engine++) {
+        const char *separator = engine + 1 < wm_engine_count() ? ", " : " or ";
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", engine > 1 ? separator : "",
+                                   wm_engine_name(engine));
+    }
+    return names;
+}
 
 static void append(word_list *list, const char *word)
 {
@@ -100,8 +114,9 @@ static bool parse_option(char ***next, option which, options *parsed)
         return print_message("%s was given twice; keep one", name);
     const char *value = equals ? equals + 1 : *++*next;
     if (!value || !value[0] || (!equals && strncmp(value, "--", 2) == 0))
-        return print_message("%s needs %s", name, table[which].values);
-    return store(parsed, which, value) || print_message("%s needs %s, not \"%s\"", name, table[which].values, value);
+        return print_message("%s needs %s", name, or_engine_names(table[which].values));
+    return store(parsed, which, value) ||
+           print_message("%s needs %s, not \"%s\"", name, or_engine_names(table[which].values), value);
 }
 
 bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed)
@@ -138,5 +153,5 @@ void options_print_help(unsigned taken)
     for (option which = 0; which < OPTION_COUNT; which++)
         if (taken & 1u << which)
             printf("  %s %-*s %s\n", table[which].name, 19 - (int)strlen(table[which].name),
-                   table[which].value ? table[which].value : "", table[which].help);
+                   table[which].value ? table[which].value : "", or_engine_names(table[which].help));
 }

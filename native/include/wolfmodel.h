@@ -90,6 +90,9 @@ typedef struct wm_error {
 #define WM_MAX_TOTAL_WORDS (1u << 22)
 #define WM_MAX_TOTAL_MODEL_SIZE (1u << 28)
 
+/* Refuses more than WM_MAX_FRAMES, so that an editor can ask before it spends time on sampling them. */
+WM_API wm_status wm_require_frame_count(uint32_t frame_count, wm_error *err);
+
 /* ---- Formats, engines and MDC modes ----
  * Each `_name` gives the command's spelling ("md3", "rtcw-sp", "compact"). Each `_named` is its inverse, ignores
  * case, and gives 0 for a word it does not know. */
@@ -116,10 +119,17 @@ enum {
     WM_ENGINE_RTCW_SP = 2,
     WM_ENGINE_RTCW_MP = 3,
     WM_ENGINE_ET = 4,
-    WM_ENGINE_ETLEGACY = 5
+    WM_ENGINE_ETLEGACY = 5,
+    WM_ENGINE_REALRTCW = 6
 };
+/* Engines are numbered from 0 to one less than this. Later releases may add some. */
+WM_API uint32_t wm_engine_count(void);
 WM_API const char *wm_engine_name(wm_engine engine);
 WM_API wm_engine wm_engine_named(const char *name);
+/* These give a short title for a menu, such as "RTCW SP", and a sentence for its tooltip. */
+WM_API const char *wm_engine_label(wm_engine engine);
+WM_API const char *wm_engine_description(wm_engine engine);
+WM_API uint32_t wm_engine_reads(wm_engine engine, wm_format format);
 /* The most that the engine draws in one surface. */
 WM_API uint32_t wm_engine_max_vertices(wm_engine engine);
 WM_API uint32_t wm_engine_max_triangles(wm_engine engine);
@@ -356,6 +366,16 @@ enum {
     WM_BONE_TORSO_PARENT = 2 /* by default the root is */
 };
 
+/* Fills in the torso settings that a user has not chosen, going by the bones' names and places. The weights rise evenly
+ * along the spine, to 1 where the arms hang, and every other bone follows its parent. Parents come first.
+ *   flags          has WM_BONE_CONTROL for a bone that moves no vertex
+ *   ends           6 floats a bone: its head, then its tail
+ *   torso_weights  one a bone; each negative one is replaced
+ *   torso_parent   a bone, or -1 to receive the foot of the spine, if there is one */
+WM_API wm_status wm_default_torso_weights(uint32_t bone_count, const char *const *names, const int32_t *parents,
+                                          const uint32_t *flags, const float *ends, float *torso_weights,
+                                          int32_t *torso_parent, wm_error *err);
+
 /* Each array has an entry a bone, and parents come before their children.
  *   source         the MDS, MDM or MDX that the bones and their motion were imported from, or NULL. It must outlive the
  *                  export, and need not be the model that the meshes came from
@@ -406,6 +426,12 @@ typedef struct wm_game wm_game;
 WM_API wm_status wm_game_open(const char *folder, const char *mod_folder, const char *file, wm_engine engine,
                               wm_game **game, wm_error *err);
 WM_API void wm_game_free(wm_game *game);
+
+/* Gives the engine that the game was opened with, or else the one that wm_folder_engine gives for its base game. */
+WM_API wm_engine wm_game_engine(const wm_game *game);
+/* Gives the engine that a base game's folder implies by its name. That is WM_ENGINE_ANY for any other folder, and for
+ * RTCW's, which single player and multiplayer share. */
+WM_API wm_engine wm_folder_engine(const char *folder);
 
 /* The game path of `file`, to pass to the calls below; "" if none was given. */
 WM_API const char *wm_game_opened_path(const wm_game *game);

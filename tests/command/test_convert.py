@@ -176,7 +176,7 @@ def test_converting_a_clip_again_finds_its_own_list(tmp_path):
 
 
 def test_a_format_that_quake_3_cannot_read_is_a_warning(tmp_path):
-    assert "Quake 3 reads only MD3" in wolfmodel("convert", BODY, tmp_path / "body.mdc", "--engine", "q3").stderr
+    assert "Quake 3 cannot read mdc" in wolfmodel("convert", BODY, tmp_path / "body.mdc", "--engine", "q3").stderr
 
 
 def test_an_et_clip_brings_its_own_mdx(tmp_path):

@@ -260,7 +260,8 @@ def test_real_figures_hang_on_the_tags_that_the_renderer_reports(path, kind, exp
         found, folder = game.assemble(game.opened_path), game.sources[-1]
     assert (found.kind, names(found)) == (kind, expected)
     assert (len(found.clips), len(found.missing_textures)) == (clip_count, missing_count)
-    assert [warning for warning in found.warnings if "not found" not in warning and "rank" not in warning] == []
+    stock_faults = ("not found", "rank", "also defined in")
+    assert [warning for warning in found.warnings if not any(fault in warning for fault in stock_faults)] == []
     for part in found.parts[1:]:
         carrier = found.parts[part.parent]
         if not carrier.mdx:  # the renderer is RTCW's

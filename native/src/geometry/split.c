@@ -25,13 +25,15 @@ static bool fits(uint32_t vertex_count, uint32_t triangle_count, wm_engine engin
 
 wm_engine wm_engine_to_fit(wm_engine named, const wm_surface *original)
 {
-    static const wm_engine strictest_first[] = {WM_ENGINE_ANY, WM_ENGINE_ET, WM_ENGINE_RTCW_SP, WM_ENGINE_ETLEGACY};
     if (named != WM_ENGINE_ANY || !original)
         return named;
-    for (size_t i = 0; i < WM_COUNT_OF(strictest_first); i++)
-        if (fits(original->vertex_count, original->triangle_count, strictest_first[i]))
-            return strictest_first[i];
-    return WM_NONE;
+    wm_engine strictest = WM_NONE;
+    for (wm_engine engine = 0; engine < wm_engine_count(); engine++) {
+        bool is_stricter = strictest == WM_NONE || wm_engine_max_vertices(engine) < wm_engine_max_vertices(strictest);
+        if (is_stricter && fits(original->vertex_count, original->triangle_count, engine))
+            strictest = engine;
+    }
+    return strictest;
 }
 
 static bool take(splitter *s, uint32_t triangle)
@@ -153,7 +155,7 @@ static bool append_pieces(wm_model *model, const wm_surface *whole, wm_engine en
             append(model, &piece);
         }
         wm_warn(&model->warnings, "surface \"%s\" has %u vertices and %u triangles, and was split into %u to fit %s",
-                whole->name.text, whole->vertex_count, whole->triangle_count, piece_count, wm_engine_title(engine));
+                whole->name.text, whole->vertex_count, whole->triangle_count, piece_count, wm_rules_of(engine)->title);
     }
     wm_arena_free(&scratch);
     return ready;

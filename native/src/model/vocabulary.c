@@ -9,11 +9,6 @@
 static const char *const format_names[] = {"", "md3", "mdc", "mds", "mdm", "mdx", "tag"};
 static const char *const format_titles[] = {"", "MD3", "MDC", "MDS", "MDM", "MDX", "TAG"};
 static const char *const mode_names[] = {"", "standard", "compact", "exact"};
-static const char *const engine_names[] = {"", "q3", "rtcw-sp", "rtcw-mp", "et", "etlegacy"};
-static const char *const engine_titles[] = {"every engine",     "Quake 3",         "RTCW single player",
-                                            "RTCW multiplayer", "Enemy Territory", "ET: Legacy"};
-/* A renderer's batch holds this many vertices and six times as many indices, and overflows when either is full. */
-static const uint32_t batch_sizes[] = {1000, 1000, 4000, 1000, 1025, 10000};
 
 static const char *word_at(const char *const *words, size_t count, uint32_t index)
 {
@@ -49,31 +44,6 @@ wm_format wm_format_of_path(const char *path)
     return dot ? wm_format_named(dot + 1) : WM_FORMAT_NONE;
 }
 
-const char *wm_engine_name(wm_engine engine)
-{
-    return word_at(engine_names, WM_COUNT_OF(engine_names), engine);
-}
-
-const char *wm_engine_title(wm_engine engine)
-{
-    return word_at(engine_titles, WM_COUNT_OF(engine_titles), engine);
-}
-
-wm_engine wm_engine_named(const char *name)
-{
-    return index_of(engine_names, WM_COUNT_OF(engine_names), name);
-}
-
-uint32_t wm_engine_max_vertices(wm_engine engine)
-{
-    return engine < WM_COUNT_OF(batch_sizes) ? batch_sizes[engine] - 1 : 0;
-}
-
-uint32_t wm_engine_max_triangles(wm_engine engine)
-{
-    return engine < WM_COUNT_OF(batch_sizes) ? 2 * batch_sizes[engine] - 1 : 0;
-}
-
 const char *wm_mdc_mode_name(wm_mdc_mode mode)
 {
     return word_at(mode_names, WM_COUNT_OF(mode_names), mode);
@@ -88,11 +58,17 @@ wm_status wm_require_choices(wm_format format, wm_engine engine, wm_mdc_mode mdc
 {
     if (format == WM_FORMAT_NONE || format >= WM_COUNT_OF(format_names))
         return wm_fail(err, WM_ERR_ARGUMENT, "%u is not a format", format);
-    if (engine >= WM_COUNT_OF(engine_names))
-        return wm_fail(err, WM_ERR_ARGUMENT, "%u is not an engine", engine);
     if (mdc_mode >= WM_COUNT_OF(mode_names))
         return wm_fail(err, WM_ERR_ARGUMENT, "%u is not an MDC mode", mdc_mode);
-    return WM_OK;
+    return wm_require_engine(engine, err);
+}
+
+wm_status wm_require_frame_count(uint32_t frame_count, wm_error *err)
+{
+    if (frame_count <= WM_MAX_FRAMES)
+        return WM_OK;
+    return wm_fail(err, WM_ERR_LIMIT, "the model would have %u frames, and the limit is %u; export fewer", frame_count,
+                   WM_MAX_FRAMES);
 }
 
 const char *wm_version(void)

@@ -1,14 +1,13 @@
-/* The formats and engines by name, beyond what the public header offers. */
+/* The formats by name, beyond what the public header offers. */
 #ifndef WM_VOCABULARY_H
 #define WM_VOCABULARY_H
 
-#include "wolfmodel.h"
+#include "model/engines.h"
 
 #include <stdbool.h>
 
-/* As a sentence spells them: "MD3", "RTCW single player". */
+/* Gives the name as a sentence spells it, such as "MD3". */
 const char *wm_format_title(wm_format format);
-const char *wm_engine_title(wm_engine engine);
 
 static inline bool wm_format_is_skeletal(wm_format format)
 {

@@ -12,15 +12,14 @@ enum { MAX_SERVER_TAGS = 255 };
 
 static void check_surface_size(wm_check *check, const wm_surface *surface, bool of_triangles)
 {
-    uint32_t limits[WM_ENGINE_ETLEGACY + 1], limit;
-    for (wm_engine engine = 0; engine < WM_COUNT_OF(limits); engine++)
-        limits[engine] = of_triangles ? wm_engine_max_triangles(engine) : wm_engine_max_vertices(engine);
+    wm_limit limit = of_triangles ? WM_LIMIT_TRIANGLES : WM_LIMIT_VERTICES;
     uint32_t count = of_triangles ? surface->triangle_count : surface->vertex_count;
-    wm_engines where = wm_check_limit(check, count, limits, &limit);
+    wm_engines where = wm_engines_exceeded(limit, count);
     wm_check_report(check, WM_SEVERITY_ERROR, where, of_triangles ? "surface-triangles" : "surface-vertices",
                     "surface \"%s\" has %u %s, and past %u the game refuses the model or ends the map; export or "
                     "convert with the engine named, which splits it",
-                    surface->name.text, count, of_triangles ? "triangles" : "vertices", limit);
+                    surface->name.text, count, of_triangles ? "triangles" : "vertices",
+                    wm_lowest_limit(check->engines, limit));
 }
 
 /* The game culls by the sphere and then by the box's corners, so both count, and a box may be inside out. */
@@ -56,7 +55,7 @@ static void check_bounds(wm_check *check)
         }
     }
     if (count > 0)
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "bounds",
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "bounds",
                         "the bounds miss vertices in %u of %u frames, by up to %.1f units in frame %u, so the model "
                         "can vanish at the edge of the screen; %s",
                         count, model->frame_count, worst, worst_frame,
@@ -79,7 +78,7 @@ static void check_repeated_tags(wm_check *check)
     for (uint32_t t = 1; t < model->tag_count; t++)
         for (uint32_t earlier = 0; earlier < t; earlier++)
             if (strcmp(model->tags[t].name.text, model->tags[earlier].name.text) == 0) {
-                wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "repeated-tag",
+                wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "repeated-tag",
                                 "several tags are named \"%s\", and most of the game finds only the first; rename or "
                                 "delete the others",
                                 model->tags[t].name.text);
@@ -112,15 +111,16 @@ static void check_character_tags(wm_check *check)
     wm_severity severity = skeletal && is_body ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
     const char *feet = "and the game ends the map when it measures a character's speed from its feet";
     if (skeletal || upper)
-        require_tag(check, severity, WM_IN_ALL, "tag_head", "so a character's head has nowhere to go");
+        require_tag(check, severity, WM_EVERY_ENGINE, "tag_head", "so a character's head has nowhere to go");
     if (skeletal || lower) {
-        require_tag(check, severity, WM_IN_WOLF, "tag_footleft", feet);
-        require_tag(check, severity, WM_IN_WOLF, "tag_footright", feet);
+        require_tag(check, severity, wm_engines_with(WM_MEASURES_FEET), "tag_footleft", feet);
+        require_tag(check, severity, wm_engines_with(WM_MEASURES_FEET), "tag_footright", feet);
     }
     if (lower)
-        require_tag(check, severity, WM_IN_ALL, "tag_torso", "so a character's upper half has nowhere to go");
+        require_tag(check, severity, WM_EVERY_ENGINE, "tag_torso", "so a character's upper half has nowhere to go");
     if ((skeletal && is_body) || upper)
-        require_tag(check, WM_SEVERITY_WARNING, WM_IN_ALL, "tag_weapon", "so a character's weapon has nowhere to go");
+        require_tag(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "tag_weapon",
+                    "so a character's weapon has nowhere to go");
 }
 
 void wm_check_contents(wm_check *check)
@@ -136,7 +136,7 @@ void wm_check_contents(wm_check *check)
     if (model->format != WM_FORMAT_MDX && model->format != WM_FORMAT_TAG)
         check_character_tags(check);
     if (model->format == WM_FORMAT_TAG && model->tag_count > MAX_SERVER_TAGS)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "tag-count",
+        wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "tag-count",
                         "the file has %u tags, and the server ends a map whose TAG files have more than %d in all; "
                         "keep only those that scripts attach to",
                         model->tag_count, MAX_SERVER_TAGS);

@@ -5,9 +5,6 @@
 
 enum { LEVEL_COUNT = 4 };
 
-static const wm_engines engines_with_level[LEVEL_COUNT] = {WM_IN_ALL, WM_IN_ALL & ~WM_IN_RTCW_MP,
-                                                           WM_IN_ALL & ~WM_IN_RTCW_MP, WM_IN_ET | WM_IN_ETLEGACY};
-
 static bool has_levels(const wm_check *check)
 {
     return wm_ends_with(check->path, ".md3") || wm_ends_with(check->path, ".mdc");
@@ -82,7 +79,7 @@ static void check_level(wm_check *check, const wm_found *found, wm_engines where
     if (other && other->frame_count != model->frame_count)
         check_level_frames(check, other, found->path, where);
     else if (other && other->format != model->format)
-        wm_check_report(check, WM_SEVERITY_ERROR, where & WM_IN_WOLF, "lod-format",
+        wm_check_report(check, WM_SEVERITY_ERROR, where & wm_engines_reading(WM_FORMAT_MDC), "lod-format",
                         "the game takes %s for another level of detail (LOD) of this model, but it is %s, not %s, "
                         "which can crash the game; convert one of them",
                         found->path, wm_format_title(other->format), wm_format_title(model->format));
@@ -98,7 +95,7 @@ static void check_levels(wm_check *check)
     for (uint32_t level = 1; level < LEVEL_COUNT; level++) {
         const char *path = wm_print(&lookup->arena, "%s_%u%s", stem, level, wm_path_extension(check->path));
         wm_found found = wm_find_named_model(lookup, path);
-        wm_engines where = engines_with_level[level];
+        wm_engines where = ~wm_engines_exceeded(WM_LIMIT_LEVELS_OF_DETAIL, level + 1);
         if (!found.path && !gap)
             gap = path;
         if (!found.path || (check->level != 0 && check->level != level) || !(where & check->engines))
@@ -129,7 +126,8 @@ static void check_twin(wm_check *check)
 {
     wm_lookup *lookup = &check->lookup;
     bool is_md3 = wm_ends_with(check->path, ".md3");
-    wm_engines where = is_md3 ? WM_IN_RTCW | WM_IN_ET : WM_IN_ETLEGACY;
+    wm_engines md3_first = wm_engines_with(WM_TRIES_MD3_FIRST);
+    wm_engines where = wm_engines_reading(WM_FORMAT_MDC) & (is_md3 ? ~md3_first : md3_first);
     const char *extension = is_md3 ? ".mdc" : ".md3";
     const char *stem = wm_path_without_extension(&lookup->arena, check->path);
     wm_found twin = wm_find(lookup, wm_print(&lookup->arena, "%s%s", stem, extension));
@@ -160,7 +158,7 @@ static void check_clips_in(wm_check *check, const wm_clips *clips, const char *m
     }
     bool skeletal = wm_format_is_skeletal(check->model->format);
     if (count > 0)
-        wm_check_report(check, skeletal ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING, WM_IN_ALL, "clip-range",
+        wm_check_report(check, skeletal ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "clip-range",
                         "the last frame of %s is %u, but the clip list runs to frame %u (%s), where the game %s; "
                         "correct the list, or export more frames",
                         mdx[0] ? mdx : "the model", frame_count - 1, furthest, wm_print_list(arena, names, count),
@@ -177,7 +175,7 @@ static void check_clips_of_each_mdx(wm_check *check, const wm_clips *clips)
         if (first < c)
             continue;
         wm_found found = wm_find(&check->lookup, path);
-        wm_model *mdx = found.path ? load_neighbour(check, &found, WM_IN_ALL) : NULL;
+        wm_model *mdx = found.path ? load_neighbour(check, &found, WM_EVERY_ENGINE) : NULL;
         if (mdx)
             check_clips_in(check, clips, path, mdx->frame_count);
         wm_model_free(mdx);

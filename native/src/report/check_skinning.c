@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-/* ET: Legacy draws larger surfaces than its array for reducing them holds. */
+/* Some engines draw larger surfaces than their array for reducing them holds. */
 enum { MAX_REDUCED_VERTICES = 6000 };
 
 /* A surface's or an MDM tag's list of the bones to evaluate, as the game goes through it. */
@@ -22,7 +22,7 @@ static const char *rebuilding(const wm_check *check)
 static bool refuse_list(wm_check *check, const bone_list *list, uint32_t bone, const char *fault, const char *effect)
 {
     const char *remedy = check->model->has_foreign_skeleton ? "choose an MDX that fits the MDM" : rebuilding(check);
-    wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "bone-references",
+    wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "bone-references",
                     "the bone references of %s have bone \"%s\" %s, so %s; %s", list->owner,
                     wm_bone_name(check->model, bone), fault, effect, remedy);
     return false;
@@ -86,19 +86,20 @@ static void check_reduction(wm_check *check, const wm_surface *surface)
     uint32_t kept = surface->min_lod > 1 ? (uint32_t)surface->min_lod : 1;
     for (uint32_t v = kept; v < surface->vertex_count; v++)
         if (surface->collapse_map[v] >= v) {
-            wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "collapse-map",
+            wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "collapse-map",
                             "the collapse map of surface \"%s\" sends vertex %u to %u, not to an earlier one, so from "
                             "a distance the game draws garbage or hangs; %s",
                             surface->name.text, v, surface->collapse_map[v], rebuilding(check));
             return;
         }
     if (surface->vertex_count > MAX_REDUCED_VERTICES && kept < surface->vertex_count)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ETLEGACY, "collapse-map",
+        wm_check_report(check, WM_SEVERITY_ERROR, ~wm_engines_exceeded(WM_LIMIT_VERTICES, surface->vertex_count),
+                        "collapse-map",
                         "surface \"%s\" has %u vertices and a collapse map, and the game overruns its memory when it "
                         "reduces more than %d; convert with the engine rtcw-sp, which splits it",
                         surface->name.text, surface->vertex_count, MAX_REDUCED_VERTICES);
     if (surface->triangle_count > 0 && surface->min_lod < 3 && model->lod_scale <= 0 && model->lod_bias >= 0)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "lod-scale",
+        wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "lod-scale",
                         "lodScale is %g and the minLod of surface \"%s\" is %d, so the game reduces it to nothing at "
                         "any distance; set lodScale to 1 in the tool that wrote it",
                         model->lod_scale, surface->name.text, surface->min_lod);
@@ -107,12 +108,12 @@ static void check_reduction(wm_check *check, const wm_surface *surface)
 static void check_surface(wm_check *check, const wm_surface *surface)
 {
     if (check->model->format == WM_FORMAT_MDS && surface->ident != WM_MDS_SURFACE_IDENT)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_RTCW, "surface-ident",
+        wm_check_report(check, WM_SEVERITY_ERROR, wm_engines_with(WM_TRUSTS_MDS_IDENT), "surface-ident",
                         "the ident of surface \"%s\" is %d, not %d, and the game picks its drawing routine by that "
                         "number, so it crashes; %s",
                         surface->name.text, surface->ident, WM_MDS_SURFACE_IDENT, rebuilding(check));
     if (surface->header_error != 0)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "header-offset",
+        wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "header-offset",
                         "the header offset of surface \"%s\" is wrong by %d bytes, and the game finds the skeleton "
                         "through it, so it crashes; %s",
                         surface->name.text, (int32_t)surface->header_error, rebuilding(check));
@@ -126,10 +127,10 @@ void wm_check_skinning(wm_check *check)
     const wm_model *model = check->model;
     uint32_t bone_count = model->skeleton.bone_count;
     if (model->frame_count == 0)
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "no-skeleton",
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "no-skeleton",
                         "no MDX was found, so bones and bounds were not checked; name the MDX or the game folder");
     if (bone_count > WM_GAME_MAX_BONES)
-        wm_check_report(check, WM_SEVERITY_ERROR, WM_IN_ALL, "bone-count",
+        wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "bone-count",
                         "the skeleton has %u bones, tags' bones included, and past %d the game overruns its memory; "
                         "remove %u",
                         bone_count, WM_GAME_MAX_BONES, bone_count - WM_GAME_MAX_BONES);

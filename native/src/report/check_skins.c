@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-static const uint32_t most_surface_entries[] = {0, 32, 32, 32, 32, 256};
-static const uint32_t most_model_entries[] = {0, UINT32_MAX, 5, 5, 5, 7};
-
 enum { MOST_NAMES = 256 };
 
 /* Names for one finding, each once. */
@@ -43,16 +40,17 @@ static bool has_capital(const char *name)
     return *name;
 }
 
-/* Enemy Territory looks for these words at the start of a key, and the others anywhere in it. */
+static wm_engines engines_that_find(const char *word, const char *key)
+{
+    if (wm_starts_with(key, word))
+        return WM_EVERY_ENGINE;
+    return wm_contains(key, word) ? ~wm_engines_with(WM_SKIN_KEYS_BY_PREFIX) : 0;
+}
+
 static wm_engines engines_that_misread(const char *key)
 {
-    if (wm_starts_with(key, "tag_"))
-        return WM_IN_ALL;
-    if (wm_starts_with(key, "md3_"))
-        return WM_IN_WOLF;
-    if (wm_contains(key, "tag_"))
-        return WM_IN_ALL & ~WM_IN_ET;
-    return (wm_contains(key, "md3_") ? WM_IN_WOLF & ~WM_IN_ET : 0) | (wm_contains(key, "playerscale") ? WM_IN_RTCW : 0);
+    return engines_that_find("tag_", key) | (engines_that_find("md3_", key) & wm_engines_with(WM_SKINS_ATTACH_MODELS)) |
+           (engines_that_find("playerscale", key) & wm_engines_with(WM_SKINS_SCALE_PLAYER));
 }
 
 static void check_name(wm_check *check, const wm_surface *surface, bool has_skins)
@@ -62,17 +60,17 @@ static void check_name(wm_check *check, const wm_surface *surface, bool has_skin
     /* The game draws a skeletal model only as a character, and a character always wears a skin. */
     wm_severity severity = skeletal || has_skins ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
     if (strlen(key) < strlen(name))
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "name-shortened",
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "name-shortened",
                         "the game shortens the name of surface \"%s\" to \"%s\"; a skin must use that, so rename the "
                         "surface if it needs an entry of its own",
                         name, key);
     if (skeletal && has_capital(name))
-        wm_check_report(check, severity, WM_IN_ALL, "name-unskinnable",
+        wm_check_report(check, severity, WM_EVERY_ENGINE, "name-unskinnable",
                         "no skin can reach surface \"%s\", because the game puts a skin's names in lower case but not "
                         "a skeletal model's; rename it without capitals",
                         name);
     else if (!name[0])
-        wm_check_report(check, severity, WM_IN_ALL, "name-unskinnable",
+        wm_check_report(check, severity, WM_EVERY_ENGINE, "name-unskinnable",
                         "a surface has no name, so no skin can reach it; give it one");
     else
         wm_check_report(check, severity, engines_that_misread(key), "name-unskinnable",
@@ -83,14 +81,15 @@ static void check_name(wm_check *check, const wm_surface *surface, bool has_skin
 
 static void check_entry_count(wm_check *check, const wm_skin *skin, wm_skin_entry_kind kind)
 {
-    uint32_t count = 0, limit;
+    uint32_t count = 0;
     for (uint32_t e = 0; e < skin->count; e++)
         count += skin->entries[e].kind == kind;
     bool of_models = kind == WM_SKIN_MODEL;
-    wm_engines where = wm_check_limit(check, count, of_models ? most_model_entries : most_surface_entries, &limit);
+    wm_limit limit = of_models ? WM_LIMIT_SKIN_MODELS : WM_LIMIT_SKIN_SURFACES;
+    wm_engines where = wm_engines_exceeded(limit, count);
     wm_check_report(check, WM_SEVERITY_ERROR, where, of_models ? "skin-models" : "skin-entries",
                     "%s has %u %s entries, and past %u the game overruns its memory or ignores the rest; %s",
-                    skin->path, count, of_models ? "md3_" : "surface", limit,
+                    skin->path, count, of_models ? "md3_" : "surface", wm_lowest_limit(check->engines, limit),
                     of_models ? "attach fewer models" : "remove unused entries, or give like surfaces one name");
 }
 
@@ -110,7 +109,7 @@ static void check_skin(wm_check *check, const wm_skin *skin, name_list *shaders)
             add_name(&lacking, key);
     }
     if (lacking.count > 0)
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "skin-incomplete",
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "skin-incomplete",
                         "%s has no entry for %s, and the game draws the missing-texture pattern there, not the model's "
                         "own shader; add a line \"%s,SHADER\"",
                         skin->path, printed(check, &lacking), lacking.names[0]);
@@ -137,7 +136,7 @@ static void add_own_shaders(wm_check *check, name_list *shaders)
             add_name(&bare, surface->name.text);
     }
     if (bare.count > 0)
-        wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "missing-texture",
+        wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "missing-texture",
                         "neither the model nor a skin names a shader for %s, so the game draws the missing-texture "
                         "pattern; give it a material, or write a skin",
                         printed(check, &bare));
@@ -151,10 +150,12 @@ static void check_textures(wm_check *check, const name_list *shaders)
     for (size_t i = 0; i < shaders->count; i++) {
         wm_material material = wm_material_of(&check->lookup, shaders->names[i], NULL);
         if (material.missing)
-            wm_check_report(check, WM_SEVERITY_WARNING, WM_IN_ALL, "missing-texture",
+            wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "missing-texture",
                             "%s needs the image %s, which is not in the game, so the game draws the missing-texture "
                             "pattern; add the image, or correct the name",
                             material.script ? material.script : "the model or its skin", material.missing);
+        else if (material.image_name)
+            wm_check_image(check, material.image_name);
     }
 }
 

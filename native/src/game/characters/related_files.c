@@ -172,7 +172,8 @@ static wm_clip_table clips_beside(wm_lookup *lookup, const char *path, wm_clip_l
 
 wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path)
 {
-    bool quake = lookup->game && lookup->game->engine == WM_ENGINE_Q3 && !wm_ends_with(model_path, ".mds");
+    bool quake = lookup->game && wm_rules_of(lookup->game->engine)->player_clip_list == WM_CLIP_LIST_ANIMATION &&
+                 !wm_ends_with(model_path, ".mds");
     wm_clip_table table = clips_beside(lookup, model_path, quake ? WM_CLIP_LIST_ANIMATION : WM_CLIP_LIST_WOLFANIM);
     if (!table.path && !wm_ends_with(model_path, ".mds"))
         table = clips_beside(lookup, model_path, quake ? WM_CLIP_LIST_WOLFANIM : WM_CLIP_LIST_ANIMATION);

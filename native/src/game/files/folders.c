@@ -1,41 +1,9 @@
-/* Which folders and archives make up a game, and in what order. */
+/* Finding the folders that make up a game, and opening it. */
 #include "base/system.h"
-#include "game/files/search.h"
+#include "game/files/search_order.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct base_game {
-    const char *name;
-    wm_engine engine; /* any: RTCW, whose single player and multiplayer share the folder */
-    bool loose_first;
-} base_game;
-
-static const base_game base_games[] = {
-    {"main", WM_ENGINE_ANY, false},
-    {"etmain", WM_ENGINE_ET, false},
-    {"baseq3", WM_ENGINE_Q3, false},
-    {"baseoa", WM_ENGINE_Q3, true}, /* OpenArena runs on ioquake3 alone */
-};
-
-static const base_game *base_game_named(const char *name)
-{
-    for (size_t b = 0; b < WM_COUNT_OF(base_games); b++)
-        if (wm_equal_ignoring_case(name, base_games[b].name))
-            return &base_games[b];
-    return NULL;
-}
-
-static bool is_rtcw(wm_engine engine)
-{
-    return engine == WM_ENGINE_RTCW_SP || engine == WM_ENGINE_RTCW_MP;
-}
-
-static bool engine_plays(wm_engine engine, const base_game *base)
-{
-    wm_engine family = is_rtcw(engine) ? WM_ENGINE_ANY : engine == WM_ENGINE_ETLEGACY ? WM_ENGINE_ET : engine;
-    return engine == WM_ENGINE_ANY || family == base->engine;
-}
 
 static bool given(const char *name)
 {
@@ -49,57 +17,40 @@ static bool is_folder(const char *path)
 
 /* ---- Looking around on disk ---- */
 
-typedef struct names {
-    wm_arena *arena;
-    bool (*wanted)(const char *name);
-    size_t count;
-    const char **items;
-} names;
-
-static bool keep_name(void *context, const char *name)
-{
-    names *kept = context;
-    if (kept->wanted(name))
-        WM_APPEND(kept->arena, kept->items, kept->count, wm_print(kept->arena, "%s", name));
-    return !kept->arena->failed;
-}
-
-static names names_in(wm_arena *arena, const char *folder, bool (*wanted)(const char *name))
-{
-    names kept = {.arena = arena, .wanted = wanted};
-    wm_system_list(folder, keep_name, &kept);
-    return kept;
-}
-
-static bool names_an_archive(const char *name)
-{
-    return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
-}
-
 static bool names_game_data(const char *name)
 {
-    return names_an_archive(name) || wm_equal_ignoring_case(name, "models");
+    return wm_names_an_archive(name) || wm_equal_ignoring_case(name, "models");
 }
 
 static bool names_a_base_game(const char *name)
 {
-    return base_game_named(name) != NULL;
+    wm_engine engine;
+    return wm_base_folder_named(name, &engine) != NULL;
 }
 
-/* The base games directly in `folder`. "main" is a common name, so they must hold something of a game too. */
-static names base_games_in(wm_arena *arena, const char *folder, wm_engine engine)
+/* Descending names put a Wolfenstein game before Quake 3, where one folder holds both. */
+static int by_base_game(const void *a, const void *b)
 {
-    names named = names_in(arena, folder, names_a_base_game), found = {.arena = arena};
-    for (int fitting = 1; fitting >= 0 && found.count == 0; fitting--)
-        for (const base_game *base = base_games; base < base_games + WM_COUNT_OF(base_games); base++)
-            for (size_t n = 0; n < named.count; n++) {
-                if (base_game_named(named.items[n]) != base || (fitting && !engine_plays(engine, base)))
-                    continue;
-                const char *path = wm_path_join(arena, folder, named.items[n]);
-                if (names_in(arena, path, names_game_data).count > 0)
-                    WM_APPEND(arena, found.items, found.count, path);
-            }
-    return found;
+    char key_a[WM_KEY_SIZE], key_b[WM_KEY_SIZE];
+    wm_path_key(*(const char *const *)a, key_a);
+    wm_path_key(*(const char *const *)b, key_b);
+    return strcmp(key_b, key_a);
+}
+
+/* Lists the base games directly in `folder`: those that `engine` runs or, if there are none, those of every engine.
+ * "main" is a common name, so each must hold something of a game too. */
+static wm_names base_games_in(wm_arena *arena, const char *folder, wm_engine engine)
+{
+    wm_names named = wm_names_in(arena, folder, names_a_base_game), found = {.arena = arena};
+    if (named.count > 1)
+        qsort(named.items, named.count, sizeof *named.items, by_base_game);
+    for (size_t n = 0; n < named.count; n++) {
+        const char *path = wm_path_join(arena, folder, named.items[n]);
+        bool is_wanted = engine == WM_ENGINE_ANY || wm_engine_runs_folder(engine, named.items[n]);
+        if (is_wanted && wm_names_in(arena, path, names_game_data).count > 0)
+            WM_APPEND(arena, found.items, found.count, path);
+    }
+    return found.count == 0 && engine != WM_ENGINE_ANY ? base_games_in(arena, folder, WM_ENGINE_ANY) : found;
 }
 
 static const char *resolved(wm_arena *arena, const char *path)
@@ -151,7 +102,7 @@ static bool is_top_folder_of_a_game(const char *path)
 static bool is_installed_game(wm_arena *arena, const char *folder)
 {
     const char *above = parent_of(arena, folder);
-    return above && names_in(arena, folder, names_game_data).count > 0 &&
+    return above && wm_names_in(arena, folder, names_game_data).count > 0 &&
            (names_a_base_game(wm_path_name(folder)) || base_games_in(arena, above, WM_ENGINE_ANY).count > 0);
 }
 
@@ -171,7 +122,7 @@ static const char *infer_game_folder(wm_arena *arena, const char *file)
 }
 
 /* The nearest folder around `file` that is one of `known`, else the inferred one. */
-static const char *game_folder_of(wm_arena *arena, const char *file, const names *known)
+static const char *game_folder_of(wm_arena *arena, const char *file, const wm_names *known)
 {
     for (const char *folder = file; known->count > 0 && (folder = parent_of(arena, folder));) {
         const char *real = resolved(arena, folder);
@@ -184,7 +135,7 @@ static const char *game_folder_of(wm_arena *arena, const char *file, const names
 
 /* ---- Choosing the folders ---- */
 
-static void add_folder(names *folders, const char *path)
+static void add_folder(wm_names *folders, const char *path)
 {
     const char *real = resolved(folders->arena, path);
     for (size_t f = 0; f < folders->count; f++)
@@ -193,19 +144,20 @@ static void add_folder(names *folders, const char *path)
     WM_APPEND(folders->arena, folders->items, folders->count, path);
 }
 
-static void add_base_games(names *folders, const char *install, wm_engine engine)
+static void add_base_games(wm_names *folders, const char *install, wm_engine engine)
 {
-    names bases = install ? base_games_in(folders->arena, install, engine) : (names){0};
+    wm_names bases = install ? base_games_in(folders->arena, install, engine) : (wm_names){0};
     for (size_t b = 0; b < bases.count; b++)
         add_folder(folders, bases.items[b]);
 }
 
-static const base_game *base_game_among(const names *folders)
+/* Gives the name of the first that is a base game, or NULL. */
+static const char *base_game_among(const wm_names *folders)
 {
-    const base_game *base = NULL;
-    for (size_t f = 0; f < folders->count && !base; f++)
-        base = base_game_named(wm_path_name(folders->items[f]));
-    return base;
+    for (size_t f = 0; f < folders->count; f++)
+        if (names_a_base_game(wm_path_name(folders->items[f])))
+            return wm_path_name(folders->items[f]);
+    return NULL;
 }
 
 static wm_status require_place(const char *path, const char *what, wm_error *err)
@@ -217,10 +169,10 @@ static wm_status require_place(const char *path, const char *what, wm_error *err
                    path, kind == WM_PATH_MISSING ? "there is no such folder" : "this is not a folder", what);
 }
 
-static wm_status add_given(names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
+static wm_status add_given(wm_names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
 {
     wm_arena *arena = folders->arena;
-    names below = {.arena = arena};
+    wm_names below = {.arena = arena};
     if (given(folder)) {
         wm_status status = require_place(folder, "the game's folder, such as main, etmain or baseq3", err);
         if (status != WM_OK)
@@ -241,69 +193,6 @@ static wm_status add_given(names *folders, const char *folder, const char *mod, 
     for (size_t b = 0; b < below.count; b++)
         add_folder(folders, below.items[b]);
     return WM_OK;
-}
-
-/* ---- Ordering what is in them ---- */
-
-/* RTCW sorts its own mode's archives as if their names began with zz. */
-static char sort_letter(const char *name, size_t at, bool rtcw)
-{
-    if (rtcw && at < 2 && (wm_starts_with(name, "sp_") || wm_starts_with(name, "mp_")))
-        return 'Z';
-    return (char)(name[at] >= 'a' && name[at] <= 'z' ? name[at] - 'a' + 'A' : name[at]);
-}
-
-static int descending(const char *a, const char *b, bool rtcw)
-{
-    size_t at = 0;
-    while (a[at] && sort_letter(a, at, rtcw) == sort_letter(b, at, rtcw))
-        at++;
-    int order = (unsigned char)sort_letter(b, at, rtcw) - (unsigned char)sort_letter(a, at, rtcw);
-    return order ? order : strcmp(b, a);
-}
-
-static int in_usual_order(const void *a, const void *b)
-{
-    return descending(*(const char *const *)a, *(const char *const *)b, false);
-}
-
-static int in_rtcw_order(const void *a, const void *b)
-{
-    return descending(*(const char *const *)a, *(const char *const *)b, true);
-}
-
-static void add_source(wm_game *game, const char *path)
-{
-    wm_source source = {.path = wm_print(&game->arena, "%s", path), .is_archive = !is_folder(path)};
-    if (source.is_archive && wm_system_inspect(path, NULL) == WM_PATH_FILE)
-        source.index = wm_archive_index(path, &game->arena, &game->warnings);
-    else if (source.is_archive)
-        wm_warn(&game->warnings, "%s: this is not a file that can be read", path);
-    WM_APPEND(&game->arena, game->sources, game->source_count, source);
-}
-
-static void add_sources(wm_game *game, const names *folders)
-{
-    const base_game *base = base_game_among(folders);
-    if (game->engine == WM_ENGINE_ANY && base)
-        game->engine = base->engine;
-    bool rtcw = is_rtcw(game->engine) || (game->engine == WM_ENGINE_ANY && base);
-    bool loose_first = game->engine == WM_ENGINE_ETLEGACY || (base && base->loose_first);
-    const char *skipped = game->engine == WM_ENGINE_RTCW_SP ? "mp_" : "sp_";
-
-    for (size_t f = 0; f < folders->count; f++) {
-        const char *folder = folders->items[f];
-        names archives = names_in(folders->arena, folder, names_an_archive);
-        if (archives.count > 1)
-            qsort(archives.items, archives.count, sizeof *archives.items, rtcw ? in_rtcw_order : in_usual_order);
-        if (loose_first)
-            add_source(game, folder);
-        for (size_t a = 0; a < archives.count; a++)
-            if (!is_rtcw(game->engine) || !wm_starts_with(archives.items[a], skipped))
-                add_source(game, wm_path_join(folders->arena, folder, archives.items[a]));
-        if (!loose_first)
-            add_source(game, folder);
-    }
 }
 
 /* ---- Opening ---- */
@@ -341,7 +230,7 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
     if (inside && !given(folder) && given(mod) && !is_folder(mod))
         folder = infer_game_folder(arena, inside); /* for the mod's name to be beside */
 
-    names named = {.arena = arena}, folders = {.arena = arena};
+    wm_names named = {.arena = arena}, folders = {.arena = arena};
     wm_status status = add_given(&named, folder, mod, game->engine, err);
     if (status != WM_OK)
         return status;
@@ -362,10 +251,10 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
         return given(file) ? wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such file", file)
                            : wm_fail(err, WM_ERR_ARGUMENT, "no game folder was given");
     const char *lowest = folders.items[folders.count - 1];
-    if (!base_game_among(&folders) && is_folder(lowest) && names_in(arena, lowest, names_game_data).count > 0)
+    if (!base_game_among(&folders) && is_folder(lowest) && wm_names_in(arena, lowest, names_game_data).count > 0)
         add_base_games(&folders, parent_of(arena, lowest), game->engine);
 
-    add_sources(game, &folders);
+    wm_game_add_folders(game, arena, folders.items, folders.count, base_game_among(&folders));
     game->opened_path = wm_escaped(&game->arena, path ? path : "");
     if (kind != WM_PATH_MISSING && kind != WM_PATH_FOLDER && path && !game->arena.failed)
         pin(game, lookup, file, home, path);
@@ -376,14 +265,15 @@ wm_status wm_game_open(const char *folder, const char *mod_folder, const char *f
                        wm_error *err)
 {
     *game = NULL;
-    if (engine > WM_ENGINE_ETLEGACY)
-        return wm_fail(err, WM_ERR_ARGUMENT, "there is no engine number %u", engine);
+    wm_status status = wm_require_engine(engine, err);
+    if (status != WM_OK)
+        return status;
     wm_game *made = calloc(1, sizeof *made);
     if (!made)
         return wm_out_of_memory(err);
     made->engine = engine;
     wm_lookup lookup = {.game = made};
-    wm_status status = open_game(made, &lookup, folder, mod_folder, file, err);
+    status = open_game(made, &lookup, folder, mod_folder, file, err);
     for (uint32_t s = 0; s < made->source_count; s++)
         made->sources[s].shown_path = wm_escaped(&made->arena, made->sources[s].path);
     lookup.arena.failed |= made->arena.failed;
@@ -402,6 +292,11 @@ void wm_game_free(wm_game *game)
     wm_arena_free(&game->shader_arena);
     wm_arena_free(&game->arena);
     free(game);
+}
+
+wm_engine wm_game_engine(const wm_game *game)
+{
+    return game->engine;
 }
 
 const char *wm_game_opened_path(const wm_game *game)
@@ -434,7 +329,7 @@ wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **pat
     *path = NULL;
     wm_lookup lookup = {.game = game};
     wm_arena *arena = &lookup.arena;
-    names known = {.arena = arena};
+    wm_names known = {.arena = arena};
     for (uint32_t s = 0; game && s < game->source_count; s++)
         if (!game->sources[s].is_archive)
             WM_APPEND(arena, known.items, known.count, game->sources[s].path);

@@ -221,7 +221,7 @@ wm_found wm_find_model(wm_lookup *lookup, const char *path)
 {
     if (!lookup->game || (!wm_ends_with(path, ".md3") && !wm_ends_with(path, ".mdc")))
         return wm_find(lookup, path);
-    bool md3_first = lookup->game->engine == WM_ENGINE_Q3 || lookup->game->engine == WM_ENGINE_ETLEGACY;
+    bool md3_first = lookup->game->traits & WM_TRIES_MD3_FIRST;
     const char *bare = wm_path_without_extension(&lookup->arena, path);
     wm_found found = wm_find(lookup, wm_print(&lookup->arena, "%s.%s", bare, md3_first ? "md3" : "mdc"));
     return found.path ? found : wm_find(lookup, wm_print(&lookup->arena, "%s.%s", bare, md3_first ? "mdc" : "md3"));

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "game/files/archive.h"
 #include "game/files/paths.h"
-#include "wolfmodel.h"
+#include "model/engines.h"
 
 typedef struct wm_source {
     const char *path, *shown_path; /* on disk; and the same, escaped */
@@ -25,7 +25,8 @@ typedef struct wm_found {
 struct wm_game {
     wm_arena arena;
     wm_warnings warnings;
-    wm_engine engine; /* as given, else as the folders' names suggest */
+    wm_engine engine; /* This is the one given, or else the one that the folders' names suggest. */
+    uint32_t traits;  /* These are the engine's, and those that its base game adds. */
     uint32_t source_count;
     wm_source *sources;
     const char *opened_path;

@@ -6,7 +6,6 @@
 
 typedef struct known_shader {
     const char *key;
-    const wm_source *source;
     size_t number;
     wm_shader_definition definition;
 } known_shader;
@@ -24,12 +23,24 @@ static int by_key(const void *a, const void *b)
     return strcmp(((const known_shader *)a)->key, ((const known_shader *)b)->key);
 }
 
-static int by_key_then_priority(const void *left, const void *right)
+static int by_key_then_number(const void *left, const void *right)
 {
     const known_shader *a = left, *b = right;
     if (by_key(a, b) != 0)
         return by_key(a, b);
-    return (a->source != b->source ? a->source < b->source : a->number < b->number) ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+/* The engines list scripts from the first source to the last, and then read that list backwards. So a shader comes from
+ * the archive that is searched last, and there from the script that was packed last. */
+static int in_reading_order(const void *left, const void *right)
+{
+    const wm_found *a = left, *b = right;
+    if (a->source != b->source)
+        return a->source > b->source ? -1 : 1;
+    if (a->entry && b->entry)
+        return a->entry->position.num_of_file > b->entry->position.num_of_file ? -1 : 1;
+    return strcmp(b->key, a->key);
 }
 
 static const char *kept(wm_shader_library *library, const char *text)
@@ -47,7 +58,7 @@ static void read_script(wm_shader_library *library, wm_lookup *all, const wm_fou
         const wm_shader_definition *read = &script.definitions[d];
         char key[WM_KEY_SIZE];
         wm_path_key(read->name, key);
-        known_shader known = {kept(library, key), found->source, library->count, *read};
+        known_shader known = {kept(library, key), library->count, *read};
         known.definition.name = known.key;
         known.definition.script = path;
         known.definition.image = kept(library, read->image);
@@ -71,6 +82,8 @@ wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
     library->arena = &game->shader_arena;
     wm_lookup lookup = {.game = game};
     wm_listing scripts = wm_list(&lookup, "scripts", WM_IN_FOLDER, ".shader");
+    if (scripts.count > 1)
+        qsort(scripts.files, scripts.count, sizeof *scripts.files, in_reading_order);
     for (size_t s = 0; s < scripts.count && !library->arena->failed && !lookup.arena.failed; s++)
         read_script(library, &lookup, &scripts.files[s]);
     lookup.arena.failed |= library->arena->failed;
@@ -80,36 +93,82 @@ wm_status wm_game_require_shaders(wm_game *game, wm_error *err)
         return status;
     }
     if (library->count > 1)
-        qsort(library->shaders, library->count, sizeof *library->shaders, by_key_then_priority);
+        qsort(library->shaders, library->count, sizeof *library->shaders, by_key_then_number);
     game->shaders = library;
     return WM_OK;
 }
 
-static const wm_shader_definition *definition_named(const wm_shader_library *library, const char *name)
+static bool look_alike(const wm_shader_definition *a, const wm_shader_definition *b)
 {
+    return wm_same_path(a->image ? a->image : "", b->image ? b->image : "") &&
+           strcmp(a->look.alpha_test, b->look.alpha_test) == 0 && strcmp(a->look.blend, b->look.blend) == 0 &&
+           strcmp(a->look.sides, b->look.sides) == 0 && a->look.clamp == b->look.clamp &&
+           a->look.environment == b->look.environment;
+}
+
+static void warn_of_unused_definition(wm_lookup *lookup, const known_shader *used, const known_shader *end)
+{
+    for (const known_shader *other = used + 1; other < end && by_key(other, used) == 0; other++)
+        if (other->definition.script != used->definition.script && !look_alike(&other->definition, &used->definition)) {
+            wm_warn(&lookup->warnings,
+                    "%s: the shader %s is also defined in %s, which the game uses; to use this one, rename it",
+                    other->definition.script, used->key, used->definition.script);
+            return;
+        }
+}
+
+static const wm_shader_definition *definition_named(wm_lookup *lookup, const char *name)
+{
+    const wm_shader_library *library = lookup->game->shaders;
     if (!library || library->count == 0)
         return NULL;
     char key[WM_KEY_SIZE];
     wm_path_key(name, key);
     const known_shader *found =
         bsearch(&(known_shader){.key = key}, library->shaders, library->count, sizeof *found, by_key);
-    while (found && found > library->shaders && by_key(found - 1, found) == 0)
+    if (!found)
+        return NULL;
+    while (found > library->shaders && by_key(found - 1, found) == 0)
         found--;
-    return found ? &found->definition : NULL;
+    warn_of_unused_definition(lookup, found, library->shaders + library->count);
+    return &found->definition;
 }
 
+static wm_found find_image_of_type(wm_lookup *lookup, const char *name, const char *extension)
+{
+    return wm_find(lookup,
+                   wm_print(&lookup->arena, "%s%s", wm_path_without_extension(&lookup->arena, name), extension));
+}
+
+static bool reads_image_type(const wm_engine_rules *rules, const char *extension)
+{
+    for (size_t t = 0; t < WM_MOST_IMAGE_TYPES && rules->image_types[t]; t++)
+        if (wm_equal_ignoring_case(extension, rules->image_types[t]))
+            return true;
+    return false;
+}
+
+wm_found wm_find_image(wm_lookup *lookup, wm_engine engine, const char *name)
+{
+    const wm_engine_rules *rules = wm_rules_of(engine);
+    const char *named = *wm_path_extension(name) ? wm_path_extension(name) : ".tga";
+    wm_found found = {0};
+    if (!(rules->traits & WM_IGNORES_IMAGE_EXTENSION) && reads_image_type(rules, named))
+        found = find_image_of_type(lookup, name, named);
+    if (!(rules->traits & WM_TRIES_EVERY_IMAGE_TYPE))
+        return !found.path && wm_equal_ignoring_case(named, ".tga") ? find_image_of_type(lookup, name, ".jpg") : found;
+    for (size_t t = 0; t < WM_MOST_IMAGE_TYPES && rules->image_types[t] && !found.path; t++)
+        found = find_image_of_type(lookup, name, rules->image_types[t]);
+    return found;
+}
+
+/* An image that only another engine would load is still of use to an artist. The checker says which would not. */
 static wm_found find_image(wm_lookup *lookup, const char *name)
 {
-    static const char *const extensions[] = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"};
-    const char *bare = wm_path_without_extension(&lookup->arena, name);
-    bool legacy = lookup->game && lookup->game->engine == WM_ENGINE_ETLEGACY;
-    const char *first = legacy ? ".png" : wm_path_extension(name);
-    wm_found found = {0};
-    for (int as_named = 1; as_named >= 0; as_named--)
-        for (size_t e = 0; e < WM_COUNT_OF(extensions) && !found.path; e++)
-            if (wm_equal_ignoring_case(first, extensions[e]) == as_named)
-                found = wm_find(lookup, wm_print(&lookup->arena, "%s%s", bare, extensions[e]));
-    return found;
+    wm_found found = wm_find_image(lookup, lookup->game->engine, name);
+    if (found.path || wm_engine_has(lookup->game->engine, WM_TRIES_EVERY_IMAGE_TYPE))
+        return found;
+    return wm_find_image(lookup, WM_ENGINE_ANY, name);
 }
 
 /* A model that was unpacked or downloaded keeps its textures by it, in what is left of their folders. */
@@ -141,7 +200,7 @@ wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *mo
     if (!*shader || !lookup->game)
         return material;
     const wm_shader_library *library = lookup->game->shaders;
-    const wm_shader_definition *defined = definition_named(library, wm_path_without_extension(&lookup->arena, shader));
+    const wm_shader_definition *defined = definition_named(lookup, wm_path_without_extension(&lookup->arena, shader));
     const char *image = shader;
     if (defined) {
         material.script = defined->script;
@@ -155,13 +214,15 @@ wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *mo
     if (!image)
         return material;
 
+    material.image_name = image;
     material.image = find_image(lookup, image);
     if (!material.image.path && model_path) {
         material.image = find_image_beside(lookup, image, model_path);
         material.misplaced = material.image.path != NULL;
     }
     if (material.image.path) {
-        material.upside_down = lookup->game->engine != WM_ENGINE_ETLEGACY && is_top_down_tga(lookup, &material.image);
+        material.upside_down =
+            !(lookup->game->traits & WM_FLIPS_TOP_DOWN_TGA) && is_top_down_tga(lookup, &material.image);
         return material;
     }
     material.missing = image;

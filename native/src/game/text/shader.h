@@ -29,7 +29,8 @@ wm_shader_script wm_shader_script_parse(wm_lookup *lookup, const wm_side_file *f
 
 typedef struct wm_material {
     const char *shader;
-    const char *script; /* NULL if none defines it */
+    const char *script;     /* NULL if none defines it */
+    const char *image_name; /* The shader or its script asks for this name. It is NULL if there is no image. */
     wm_found image;
     const char *missing;
     bool misplaced, upside_down;
@@ -38,6 +39,8 @@ typedef struct wm_material {
 
 /* Reads every script of the game, once. Without this, wm_material_of sees only images. */
 wm_status wm_game_require_shaders(wm_game *game, wm_error *err);
+/* Finds the file that `engine` loads when it is asked for the image `name`. */
+wm_found wm_find_image(wm_lookup *lookup, wm_engine engine, const char *name);
 /* `model_path` may be NULL. */
 wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *model_path);
 void wm_material_describe(wm_json *json, wm_json_node *parent, const wm_material *material);

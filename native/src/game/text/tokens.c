@@ -67,7 +67,7 @@ static bool at_line_end(const scanner *in)
     return in->at == in->size || peek(in, 0) == '\n' || peek(in, 0) == '\r';
 }
 
-/* The size of the blank at hand. Editors and web pages leave byte-order punctuation and no-break spaces, unseen. */
+/* The size of the blank at hand. Editors and web pages leave byte-order marks and no-break spaces, unseen. */
 static uint32_t blank_size(const scanner *in)
 {
     return peek(in, 0) <= ' '         ? 1

@@ -1,0 +1,136 @@
+#include "game/files/search_order.h"
+
+#include "base/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* RTCW sorts its own archives under this prefix, and then takes every name with it for one of its own. */
+#define SORTED_LAST "zz_"
+
+typedef struct name_filter {
+    wm_names kept;
+    bool (*wanted)(const char *name);
+} name_filter;
+
+static bool keep_name(void *context, const char *name)
+{
+    name_filter *filter = context;
+    wm_names *kept = &filter->kept;
+    if (filter->wanted(name))
+        WM_APPEND(kept->arena, kept->items, kept->count, wm_print(kept->arena, "%s", name));
+    return !kept->arena->failed;
+}
+
+wm_names wm_names_in(wm_arena *arena, const char *folder, bool (*wanted)(const char *name))
+{
+    name_filter filter = {{.arena = arena}, wanted};
+    wm_system_list(folder, keep_name, &filter);
+    return filter.kept;
+}
+
+bool wm_names_an_archive(const char *name)
+{
+    return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
+}
+
+/* The engines compare these prefixes with their letter case. */
+static bool has_prefix(const char *name, const char *prefix)
+{
+    return prefix && strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+typedef struct archive {
+    const char *name, *sorted_as;
+} archive;
+
+static int upper(char letter)
+{
+    return (unsigned char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
+static int by_descending_name(const void *left, const void *right)
+{
+    const archive *a = left, *b = right;
+    size_t at = 0;
+    while (a->sorted_as[at] && upper(a->sorted_as[at]) == upper(b->sorted_as[at]))
+        at++;
+    int order = upper(b->sorted_as[at]) - upper(a->sorted_as[at]);
+    return order ? order : strcmp(b->name, a->name);
+}
+
+static void add_source(wm_game *game, const char *path)
+{
+    wm_path_kind kind = wm_system_inspect(path, NULL);
+    wm_source source = {.path = wm_print(&game->arena, "%s", path), .is_archive = kind != WM_PATH_FOLDER};
+    if (kind == WM_PATH_FILE)
+        source.index = wm_archive_index(path, &game->arena, &game->warnings);
+    else if (source.is_archive)
+        wm_warn(&game->warnings, "%s: this is not a file that can be read", path);
+    WM_APPEND(&game->arena, game->sources, game->source_count, source);
+}
+
+static bool is_loaded(wm_game *game, const wm_engine_rules *rules, const char *folder, const char *name)
+{
+    if (rules->own_archive_prefix && has_prefix(name, SORTED_LAST)) {
+        wm_warn(&game->warnings,
+                "%s/%s: RTCW never loads an archive whose name starts with %s; rename it to _%s, which wins over the "
+                "game's own",
+                folder, name, SORTED_LAST, name + strlen(SORTED_LAST));
+        return false;
+    }
+    if (wm_ends_with(name, ".pk3dir"))
+        return game->traits & WM_READS_PK3DIR;
+    /* With no engine named, the archives of both of RTCW's modes are searched. */
+    return game->engine == WM_ENGINE_ANY || !has_prefix(name, rules->skipped_archive_prefix);
+}
+
+static void add_archives(wm_game *game, wm_arena *scratch, const wm_engine_rules *rules, const char *folder)
+{
+    wm_names names = wm_names_in(scratch, folder, wm_names_an_archive);
+    archive *archives = NULL;
+    size_t count = 0;
+    for (size_t n = 0; n < names.count; n++) {
+        const char *name = names.items[n];
+        bool is_own = has_prefix(name, rules->own_archive_prefix) || has_prefix(name, rules->skipped_archive_prefix);
+        const char *sorted_as = is_own ? wm_print(scratch, "%s%s", SORTED_LAST, name + strlen(SORTED_LAST)) : name;
+        if (is_loaded(game, rules, folder, name))
+            WM_APPEND(scratch, archives, count, (archive){name, sorted_as});
+    }
+    if (count > 1)
+        qsort(archives, count, sizeof *archives, by_descending_name);
+    for (size_t a = 0; a < count; a++)
+        add_source(game, wm_path_join(scratch, folder, archives[a].name));
+}
+
+wm_engine wm_folder_engine(const char *folder)
+{
+    char key[WM_KEY_SIZE];
+    wm_path_key(folder, key);
+    size_t length = strlen(key);
+    if (length > 0 && key[length - 1] == '/')
+        key[length - 1] = '\0';
+    wm_engine engine;
+    wm_base_folder_named(wm_path_name(key), &engine);
+    /* A folder that serves single player and multiplayer does not say which is meant. */
+    return wm_rules_of(engine)->skipped_archive_prefix ? WM_ENGINE_ANY : engine;
+}
+
+void wm_game_add_folders(wm_game *game, wm_arena *scratch, const char *const *folders, size_t count,
+                         const char *base_game)
+{
+    wm_engine usual_engine = WM_ENGINE_ANY;
+    const wm_base_folder *base = base_game ? wm_base_folder_named(base_game, &usual_engine) : NULL;
+    const wm_engine_rules *rules = wm_rules_of(game->engine == WM_ENGINE_ANY ? usual_engine : game->engine);
+    game->traits = wm_rules_of(game->engine)->traits | rules->traits | (base ? base->extra_traits : 0);
+    if (game->engine == WM_ENGINE_ANY && base)
+        game->engine = wm_folder_engine(base_game);
+
+    for (size_t f = 0; f < count; f++) {
+        if (game->traits & WM_LOOSE_FILES_FIRST)
+            add_source(game, folders[f]);
+        add_archives(game, scratch, rules, folders[f]);
+        if (!(game->traits & WM_LOOSE_FILES_FIRST))
+            add_source(game, folders[f]);
+    }
+}

@@ -1,0 +1,252 @@
+#include "model/engines.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#define FORMAT(name) (1u << WM_FORMAT_##name)
+#define RTCW_FORMATS (FORMAT(MD3) | FORMAT(MDC) | FORMAT(MDS))
+#define ET_FORMATS (FORMAT(MD3) | FORMAT(MDC) | FORMAT(MDM) | FORMAT(MDX) | FORMAT(TAG))
+#define RTCW_TRAITS                                                                                                    \
+    (WM_TRIES_EVERY_IMAGE_TYPE | WM_SKINS_ATTACH_MODELS | WM_SKINS_SCALE_PLAYER | WM_TRUSTS_MDS_IDENT |                \
+     WM_MEASURES_FEET)
+/* A renderer's batch holds `size` vertices and six times as many indices, and overflows when either is full. */
+#define BATCH(size) [WM_LIMIT_VERTICES] = (size)-1, [WM_LIMIT_TRIANGLES] = 2 * (size)-1
+#define NO_LIMIT UINT32_MAX
+
+/* A row for one of id's games has the limits of id's engine, which its source port only raises. It has the port's
+ * image types and .pk3dir folders, since mods are made for the ports today. */
+/* clang-format off */
+static const wm_engine_rules engines[] = {
+    /* With no engine named, new geometry fits every engine, and reading accepts what any of them does. */
+    [WM_ENGINE_ANY] = {
+        .name = "",
+        .label = "Any",
+        .title = "every engine",
+        .description = "Split new geometry so that it fits every engine. Imported surfaces stay whole",
+        .formats = RTCW_FORMATS | ET_FORMATS,
+        .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_WOLFANIM,
+        .traits = WM_READS_PK3DIR | WM_TRIES_EVERY_IMAGE_TYPE,
+        .limits = {BATCH(1000), [WM_LIMIT_CLIPS] = NO_LIMIT, [WM_LIMIT_WEAPON_ROWS] = 13, [WM_LIMIT_WEAPON_PARTS] = 12},
+    },
+    [WM_ENGINE_Q3] = {
+        .name = "q3",
+        .label = "Quake 3",
+        .title = "Quake 3",
+        .description = "Quake 3 and ioquake3",
+        .formats = FORMAT(MD3),
+        .usual_formats = FORMAT(MD3),
+        .base_folders = {{"baseq3", 0}, {"baseoa", WM_LOOSE_FILES_FIRST}},
+        .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_ANIMATION,
+        .traits = WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE,
+        .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
+                   [WM_LIMIT_SKIN_MODELS] = NO_LIMIT, [WM_LIMIT_CLIPS] = NO_LIMIT, [WM_LIMIT_WEAPON_PARTS] = 1},
+    },
+    [WM_ENGINE_RTCW_SP] = {
+        .name = "rtcw-sp",
+        .label = "RTCW SP",
+        .title = "RTCW single player",
+        .description = "Return to Castle Wolfenstein, single player",
+        .formats = RTCW_FORMATS,
+        .usual_formats = RTCW_FORMATS,
+        .base_folders = {{"main", 0}},
+        .own_archive_prefix = "sp_",
+        .skipped_archive_prefix = "mp_",
+        .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_WOLFANIM,
+        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW,
+        .limits = {BATCH(4000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
+                   [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 256, [WM_LIMIT_WEAPON_ROWS] = 12,
+                   [WM_LIMIT_WEAPON_PARTS] = 7},
+    },
+    [WM_ENGINE_RTCW_MP] = {
+        .name = "rtcw-mp",
+        .label = "RTCW MP",
+        .title = "RTCW multiplayer",
+        .description = "Return to Castle Wolfenstein, multiplayer, and iortcw",
+        .formats = RTCW_FORMATS,
+        .usual_formats = RTCW_FORMATS,
+        .base_folders = {{"main", 0}},
+        .own_archive_prefix = "mp_",
+        .skipped_archive_prefix = "sp_",
+        .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_WOLFANIM,
+        .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW,
+        .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 1, [WM_LIMIT_SKIN_SURFACES] = 32,
+                   [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 12,
+                   [WM_LIMIT_WEAPON_PARTS] = 7},
+    },
+    [WM_ENGINE_ET] = {
+        .name = "et",
+        .label = "ET",
+        .title = "Enemy Territory",
+        .description = "Enemy Territory",
+        .formats = ET_FORMATS | FORMAT(MDS),
+        .usual_formats = ET_FORMATS,
+        .base_folders = {{"etmain", 0}},
+        .image_types = {".tga", ".jpg", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_GROUP,
+        .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET,
+        .limits = {BATCH(1025), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 32,
+                   [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
+                   [WM_LIMIT_WEAPON_PARTS] = 7},
+    },
+    [WM_ENGINE_ETLEGACY] = {
+        .name = "etlegacy",
+        .label = "ET: Legacy",
+        .title = "ET: Legacy",
+        .description = "ET: Legacy, which draws larger surfaces than Enemy Territory",
+        .formats = ET_FORMATS | FORMAT(MDS),
+        .usual_formats = ET_FORMATS,
+        .base_folders = {{"etmain", 0}},
+        .image_types = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_GROUP,
+        .traits = WM_LOOSE_FILES_FIRST | WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
+                  WM_IGNORES_IMAGE_EXTENSION | WM_FLIPS_TOP_DOWN_TGA | WM_SKINS_ATTACH_MODELS |
+                  WM_CLIPS_HAVE_PRIORITY | WM_GROUP_RATES_HAVE_DECIMALS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MEASURES_FEET,
+        .limits = {BATCH(10000), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 256,
+                   [WM_LIMIT_SKIN_MODELS] = 7, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
+                   [WM_LIMIT_WEAPON_PARTS] = 7},
+    },
+    [WM_ENGINE_REALRTCW] = {
+        .name = "realrtcw",
+        .label = "RealRTCW",
+        .title = "RealRTCW",
+        .description = "RealRTCW, which draws larger surfaces and more weapon parts than RTCW",
+        .formats = RTCW_FORMATS,
+        .base_folders = {{"main", 0}},
+        .own_archive_prefix = "sp_",
+        .skipped_archive_prefix = "mp_",
+        .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
+        .player_clip_list = WM_CLIP_LIST_WOLFANIM,
+        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY,
+        .limits = {BATCH(40000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 256,
+                   [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 256, [WM_LIMIT_WEAPON_ROWS] = 21,
+                   [WM_LIMIT_WEAPON_PARTS] = 12},
+    },
+};
+/* clang-format on */
+
+uint32_t wm_engine_count(void)
+{
+    return WM_COUNT_OF(engines);
+}
+
+const wm_engine_rules *wm_rules_of(wm_engine engine)
+{
+    static const wm_engine_rules none = {.name = "", .label = "", .title = "", .description = ""};
+    return engine < wm_engine_count() ? &engines[engine] : &none;
+}
+
+wm_status wm_require_engine(wm_engine engine, wm_error *err)
+{
+    return engine < wm_engine_count() ? WM_OK : wm_fail(err, WM_ERR_ARGUMENT, "%u is not an engine", engine);
+}
+
+const char *wm_engine_name(wm_engine engine)
+{
+    return wm_rules_of(engine)->name;
+}
+
+const char *wm_engine_label(wm_engine engine)
+{
+    return wm_rules_of(engine)->label;
+}
+
+const char *wm_engine_description(wm_engine engine)
+{
+    return wm_rules_of(engine)->description;
+}
+
+wm_engine wm_engine_named(const char *name)
+{
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        if (wm_equal_ignoring_case(engines[engine].name, name))
+            return engine;
+    return WM_ENGINE_ANY;
+}
+
+uint32_t wm_engine_max_vertices(wm_engine engine)
+{
+    return wm_engine_limit(engine, WM_LIMIT_VERTICES);
+}
+
+uint32_t wm_engine_max_triangles(wm_engine engine)
+{
+    return wm_engine_limit(engine, WM_LIMIT_TRIANGLES);
+}
+
+uint32_t wm_engine_reads(wm_engine engine, wm_format format)
+{
+    return format <= WM_FORMAT_TAG && wm_rules_of(engine)->formats >> format & 1;
+}
+
+/* ---- Sets of engines ---- */
+
+wm_engines wm_engines_with(wm_trait trait)
+{
+    wm_engines found = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        found |= (wm_engines)wm_engine_has(engine, trait) << engine;
+    return found;
+}
+
+wm_engines wm_engines_reading(wm_format format)
+{
+    wm_engines found = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        found |= wm_engine_reads(engine, format) << engine;
+    return found;
+}
+
+wm_engines wm_engines_using(wm_format format)
+{
+    wm_engines found = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        found |= (engines[engine].usual_formats >> format & 1) << engine;
+    return found;
+}
+
+wm_engines wm_engines_exceeded(wm_limit limit, uint32_t count)
+{
+    wm_engines found = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        found |= (wm_engines)(count > wm_engine_limit(engine, limit)) << engine;
+    return found;
+}
+
+uint32_t wm_lowest_limit(wm_engines among, wm_limit limit)
+{
+    uint32_t lowest = NO_LIMIT;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        if (among >> engine & 1 && wm_engine_limit(engine, limit) < lowest)
+            lowest = wm_engine_limit(engine, limit);
+    return lowest;
+}
+
+/* ---- Base games ---- */
+
+static const wm_base_folder *folder_of(wm_engine engine, const char *name)
+{
+    const wm_base_folder *folders = wm_rules_of(engine)->base_folders;
+    for (size_t f = 0; f < WM_MOST_BASE_FOLDERS && folders[f].name; f++)
+        if (wm_equal_ignoring_case(folders[f].name, name))
+            return &folders[f];
+    return NULL;
+}
+
+bool wm_engine_runs_folder(wm_engine engine, const char *name)
+{
+    return folder_of(engine, name) != NULL;
+}
+
+const wm_base_folder *wm_base_folder_named(const char *name, wm_engine *engine)
+{
+    for (*engine = 1; *engine < wm_engine_count(); ++*engine)
+        if (wm_engine_runs_folder(*engine, name))
+            return folder_of(*engine, name);
+    *engine = WM_ENGINE_ANY;
+    return NULL;
+}

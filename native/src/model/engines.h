@@ -1,0 +1,99 @@
+/* All that differs between the engines. Readers, writers and the checker ask this table, and name no engine. */
+#ifndef WM_ENGINES_H
+#define WM_ENGINES_H
+
+#include "wolfmodel.h"
+
+#include <stdbool.h>
+
+typedef enum wm_trait {
+    /* Finding files. */
+    WM_LOOSE_FILES_FIRST = 1 << 0, /* Loose files win over the archives of their folder. */
+    WM_READS_PK3DIR = 1 << 1,      /* A folder named x.pk3dir counts as an archive. */
+    WM_TRIES_MD3_FIRST = 1 << 2,   /* Otherwise x.mdc hides x.md3. */
+
+    /* Images. */
+    WM_TRIES_EVERY_IMAGE_TYPE = 1 << 3, /* Otherwise only a .tga falls back, and only to a .jpg. */
+    WM_IGNORES_IMAGE_EXTENSION = 1 << 4,
+    WM_FLIPS_TOP_DOWN_TGA = 1 << 5, /* Otherwise such an image is drawn upside down. */
+    WM_NEEDS_POWER_OF_TWO = 1 << 6,
+
+    /* Skins. */
+    WM_SKINS_ATTACH_MODELS = 1 << 7,
+    WM_SKINS_SCALE_PLAYER = 1 << 8,
+    WM_SKIN_KEYS_BY_PREFIX = 1 << 9, /* Otherwise tag_ and md3_ count anywhere in a key. */
+
+    /* Clip lists. */
+    WM_CLIPS_HAVE_PRIORITY = 1 << 10, /* The column is fatal to an engine without this trait. */
+    WM_GROUP_RATES_HAVE_DECIMALS = 1 << 11,
+    WM_NEEDS_EVERY_WEAPON_ROW = 1 << 12, /* Otherwise missing rows read as zeros. */
+
+    /* Skeletal models. */
+    WM_TRUSTS_MDS_IDENT = 1 << 13, /* It picks a drawing routine by a surface's stored ident. */
+    WM_MEASURES_FEET = 1 << 14     /* It works out move speeds from the foot tags. */
+} wm_trait;
+
+typedef enum wm_limit {
+    WM_LIMIT_VERTICES, /* This and the next are for one surface. */
+    WM_LIMIT_TRIANGLES,
+    WM_LIMIT_LEVELS_OF_DETAIL, /* The full model counts as one. */
+    WM_LIMIT_SKIN_SURFACES,
+    WM_LIMIT_SKIN_MODELS,
+    WM_LIMIT_CLIPS, /* This is for a player's list of named rows. */
+    WM_LIMIT_WEAPON_ROWS,
+    WM_LIMIT_WEAPON_PARTS,
+    WM_LIMIT_COUNT
+} wm_limit;
+
+typedef struct wm_base_folder {
+    const char *name;
+    uint32_t extra_traits; /* These belong to the only engine that runs this game. */
+} wm_base_folder;
+
+enum { WM_MOST_BASE_FOLDERS = 2, WM_MOST_IMAGE_TYPES = 6 };
+
+typedef struct wm_engine_rules {
+    const char *name;                /* The command spells the engine this way. */
+    const char *label, *description; /* These are for a menu and its tooltip. */
+    const char *title;               /* A sentence spells the engine this way. */
+    uint32_t formats;                /* This has a bit for each format that the engine reads. */
+    uint32_t usual_formats;          /* A check that names no engine includes this one for these formats. */
+    wm_base_folder base_folders[WM_MOST_BASE_FOLDERS];
+    /* RTCW loads archives with its own prefix last, and skips those of its other mode. Both are NULL elsewhere. */
+    const char *own_archive_prefix, *skipped_archive_prefix;
+    const char *image_types[WM_MOST_IMAGE_TYPES]; /* They are tried in this order. */
+    wm_clip_list player_clip_list;
+    uint32_t traits;
+    uint32_t limits[WM_LIMIT_COUNT];
+} wm_engine_rules;
+
+/* A number that is no engine gives a row that is all empty. */
+const wm_engine_rules *wm_rules_of(wm_engine engine);
+wm_status wm_require_engine(wm_engine engine, wm_error *err);
+
+static inline bool wm_engine_has(wm_engine engine, wm_trait trait)
+{
+    return wm_rules_of(engine)->traits & trait;
+}
+
+static inline uint32_t wm_engine_limit(wm_engine engine, wm_limit limit)
+{
+    return wm_rules_of(engine)->limits[limit];
+}
+
+/* A set of engines has a bit for each. WM_ENGINE_ANY is never in one. */
+typedef uint32_t wm_engines;
+#define WM_EVERY_ENGINE (~(wm_engines)1)
+
+wm_engines wm_engines_with(wm_trait trait);
+wm_engines wm_engines_reading(wm_format format);
+wm_engines wm_engines_using(wm_format format);
+/* Gives the engines whose limit is lower than `count`. */
+wm_engines wm_engines_exceeded(wm_limit limit, uint32_t count);
+uint32_t wm_lowest_limit(wm_engines engines, wm_limit limit);
+
+/* Gives the entry for a folder of this name and sets `engine` to the first that runs it, or gives NULL. */
+const wm_base_folder *wm_base_folder_named(const char *name, wm_engine *engine);
+bool wm_engine_runs_folder(wm_engine engine, const char *name);
+
+#endif
