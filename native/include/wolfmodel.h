@@ -9,7 +9,8 @@
  * Ownership  Each handle has one free function, which accepts NULL. Returned strings belong to their handle.
  * Arrays     The caller owns them. A `_count` beside an output is its capacity in numbers.
  * Text       Paths and strings are UTF-8. In names read from a file, a control character or a byte that is not UTF-8
- *            appears as \xNN; the file keeps the real byte.
+ *            appears as \xNN; the file keeps the real byte. A name, skin value or package path that is passed in with
+ *            \xNN is written as that byte, unless it has other backslashes too.
  * Indices    A getter given an index out of range returns 0 or "".
  * JSON       Later releases may add fields.
  * Threads    There is no global state. Separate handles, and const calls on one handle, may run at the same time. */
@@ -510,7 +511,9 @@ WM_API wm_status wm_game_assemble(wm_game *game, const char *path, const char *s
 
 /* The text of a .skin that gives each of `keys` (a surface's name, an md3_ key or playerscale) its value. Surface
  * names are shortened as the game does for a model in `format`. Given an `original`, which may be NULL, only the values
- * that differ are replaced and new keys are appended, so an unedited skin comes out byte for byte. */
+ * that differ are replaced and new keys are appended, so an unedited skin comes out byte for byte. Quotation marks
+ * stay, and a key with no value gets one in place. In a file with a mistake, new keys go first. A new value over 63
+ * bytes is refused. */
 WM_API wm_status wm_skin_write(const void *original, size_t original_size, wm_format format, uint32_t count,
                                const char *const *keys, const char *const *values, wm_buffer **text, wm_error *err);
 

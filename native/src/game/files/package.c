@@ -63,7 +63,11 @@ static bool lies_in(const char *path, const char *folder)
 wm_status wm_package_add(wm_package *package, const char *path, const void *data, size_t size, wm_error *err)
 {
     wm_arena *arena = &package->arena;
-    const char *clean = wm_path_clean(arena, path), *problem = why_unsafe(path, clean);
+    char *bytes = WM_NEW(arena, char, strlen(path) + 1);
+    if (!bytes)
+        return wm_out_of_memory(err);
+    wm_text_unescape(bytes, path);
+    const char *clean = wm_path_clean(arena, bytes), *problem = why_unsafe(bytes, clean);
     if (arena->failed)
         return wm_out_of_memory(err);
     if (problem)

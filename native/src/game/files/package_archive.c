@@ -77,9 +77,13 @@ static wm_status add_entry(zipFile zip, const wm_package_file *file, wm_error *e
 {
     /* One fixed date, so that the same files make the same archive. */
     const zip_fileinfo facts = {.tmz_date = {.tm_year = 2001, .tm_mon = 10, .tm_mday = 19}};
+    /* Other programs refuse an archive that calls a Latin-1 name UTF-8. */
+    char shown[WM_KEY_SIZE];
+    wm_text_escape(shown, sizeof shown, file->path);
+    unsigned flags = strcmp(shown, file->path) == 0 ? UTF8_NAME : 0;
     bool written =
         zipOpenNewFileInZip4_64(zip, file->path, &facts, NULL, 0, NULL, 0, NULL, Z_DEFLATED, Z_DEFAULT_COMPRESSION, 0,
-                                -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY, NULL, 0, 0, UTF8_NAME, 0) == ZIP_OK &&
+                                -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY, NULL, 0, 0, flags, 0) == ZIP_OK &&
         zipWriteInFileInZip(zip, file->data, (unsigned)file->size) == ZIP_OK && zipCloseFileInZip(zip) == ZIP_OK;
     return written ? WM_OK : cannot_write(err);
 }

@@ -79,14 +79,22 @@ typedef struct query {
     wm_listing matches;
 } query;
 
-static bool matches(const query *wanted, const char *key)
+/* A slash in a key may stand for the backslash of an escaped byte, so only the path tells where the name starts. */
+static bool is_name_of(const char *path, const char *key)
+{
+    char name[WM_KEY_SIZE];
+    wm_path_key(wm_path_name(path), name);
+    return strcmp(name, key) == 0;
+}
+
+static bool matches(const query *wanted, const char *path, const char *key)
 {
     size_t length = strlen(wanted->key);
     if (strncmp(key, wanted->key, length) != 0)
         return false;
     if (!wanted->is_folder)
         return !key[length];
-    return (wanted->depth == WM_BELOW_FOLDER || !strchr(key + length, '/')) && wm_ends_with(key, wanted->ending);
+    return wm_ends_with(key, wanted->ending) && (wanted->depth == WM_BELOW_FOLDER || is_name_of(path, key + length));
 }
 
 static wm_found found_in_archive(const wm_source *source, const wm_entry *entry)
@@ -131,14 +139,14 @@ static bool visit_loose(void *context, const char *name)
     bool on_the_way = strncmp(wanted->key, key, length) == 0 && wanted->key[length] == '/';
     bool below = wanted->depth == WM_BELOW_FOLDER && wm_starts_with(key, wanted->key) && name[0] != '.' &&
                  !wm_ends_with(name, ".pk3dir");
-    if (!on_the_way && !below && !matches(wanted, key))
+    if (!on_the_way && !below && !matches(wanted, path, key))
         return true;
 
     wm_found found = {.source = here->source, .file = wm_path_join(wanted->arena, here->folder, name)};
     wm_path_kind kind = wm_system_inspect(found.file, &found.size);
     if (kind == WM_PATH_FOLDER && (on_the_way || below))
         walk_into(here, found.file, path);
-    if (kind == WM_PATH_FILE && matches(wanted, key)) {
+    if (kind == WM_PATH_FILE && matches(wanted, path, key)) {
         found.path = wm_arena_string(wanted->arena, path);
         found.key = wm_arena_string(wanted->arena, key);
         WM_APPEND(wanted->arena, wanted->matches.files, wanted->matches.count, found);
@@ -152,7 +160,7 @@ static void gather(query *wanted, const wm_source *source)
         walk_into(&(walk){.wanted = wanted, .source = source}, source->path, "");
     for (const wm_entry *entry = source->index.entries; entry && entry < source->index.entries + source->index.count;
          entry++)
-        if (matches(wanted, entry->key))
+        if (matches(wanted, entry->path, entry->key))
             WM_APPEND(wanted->arena, wanted->matches.files, wanted->matches.count, found_in_archive(source, entry));
 }
 
