@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..ffi.arguments import Floats, Indices, Integers
 from ..ffi.editing import Topology
-from ..scene.materials import shader_name
+from ..scene.materials import slot_shaders
 from ..stored.properties import MARKS
 
 
@@ -33,7 +33,7 @@ def read_corner_vertices(mesh: bpy.types.Mesh) -> Indices:
 
 
 def read_uvs(mesh: bpy.types.Mesh) -> Floats | None:
-    """Of the map that materials use."""
+    """Reads the UV map that materials use, which is the one marked for rendering."""
     layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
     return read_array(layers[0].uv, "vector", np.float32, 2) if layers else None
 
@@ -47,7 +47,7 @@ def read_marks(mesh: bpy.types.Mesh) -> Integers | None:
 
 def read_topology(evaluated: bpy.types.Object, with_marks: bool) -> Topology:
     mesh = evaluated.data
-    shaders = [shader_name(slot.material and slot.material.original) for slot in evaluated.material_slots] or [""]
+    shaders = slot_shaders(evaluated) or [""]
     slots = read_array(mesh.loop_triangles, "material_index", np.int32).clip(0, len(shaders) - 1)
     return Topology(
         vertex_count=len(mesh.vertices),

@@ -1,42 +1,86 @@
 """The .skin file that gives each surface what the viewport shows on it."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import bpy
 
 from ..ffi.game import skin_text
+from ..ffi.library import ModelError
 from ..ffi.model import Model
-from ..scene.materials import has_imported_shader, image_game_path, images_of, shader_name
+from ..scene.materials import shader_shown, slot_shaders
 from ..stored.names import name_in_file
 
 
-def _shader_shown(material: bpy.types.Material, warnings: list[str]) -> str:
-    look, images = material.wolfmodel_look, images_of(material)
-    if not has_imported_shader(material):
-        return shader_name(material)
-    paths = [image_game_path(image) for image in images]
-    if not images or (look.image_path and look.image_path in paths):
-        return str(look.shader or shader_name(material))
-    if not any(paths):
-        warnings.append(f"{images[0].name} lies in no game folder, so no skin can name it; save it into one")
-    return next(filter(None, paths), str(look.shader))
+class _Slot(NamedTuple):
+    object_name: str
+    imported_name: str  # The material was imported for the surface of this name.
+    shader: str
+    shown: str
 
 
-def _materials_for(model: bpy.types.Collection, surface: str, shader: str) -> Iterator[bpy.types.Material]:
-    """Those that an exported surface can have come from: its namesakes', else any with its shader."""
-    meshes = [item for item in model.all_objects if item.type == "MESH"]
-    for item in [item for item in meshes if name_in_file(item) == surface] or meshes:
-        materials = (slot.material for slot in item.material_slots if slot.material)
-        yield from (material for material in materials if shader_name(material) == shader)
+def _slots(model: bpy.types.Collection) -> list[_Slot]:
+    names = dict(enumerate(surface.name for surface in model.wolfmodel_part.surfaces))
+    return [
+        _Slot(name_in_file(item), names.get(material.wolfmodel_look.surface, ""), shader, shader_shown(material))
+        for item in model.all_objects
+        for slot, shader in zip(item.material_slots, slot_shaders(item), strict=True)
+        if (material := slot.material)
+    ]
+
+
+def _shown_on(surface: str, shader: str, slots: list[_Slot]) -> list[str]:
+    """Returns what the slots show that an exported surface can have come from."""
+    slots = [slot for slot in slots if slot.shader == shader]
+    object_name = surface.rpartition("-")[0]  # An object's further surfaces are NAME-2, NAME-3 and so on.
+    named = [slot for slot in slots if slot.object_name == surface]
+    slots = named or [slot for slot in slots if slot.object_name == object_name] or slots
+    if not shader:  # Only the slots of one object that name no shader can differ in what they show.
+        slots = [slot for slot in slots if slot.imported_name == surface] or slots
+    return list(dict.fromkeys(slot.shown for slot in slots)) or [shader]
+
+
+def _shown_by_surface(model: bpy.types.Collection, exported: Model) -> dict[str, list[str]]:
+    slots = _slots(model)
+    shown: dict[str, list[str]] = {}
+    for name, shader in zip(exported.surface_names, exported.shaders, strict=True):
+        shown.setdefault(name, []).extend(filter(None, _shown_on(name, shader, slots)))
+    return {name: list(dict.fromkeys(shaders)) for name, shaders in shown.items() if shaders}
+
+
+def skin_changes(model: bpy.types.Collection, exported: Model, warnings: list[str]) -> dict[str, str]:
+    """Returns the shader of each surface that is new, or that shows something other than the imported skin says."""
+    stored = model.wolfmodel_part
+    imported = {(surface.name, surface.shader) for surface in stored.surfaces} if stored.skin_text else set()
+    changes = {}
+    for name, shown in _shown_by_surface(model, exported).items():
+        new = [shader for shader in shown if (name, shader) not in imported]
+        if new and len(shown) > 1:
+            warnings.append(
+                f'several surfaces of {model.name} are named "{name}" and show different textures, but a skin gives '
+                "them all the same one; rename one of the objects"
+            )
+        if len(new) == len(shown):
+            changes[name] = new[0]
+    return changes
+
+
+def _may_share_entry(one: str, other: str) -> bool:
+    """The game ignores case and may cut off two last letters. The library knows when, and refuses a clash."""
+    one, other = one.lower(), other.lower()
+    return bool({one, one[:-2]} & {other, other[:-2]})
 
 
 def edited_skin(model: bpy.types.Collection, exported: Model, warnings: list[str]) -> bytes:
-    """The imported .skin, changed only for surfaces that are new or show something else now."""
-    stored, changes = model.wolfmodel_part, dict[str, str]()
-    for name, shader in zip(exported.surface_names, exported.shaders, strict=True):
-        shown = [_shader_shown(material, warnings) for material in _materials_for(model, name, shader)] or [shader]
-        is_unchanged = any(old.name == name and old.shader in shown for old in stored.surfaces)
-        if shown[0] and not (is_unchanged and stored.skin_text):
-            changes.setdefault(name, shown[0])
-    original = bytes.fromhex(stored.skin_text)
-    return skin_text(changes, exported.format, original) if changes else original
+    """Returns the imported .skin, changed only for surfaces that are new or now show something else."""
+    stored = model.wolfmodel_part
+    changes = skin_changes(model, exported, warnings)
+    neighbours = {
+        surface.name: surface.shader
+        for surface in stored.surfaces
+        if surface.shader and surface.name in exported.surface_names
+        if any(_may_share_entry(surface.name, name) for name in changes)
+    }
+    try:
+        return skin_text(neighbours | changes, exported.format, bytes.fromhex(stored.skin_text))
+    except ModelError as error:
+        raise ModelError(f"{stored.skin_path}: {error}") from error

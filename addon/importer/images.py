@@ -1,11 +1,14 @@
 """A game's images as Blender's."""
 
+import os
+import re
 from pathlib import PurePosixPath
 
 import bpy
 
 from ..ffi.game import Game
 from ..ffi.library import ModelError
+from ..scene.game_folders import is_on_disk
 
 
 def _packed(path: str, data: bytes) -> bpy.types.Image:
@@ -13,23 +16,33 @@ def _packed(path: str, data: bytes) -> bpy.types.Image:
         if image.wolfmodel_game_path == path and image.packed_file and image.packed_file.data == data:
             return image
     image = bpy.data.images.new(PurePosixPath(path).name, 1, 1)
-    image.filepath_raw = f"//{path}"  # where Unpack puts it
+    image.filepath_raw = f"//{path}"  # Unpack puts it there.
     if data:
         image.pack(data=data, data_len=len(data))
     image.source = "FILE"
     return image
 
 
+def _name_on_disk(file: str) -> str:
+    """The library spells a byte that is not UTF-8 with a backslash, but on Windows that also divides folders."""
+    if is_on_disk(file):
+        return file
+    return os.fsdecode(re.sub(rb"\\x([0-9a-f]{2})", lambda found: bytes([int(found[1], 16)]), os.fsencode(file)))
+
+
 def load_image(game: Game, path: str, file: str | None) -> bpy.types.Image:
-    """One on disk stays there, so that a paint program's changes show; one from an archive is packed."""
+    """An image on disk stays there, so that a paint program's changes show. One from an archive is packed."""
     unreadable = ModelError(f"{path} is not an image that Blender can read; save it as TGA or JPEG")
     try:
-        image = bpy.data.images.load(file, check_existing=True) if file else _packed(path, game.read(path))
+        if file:
+            image = bpy.data.images.load(_name_on_disk(file), check_existing=True)
+        else:
+            image = _packed(path, game.read(path))
     except RuntimeError as error:
         raise unreadable from error
     if not image.wolfmodel_game_path:
         image.wolfmodel_game_path = path
-        image.alpha_mode = "CHANNEL_PACKED"  # the game keeps the colour of clear pixels
+        image.alpha_mode = "CHANNEL_PACKED"  # The game keeps the colour of clear pixels.
     if not image.size[0]:
         if not image.users:
             bpy.data.images.remove(image)

@@ -1,16 +1,19 @@
 """What a shader looks like, as a material's nodes."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..compat import node_tree
 from ..ffi.game import Material
+from ..scene.material_reading import nodes_in_use
 
 _ALPHA_TESTS = {"gt0": ("GREATER_THAN", 0.0), "lt128": ("LESS_THAN", 0.5), "ge128": ("GREATER_THAN", 0.5)}
-_COLUMN = 300  # the width of a node and the gap after it
+_COLUMN = 300  # This is the width of a node and the gap after it.
 
-Value = Any  # an output socket, or a constant
+Value = Any  # A value is an output socket or a constant.
 
 
 class _Nodes:
@@ -19,7 +22,7 @@ class _Nodes:
         self._tree.nodes.clear()
 
     def add(self, kind: str, inputs: dict[Any, Value] | None = None, **settings: Any) -> bpy.types.Node:
-        """Each goes to the right of the last."""
+        """Adds a node to the right of the last one."""
         node = self._tree.nodes.new(f"ShaderNode{kind}")
         node.location.x = _COLUMN * len(self._tree.nodes)
         for name, value in settings.items():
@@ -30,7 +33,7 @@ class _Nodes:
             elif value is not None:
                 node.inputs[name].default_value = value
         if kind == "TexImage":
-            self._tree.nodes.active = node  # the one that Solid view shows, and Texture Paint paints
+            self._tree.nodes.active = node  # Solid view shows the active image, and Texture Paint paints it.
         return node
 
     def math(self, operation: str, left: Value, right: Value) -> Value:
@@ -47,12 +50,13 @@ def _texture(nodes: _Nodes, look: Material, image: bpy.types.Image) -> bpy.types
     elif look.upside_down:
         uv = nodes.add("TexCoord").outputs["UV"]
         place = nodes.add("Mapping", {"Vector": uv, "Location": (0, 1, 0), "Scale": (1, -1, 1)}).outputs[0]
-    extension, projection = "EXTEND" if look.clamp else "REPEAT", "SPHERE" if look.environment else "FLAT"
+    extension = "EXTEND" if look.clamp else "REPEAT"
+    projection = "SPHERE" if look.environment else "FLAT"
     return nodes.add("TexImage", {"Vector": place}, image=image, extension=extension, projection=projection)
 
 
 def _opacity(nodes: _Nodes, look: Material, alpha: Value | None) -> Value | None:
-    """None for a solid surface."""
+    """Returns None for a solid surface."""
     if look.blend == "invisible":
         return 0.0
     opacity = alpha if look.blend == "blend" else None
@@ -84,3 +88,35 @@ def paint(material: bpy.types.Material, look: Material, image: bpy.types.Image |
     nodes = _Nodes(material)
     colour, alpha = _texture(nodes, look, image).outputs if image else (None, None)
     nodes.add("OutputMaterial", {"Surface": _surface(nodes, look, colour, _opacity(nodes, look, alpha))})
+
+
+def _input_state(socket: bpy.types.NodeSocket) -> Any:
+    if socket.is_linked:
+        return [(link.from_node.type, link.from_socket.identifier, link.is_muted) for link in socket.links]
+    is_numeric = socket.type in {"VALUE", "VECTOR", "RGBA"}
+    return np.round(socket.default_value, 5).tolist() if is_numeric else None
+
+
+def _state(material: bpy.types.Material) -> Any:
+    """Returns all that `paint` would overwrite, apart from the places of the nodes."""
+    tree = nodes_in_use(material)
+    nodes = [
+        repr((node.type, node.mute, node.label, [_input_state(socket) for socket in node.inputs]))
+        for node in (tree.nodes if tree else ())
+    ]
+    colour = None if tree else tuple(material.diffuse_color)
+    return sorted(nodes), colour, material.use_backface_culling, material.surface_render_method
+
+
+def is_untouched(material: bpy.types.Material, look: Material) -> bool:
+    """True if the material is new, or is as `paint` left it when the image, and perhaps the script, was missing."""
+    state = _state(material)
+    model = bpy.data.materials.new("wolfmodel comparison")
+    try:
+        states = [_state(model)]
+        for earlier in (replace(look, script=None, sides="outside", blend="opaque"), look):
+            paint(model, earlier, None)
+            states.append(_state(model))
+    finally:
+        bpy.data.materials.remove(model)
+    return state in states

@@ -1,11 +1,16 @@
-"""Which shader a material names, and which images it shows."""
+"""Which shader a material stands for, in a model and in a skin."""
 
 import re
+from pathlib import PurePosixPath
 
 import bpy
 
-from ..ffi.game import game_path_of
 from ..stored.names import unnumbered, was_renamed
+from .images import image_game_path, image_identity
+from .material_reading import Reading, only_image, read_material
+from .models import model_of
+
+_ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 
 
 def remember_shader(material: bpy.types.Material, shader: str) -> None:
@@ -13,35 +18,100 @@ def remember_shader(material: bpy.types.Material, shader: str) -> None:
     material.wolfmodel.imported_as = material.name
 
 
-def images_of(material: bpy.types.Material) -> list[bpy.types.Image]:
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    return [node.image for node in nodes if node.type == "TEX_IMAGE" and node.image]
+def drawn_as(reading: Reading) -> str:
+    """Returns what a shader script decides about a reading, as text to store and compare."""
+    placement = reading.texture.placement if reading.texture else ""
+    return f"{placement} {'see-through' if reading.is_see_through else 'solid'}"
 
 
-def image_game_path(image: bpy.types.Image) -> str:
-    """Outside any game folder, the part from models/ or textures/ on; else ""."""
-    if image.packed_file and image.filepath.replace("\\", "/") == f"//{image.wolfmodel_game_path}":
-        return str(image.wolfmodel_game_path)  # from an archive
-    path = bpy.path.abspath(image.filepath, library=image.library).replace("\\", "/")
-    found = re.search(r"(?:^|.*/)((?:models|textures)/.+)", path, re.IGNORECASE)
-    return (path and game_path_of(path)) or (found[1] if found else "")
-
-
-def shader_name(material: bpy.types.Material | None) -> str:
-    if material is None:
-        return ""
-    stored, name = material.wolfmodel, unnumbered(material.name).replace("\\", "/")
-    if was_renamed(material):
-        names_itself = not stored.shader or ("/" in name and stored.shader == stored.imported_shader)
-    else:
-        names_itself = not (stored.shader or stored.imported_as)
-    if not names_itself:
+def chosen_shader(material: bpy.types.Material) -> str:
+    """Returns the shader that the user typed in the panel or as the material's name, or "" if there is none."""
+    stored = material.wolfmodel
+    if stored.shader and stored.shader != stored.imported_shader:
         return str(stored.shader)
-    return name if "/" in name else next(filter(None, map(image_game_path, images_of(material))), name)
+    name = unnumbered(material.name)
+    if "\\" in _ESCAPED_BYTE.sub("", name):
+        name = name.replace("\\", "/")
+    is_users_name = was_renamed(material) or not stored.imported_as
+    return name if is_users_name and "/" in name else ""
 
 
 def has_imported_shader(material: bpy.types.Material | None) -> bool:
     """True for an imported material to which the user has given no other shader."""
-    return bool(
-        material and material.wolfmodel.imported_as and shader_name(material) == material.wolfmodel.imported_shader
-    )
+    return bool(material and material.wolfmodel.imported_as and not chosen_shader(material))
+
+
+def without_extension(path: str) -> str:
+    """Returns a path in the form in which the game compares shader names."""
+    return path.removesuffix(PurePosixPath(path).suffix).replace("\\", "/").lower()
+
+
+def is_imported_image(material: bpy.types.Material, image: bpy.types.Image) -> bool:
+    """True if the image is the one that the material's imported shader draws."""
+    look, path = material.wolfmodel_look, image_game_path(image)
+    if path and path.lower() == look.image_path.lower():
+        return True
+    if path and without_extension(path) == without_extension(look.missing_image):
+        return True
+    if look.image_identity:
+        return bool(look.image_identity == image_identity(image))
+    # A version-1 material has no identity. If its image lay in no game folder, it has no path either.
+    return bool(image.wolfmodel_game_path and not (path or look.image_path))
+
+
+def _swapped_path(material: bpy.types.Material) -> str:
+    """Returns the game path of an image that took the imported one's place, or "" if none did."""
+    image = read_material(material).image
+    return image_game_path(image) if image and not is_imported_image(material, image) else ""
+
+
+def shader_shown(material: bpy.types.Material | None) -> str:
+    """Returns the shader with which the game draws what the viewport shows. This is what a skin must say."""
+    if material is None:
+        return ""
+    if chosen := chosen_shader(material):
+        return chosen
+    if material.wolfmodel.imported_as:
+        return _swapped_path(material) or str(material.wolfmodel_look.shader or material.wolfmodel.shader)
+    image = read_material(material).image or only_image(material)
+    return (image and image_game_path(image)) or unnumbered(material.name)
+
+
+def wears_skin(part: bpy.types.Collection | None) -> bool:
+    """True if the part was imported with a skin and still has one. The game then ignores the model's own shaders."""
+    return bool(part and part.wolfmodel_part.skin_text and part.wolfmodel_part.skin_path)
+
+
+def _is_as_imported(item: bpy.types.Object, part: bpy.types.Collection | None, material: bpy.types.Material) -> bool:
+    """True if the material has its imported image, and was not taken from another model."""
+    if _swapped_path(material):
+        return False
+    if part is None or not part.wolfmodel_part.surfaces:
+        return bool(item.wolfmodel.source)
+    own, shown = material.wolfmodel.imported_shader, material.wolfmodel_look.shader
+    if own and own.lower() != shown.lower() and not part.wolfmodel_part.skin_text:
+        return False  # The game's copy of the model has been given another shader since it was imported.
+    return any(surface.shader == shown for surface in part.wolfmodel_part.surfaces)
+
+
+def slot_shaders(item: bpy.types.Object) -> list[str]:
+    """Returns the shader that the model's file gets for each material slot of an original or evaluated object.
+
+    An imported material goes on naming the file's shader as long as that, or the skin, gives what it shows.
+    """
+    original = item.original
+    part = model_of([original])
+    shaders = []
+    shown_by_shader: dict[str, str] = {}
+    for slot in item.material_slots:
+        material = slot.material and slot.material.original
+        shader = shown = shader_shown(material)
+        if has_imported_shader(material):
+            own, is_as_imported = material.wolfmodel.shader, _is_as_imported(original, part, material)
+            # Slots with one shader become one surface. Those with none stay apart, but could not be told apart.
+            is_distinct = shown_by_shader.get(own, shown) == shown or (is_as_imported and not own)
+            if is_distinct and (is_as_imported or wears_skin(part)):
+                shader = own
+        shown_by_shader.setdefault(shader, shown)
+        shaders.append(shader)
+    return shaders

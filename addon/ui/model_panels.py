@@ -10,19 +10,19 @@ from ..exporter.meshes import read_corner_normals, read_topology
 from ..ffi.editing import Export
 from ..ffi.library import ModelError
 from ..ffi.model import engine_limits
-from ..scene.materials import shader_name
+from ..scene.materials import shader_shown
 from ..scene.models import active_model
 from ..stored.export_settings import command_word
 from ..stored.names import is_tag, name_in_file
 from .carry_edit import CarryEdit
 from .model_tools import AddTag, CheckModel, ExportAgain
 
-_MOST_CORNERS_TO_COUNT = 60_000  # counting happens at every redraw
+_MOST_CORNERS_TO_COUNT = 60_000  # The panel counts them at every redraw.
 _PIXELS_A_LETTER = 6.6
 
 
 def size_in_file(evaluated: bpy.types.Object) -> tuple[int, int]:
-    """Vertices and triangles. The file has a vertex for each side of a UV seam or sharp edge."""
+    """Counts vertices and triangles. The file has a vertex for each side of a UV seam or sharp edge."""
     mesh = evaluated.data
     if evaluated.mode == "EDIT" or len(mesh.loops) > _MOST_CORNERS_TO_COUNT:
         mesh = evaluated.original.data
@@ -84,7 +84,10 @@ class SurfacesPanel(SidebarPanel, bpy.types.Panel):
             row.alert = count > limit
             row.label(text=f"{count:,} of {limit:,} {what}" + (": to be split" if count > limit else ""))
         for material in filter(None, (slot.material for slot in item.material_slots)):
-            box.prop(material.wolfmodel, "shader", text="", icon="MATERIAL", placeholder=shader_name(material))
+            shown = shader_shown(material)
+            box.prop(material.wolfmodel, "shader", text="", icon="MATERIAL", placeholder=shown)
+            if material.wolfmodel.shader not in {"", shown}:  # A skin or another image has taken its place.
+                box.label(text=f"Shows {shown}", icon="TEXTURE", translate=False)
 
     def draw(self, context: bpy.types.Context) -> None:
         collection, depsgraph = active_model(context), context.view_layer.depsgraph
