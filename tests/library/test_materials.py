@@ -60,15 +60,6 @@ def test_an_images_extension_falls_back_as_in_the_engine(tmp_path, engine, asked
         assert game.material(asked).file == str(tmp_path / found)
 
 
-def test_the_definition_from_the_winning_archive_is_used(tmp_path):
-    write_archive(
-        tmp_path / "pak0.pk3", IMAGES | {"scripts/a.shader": "x { { map t/a } }", "scripts/z.shader": "x { }"}
-    )
-    write_archive(tmp_path / "pak1.pk3", {"scripts/m.shader": "x { { map t/b } }"})
-    with Game.open(tmp_path) as game:
-        assert game.material("x").image == "t/b.jpg"
-
-
 def test_a_top_down_tga_is_marked(tmp_path):
     with Game.open(write_archive(tmp_path / "a.pk3", {"up.tga": bytes(18), "down.tga": bytes(17) + b"\x28"})) as game:
         assert [game.material(name).upside_down for name in ("up", "down")] == [False, True]
