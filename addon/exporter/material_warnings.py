@@ -25,7 +25,7 @@ from ..scene.materials import (
 )
 from ..scene.models import model_of
 from .job import ExportJob
-from .meshes import read_array
+from .meshes import read_array, with_modifiers
 from .skins import skin_changes
 
 _NEW_GREY = (0.8, 0.8, 0.8)  # Blender gives a new material this colour.
@@ -170,11 +170,12 @@ def _of_material(item: bpy.types.Object, material: bpy.types.Material | None, ga
 
 
 def _used_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
-    """Leaves out a slot that no face has, unless a modifier may use it."""
-    materials = [slot.material for slot in item.material_slots]
+    """Leaves out a slot that no face has."""
+    item = with_modifiers(item)
+    materials = [slot.material and slot.material.original for slot in item.material_slots]
     if item.type != "MESH":
         return materials
-    if len(materials) < 2 or item.mode == "EDIT" or any(modifier.type != "ARMATURE" for modifier in item.modifiers):
+    if len(materials) < 2 or item.mode == "EDIT":
         return materials or [None]
     used = read_array(item.data.polygons, "material_index", np.int32).clip(0, len(materials) - 1)
     return [materials[index] for index in np.unique(used)]

@@ -45,6 +45,13 @@ def read_marks(mesh: bpy.types.Mesh) -> Integers | None:
     return read_array(marks.data, "value", np.int32)
 
 
+def with_modifiers(item: bpy.types.Object) -> bpy.types.Object:
+    """Returns the evaluated object if a modifier may give its faces other materials, and else the object itself."""
+    if any(modifier.type != "ARMATURE" for modifier in item.modifiers):
+        return item.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return item
+
+
 def read_topology(evaluated: bpy.types.Object, with_marks: bool) -> Topology:
     mesh = evaluated.data
     shaders = slot_shaders(evaluated) or [""]

@@ -9,6 +9,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.materials import shader_shown, slot_shaders
 from ..stored.names import name_in_file
+from .meshes import with_modifiers
 
 
 class _Slot(NamedTuple):
@@ -20,12 +21,14 @@ class _Slot(NamedTuple):
 
 def _slots(model: bpy.types.Collection) -> list[_Slot]:
     names = dict(enumerate(surface.name for surface in model.wolfmodel_part.surfaces))
-    return [
-        _Slot(name_in_file(item), names.get(material.wolfmodel_look.surface, ""), shader, shader_shown(material))
-        for item in model.all_objects
-        for slot, shader in zip(item.material_slots, slot_shaders(item), strict=True)
-        if (material := slot.material)
-    ]
+    slots = []
+    for item in model.all_objects:
+        modified = with_modifiers(item)
+        for slot, shader in zip(modified.material_slots, slot_shaders(modified), strict=True):
+            if material := slot.material and slot.material.original:
+                imported_name = names.get(material.wolfmodel_look.surface, "")
+                slots.append(_Slot(name_in_file(item), imported_name, shader, shader_shown(material)))
+    return slots
 
 
 def _shown_on(surface: str, shader: str, slots: list[_Slot]) -> list[str]:

@@ -12,6 +12,7 @@ from ..scene.material_reading import nodes_in_use
 
 _ALPHA_TESTS = {"gt0": ("GREATER_THAN", 0.0), "lt128": ("LESS_THAN", 0.5), "ge128": ("GREATER_THAN", 0.5)}
 _COLUMN = 300  # This is the width of a node and the gap after it.
+_LAYERS = ("Subsurface", "Coat", "Sheen")
 
 Value = Any  # A value is an output socket or a constant.
 
@@ -97,26 +98,42 @@ def _input_state(socket: bpy.types.NodeSocket) -> Any:
     return np.round(socket.default_value, 5).tolist() if is_numeric else None
 
 
+def _matters(socket: bpy.types.NodeSocket) -> bool:
+    """The settings of a layer do nothing until its weight is raised, and their defaults differ between Blenders."""
+    return not socket.identifier.startswith(_LAYERS) or socket.identifier.endswith("Weight") or socket.is_linked
+
+
 def _state(material: bpy.types.Material) -> Any:
-    """Returns all that `paint` would overwrite, apart from the places of the nodes."""
+    """Returns all that `paint` would overwrite, apart from the layout of the nodes."""
     tree = nodes_in_use(material)
     nodes = [
-        repr((node.type, node.mute, node.label, [_input_state(socket) for socket in node.inputs]))
+        repr((node.type, node.mute, node.label, [_input_state(socket) for socket in filter(_matters, node.inputs)]))
         for node in (tree.nodes if tree else ())
+        if node.type != "FRAME"
     ]
     colour = None if tree else tuple(material.diffuse_color)
     return sorted(nodes), colour, material.use_backface_culling, material.surface_render_method
 
 
+def _paint_as_converted(material: bpy.types.Material) -> None:
+    """Builds the nodes that Blender 5 gives a material that Blender 4 saved with none."""
+    nodes = _Nodes(material)
+    for shader in (nodes.add("BsdfPrincipled", {"Roughness": material.roughness}), nodes.add("BsdfDiffuse")):
+        nodes.add("OutputMaterial", {"Surface": shader.outputs[0]})
+
+
 def is_untouched(material: bpy.types.Material, look: Material) -> bool:
     """True if the material is new, or is as `paint` left it when the image, and perhaps the script, was missing."""
-    state = _state(material)
-    model = bpy.data.materials.new("wolfmodel comparison")
+    without_script = replace(look, script=None, sides="outside", blend="opaque")
+    scratch = bpy.data.materials.new("wolfmodel comparison")
     try:
-        states = [_state(model)]
-        for earlier in (replace(look, script=None, sides="outside", blend="opaque"), look):
-            paint(model, earlier, None)
-            states.append(_state(model))
+        states = [_state(scratch)]
+        paint(scratch, without_script, None)
+        states.append(_state(scratch))
+        _paint_as_converted(scratch)
+        states.append(_state(scratch))
+        paint(scratch, look, None)
+        states.append(_state(scratch))
     finally:
-        bpy.data.materials.remove(model)
-    return state in states
+        bpy.data.materials.remove(scratch)
+    return _state(material) in states

@@ -72,7 +72,7 @@ def shader_shown(material: bpy.types.Material | None) -> str:
     if chosen := chosen_shader(material):
         return chosen
     if material.wolfmodel.imported_as:
-        return _swapped_path(material) or str(material.wolfmodel_look.shader or material.wolfmodel.shader)
+        return _swapped_path(material) or str(material.wolfmodel_look.shader or material.wolfmodel.imported_shader)
     image = read_material(material).image or only_image(material)
     return (image and image_game_path(image)) or unnumbered(material.name)
 
@@ -107,7 +107,9 @@ def slot_shaders(item: bpy.types.Object) -> list[str]:
         material = slot.material and slot.material.original
         shader = shown = shader_shown(material)
         if has_imported_shader(material):
-            own, is_as_imported = material.wolfmodel.shader, _is_as_imported(original, part, material)
+            # The user may have cleared the name, which only a skin can make up for.
+            own = material.wolfmodel.shader if wears_skin(part) else material.wolfmodel.imported_shader
+            is_as_imported = _is_as_imported(original, part, material)
             # Slots with one shader become one surface. Those with none stay apart, but could not be told apart.
             is_distinct = shown_by_shader.get(own, shown) == shown or (is_as_imported and not own)
             if is_distinct and (is_as_imported or wears_skin(part)):

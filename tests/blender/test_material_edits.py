@@ -1,7 +1,9 @@
 """After any edit to a material, the game shows the viewport's texture, or a warning says why not."""
 
 import os
+import random
 import shutil
+import subprocess
 import zipfile
 
 import bpy
@@ -25,7 +27,7 @@ from support.materials import (
     skin_entries,
     texture,
 )
-from support.places import SAMPLES
+from support.places import ROOT, SAMPLES
 from support.scene import add, export_model, import_model, reports, select_only
 from support.stored_data import RELEASED
 
@@ -149,6 +151,23 @@ def test_a_texture_that_was_missing_is_added_only_to_an_unchanged_material(tmp_p
     assert "left as it is" in reports(capfd)
 
 
+def test_textures_that_were_missing_in_an_older_blender_are_found(tmp_path):
+    older = os.environ.get("WOLFMODEL_OLDER_BLENDER")
+    if not older:
+        pytest.skip("WOLFMODEL_OLDER_BLENDER does not name an older Blender")
+    game = shutil.copytree(SAMPLES / "main", tmp_path / "main", ignore=shutil.ignore_patterns("*.tga"))
+    script, blend = tmp_path / "save.py", tmp_path / "old.blend"
+    script.write_text(
+        f"import bpy\nbpy.ops.import_scene.wolfmodel_character(filepath={str(game / SOLDIER / 'body.mds')!r})\n"
+        f"bpy.ops.wm.save_as_mainfile(filepath={str(blend)!r})"
+    )
+    subprocess.run([ROOT / "tests/in-blender", script], env={**os.environ, "BLENDER": older}, check=True)
+    shutil.copytree(SAMPLES / "main", game, dirs_exist_ok=True)
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
+    switch_skin()
+    assert len({image_on(item).name for item in bpy.data.objects if item.type == "MESH"}) == 5
+
+
 def test_linking_a_missing_image_by_hand_keeps_its_shader_script(tmp_path):
     game = copy_of_game(tmp_path)
     model, image = (game / f"models/weapons2/rifle/rifle.{extension}" for extension in ("md3", "tga"))
@@ -217,6 +236,27 @@ def test_an_edit_that_was_exported_into_the_game_outlasts_finding_textures(soldi
     switch_skin()
     assert [item.active_material for item in items] == materials
     assert soldier.export() == files
+
+
+def test_a_material_set_by_geometry_nodes_goes_into_the_skin(soldier):
+    material = soldier.legs.active_material.copy()
+    node_of(material, "TEX_IMAGE").image = new_image(soldier.game / RED_PATH)
+    tree = bpy.data.node_groups.new("paint", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    setter = tree.nodes.new("GeometryNodeSetMaterial")
+    setter.inputs["Material"].default_value = material
+    tree.links.new(add_node(tree, "NodeGroupInput").outputs[0], setter.inputs[0])
+    add_node(tree, "NodeGroupOutput", {0: setter.outputs[0]})
+    head = soldier.meshes("head")[0]
+    head.modifiers.new("paint", "NODES").node_group = tree
+    assert skin_entries(soldier.export()[f"{SOLDIER}/head_default.skin"])[b"h_head"] == RED_PATH.encode()
+
+
+def test_clearing_a_typed_shader_goes_back_to_the_image(soldier):
+    for typed in ("models/other", ""):
+        soldier.backpack.active_material.wolfmodel.shader = typed
+    assert (soldier.changed_files(), notes()) == ({}, [])
 
 
 def test_two_surfaces_of_one_name_cannot_have_two_textures(soldier):
@@ -337,6 +377,43 @@ def test_a_new_props_image_gets_its_real_cause_and_the_remedy_works(tmp_path, pa
         bpy.ops.image.save_as(filepath=str(tmp_path / "main/models/crate.jpg"))
     assert md3_shaders(export_model(tmp_path / "crate.md3").read_bytes()) == {b"Cube": b"models/crate.jpg"}
     assert notes() == []
+
+
+def random_edit(soldier, chance, images):
+    meshes = [item for role in parts_of(soldier.character) for item in soldier.meshes(role)]
+    item, other = chance.sample(meshes, 2)
+    edit = chance.choice(["swap", "swap", "copy", "borrow", "new", "rename", "switch", "switch", "install"])
+    if edit == "swap":
+        soldier.swap(item, chance.choice(images))
+    elif edit == "copy":
+        item.active_material = item.active_material.copy()
+    elif edit == "borrow":
+        item.active_material = other.active_material
+    elif edit == "new":
+        item.active_material = new_material()
+        feed(item.active_material, texture(item.active_material, chance.choice(images)))
+    elif edit == "rename":
+        item.active_material.name = "Cloth"
+    elif edit == "switch":
+        switch_skin(chance.choice(["", "default", "winter"]))
+    else:
+        write_files(soldier.game, soldier.export())
+    return f"{edit} {item.name}"
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WOLFMODEL_SEEDS", "6"))))
+def test_after_random_edits_the_files_name_the_images_that_are_shown(soldier, seed):
+    chance = random.Random(seed)
+    images = [new_image(soldier.game / SOLDIER / f"{name}.tga") for name in "ab"]
+    images.append(bpy.data.images.load(str(soldier.game / SOLDIER / "body_winter.tga")))
+    edits = [random_edit(soldier, chance, images) for _ in range(12)]
+    files = soldier.export()
+    for part in parts_of(soldier.character).values():
+        stored = part.wolfmodel_part
+        shaders = skin_entries(files[stored.skin_path]) if stored.skin_path else md3_shaders(files[stored.path])
+        for item in meshes_of(part):
+            named = (soldier.game / shaders[item.wolfmodel.file_name.encode()].decode()).with_suffix(".tga")
+            assert str(named) == image_on(item).filepath, edits
 
 
 LATIN_IMAGE = f"{SOLDIER}/gr\xfcn.tga".encode("latin-1")
