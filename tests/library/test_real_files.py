@@ -20,8 +20,7 @@ def assert_same_bytes(paths):
 
 
 def test_corpus_files_rewrite_to_the_same_bytes():
-    paths = corpus_models(".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag")
-    assert_same_bytes([path for path in paths if path.name != "gaps_between_blocks.md3"])
+    assert_same_bytes(corpus_models(".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag"))
 
 
 def test_openarena_files_rewrite_to_the_same_bytes():

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define ADVICE "; the file is cut short or damaged, so get a fresh copy"
+#define SHARING_ALLOWANCE (1u << 24) /* Blocks that share bytes may add up to this much more than the file. */
 
 void wm_reader_fail(wm_reader *reader, const char *format, ...)
 {
@@ -40,6 +41,23 @@ void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size)
     return items;
 }
 
+size_t wm_reader_reach(const wm_reader *reader)
+{
+    size_t reach = 0;
+    for (const wm_span *span = reader->spans; span < reader->spans + reader->span_count; span++)
+        if (span->start + span->size > reach)
+            reach = span->start + span->size;
+    return reach;
+}
+
+uint32_t wm_read_optional_count(wm_reader *reader, int32_t count, const char *what)
+{
+    if (count >= 0)
+        return (uint32_t)count;
+    wm_warn(&reader->model->warnings, "a header gives %d %s, which the game reads as none", count, what);
+    return 0;
+}
+
 /* Dividing keeps this free of overflow. */
 static bool file_holds(const wm_reader *reader, int64_t start, int64_t count, size_t item_size)
 {
@@ -47,12 +65,28 @@ static bool file_holds(const wm_reader *reader, int64_t start, int64_t count, si
            (uint64_t)count <= (reader->size - (size_t)start) / item_size;
 }
 
-/* Blocks may overlap a little, but a small file that names the same bytes over and over would exhaust memory. */
-static bool claim(wm_reader *reader, size_t size)
+bool wm_block_fits(const wm_reader *reader, wm_section section, int32_t offset, int64_t count, size_t item_size)
 {
+    return count == 0 || file_holds(reader, (int64_t)section.start + offset, count, item_size);
+}
+
+/* Blocks may share bytes, but a small file that names the same ones over and over would exhaust memory. */
+void wm_extend_block(wm_reader *reader, size_t size)
+{
+    if (reader->status != WM_OK)
+        return;
+    reader->spans[reader->span_count - 1].size += size;
     reader->claimed_size += size;
-    if (reader->claimed_size > 2 * (uint64_t)reader->size)
-        wm_reader_fail(reader, "its blocks overlap, and add up to more than twice its %zu bytes", reader->size);
+    if (reader->claimed_size > 2 * (uint64_t)reader->size + SHARING_ALLOWANCE)
+        wm_reader_fail(reader, "its blocks overlap, and add up to far more than its %zu bytes", reader->size);
+}
+
+static bool claim(wm_reader *reader, size_t start, size_t size)
+{
+    WM_APPEND(&reader->model->arena, reader->spans, reader->span_count, (wm_span){start, 0});
+    if (reader->model->arena.failed)
+        reader->status = wm_out_of_memory(reader->err);
+    wm_extend_block(reader, size);
     return reader->status == WM_OK;
 }
 
@@ -63,7 +97,7 @@ bool wm_read_header(wm_reader *reader, size_t start, void *header, size_t size, 
     if (reader->status != WM_OK)
         return false;
     memcpy(header, reader->data + start, size);
-    return claim(reader, size);
+    return claim(reader, start, size);
 }
 
 const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count,
@@ -79,7 +113,9 @@ const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, i
         wm_reader_fail(reader, "%s has %lld %s at byte %lld, which do not fit in the file (%zu bytes)", owner,
                        (long long)count, what, (long long)start, reader->size);
     }
-    return reader->status == WM_OK && claim(reader, (size_t)count * item_size) ? reader->data + start : NULL;
+    if (reader->status != WM_OK || !claim(reader, (size_t)start, (size_t)count * item_size))
+        return NULL;
+    return reader->data + start;
 }
 
 void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count, size_t item_size,
@@ -95,20 +131,19 @@ void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset
 {
     file.layout->offsets[block] = offset;
     file.layout->empty[block] = count == 0;
-    size_t start = 0;
-    uint64_t link_size = 0;
+    int64_t start = 0;
     for (uint32_t i = 0; i < count && reader->status == WM_OK; i++) {
-        if (offset <= 0) {
-            wm_reader_fail(reader, "the offset of %s %u is %d, which does not lead forward", what, i, offset);
+        start += offset;
+        if (start <= 0) {
+            wm_reader_fail(reader, "the offset of %s %u is %d, which leads to no place after the header", what, i,
+                           offset);
             return;
         }
-        start += (size_t)offset;
-        uint64_t claimed_before = reader->claimed_size;
-        offset = read_link(reader, start, i);
-        link_size = reader->claimed_size - claimed_before;
+        if (offset == 0)
+            wm_warn(&reader->model->warnings, "a %s gives its size as 0, so the game reads it again for each later one",
+                    what);
+        offset = read_link(reader, (size_t)start, i);
     }
-    if (count > 0 && (offset < (int64_t)link_size || start + (size_t)offset > reader->size))
-        wm_warn(&reader->model->warnings, "the last %s gives its size as %d; writing corrects that", what, offset);
 }
 
 /* An empty block shares its offset with the block after it. */

@@ -4,11 +4,18 @@
 
 #include "model/model.h"
 
+/* Where one header or block is in a file. */
+typedef struct wm_span {
+    size_t start, size;
+} wm_span;
+
 /* After a failure every call does nothing, so a reader checks `status` only before it uses what it has read. */
 typedef struct wm_reader {
     const uint8_t *data;
     size_t size;
     uint64_t claimed_size; /* of all headers and blocks so far */
+    wm_span *spans;        /* each of those, in the order of reading; the model owns them */
+    size_t span_count;
     wm_model *model;
     wm_status status;
     wm_error *err;
@@ -27,12 +34,20 @@ bool wm_reader_adopt(wm_reader *reader, wm_status status);
 /* Runs one of the model's checks, unless reading has already failed. True if all is still well. */
 bool wm_reader_require(wm_reader *reader, wm_status (*check)(const wm_model *, wm_error *));
 void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size);
+/* The end of the last byte that any header or block uses. */
+size_t wm_reader_reach(const wm_reader *reader);
+/* The game's loops take a negative count for none, so this returns 0 for one, with a warning. */
+uint32_t wm_read_optional_count(wm_reader *reader, int32_t count, const char *what);
 
 bool wm_read_header(wm_reader *reader, size_t start, void *header, size_t size, const char *what);
 /* The start of block number `block`, or NULL. The bytes are not aligned. */
 const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count,
                              size_t item_size, const char *what);
-/* The same, copied into the model. */
+/* Adds bytes to the block that was found last. The caller has checked that the file holds them. */
+void wm_extend_block(wm_reader *reader, size_t size);
+/* True if the file holds such a block. */
+bool wm_block_fits(const wm_reader *reader, wm_section section, int32_t offset, int64_t count, size_t item_size);
+/* Finds a block, and copies it into the model. */
 void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count, size_t item_size,
                     const char *what);
 /* Reads a chain of `count` headers. `read_link` reads one, and returns the distance to the next. */

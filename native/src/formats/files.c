@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "formats/formats.h"
 #include "formats/oddities.h"
+#include "formats/original.h"
 
 #include <string.h>
 
@@ -79,29 +80,39 @@ static wm_status recognise(const uint8_t *data, size_t size, wm_format *format, 
     return refuse_stranger(data, size, err);
 }
 
-static wm_status read_model(const uint8_t *data, size_t size, wm_model **model, wm_error *err)
+wm_status wm_parse_model(wm_reader *reader)
 {
-    if (size > WM_MAX_FILE_SIZE)
-        return wm_fail(err, WM_ERR_LIMIT, "the file is over the limit of %u MiB", WM_MAX_FILE_SIZE >> 20);
+    if (reader->size > WM_MAX_FILE_SIZE)
+        return wm_fail(reader->err, WM_ERR_LIMIT, "the file is over the limit of %u MiB", WM_MAX_FILE_SIZE >> 20);
     wm_format format;
-    wm_status status = recognise(data, size, &format, err);
+    wm_status status = recognise(reader->data, reader->size, &format, reader->err);
     if (status == WM_OK)
-        status = wm_model_create(format, model, err);
+        status = wm_model_create(format, &reader->model, reader->err);
     if (status != WM_OK)
         return status;
+    codecs[format].read(reader);
+    wm_reader_require(reader, wm_model_require_limits);
+    return reader->status;
+}
 
-    wm_reader reader = {.data = data, .size = size, .model = *model, .err = err};
-    codecs[format].read(&reader);
-    if (wm_reader_require(&reader, wm_model_require_limits))
-        wm_warn_of_oddities(&reader);
-    return reader.status;
+wm_status wm_pack_model(const wm_model *model, wm_format format, wm_buffer **bytes, wm_error *err)
+{
+    wm_status status = wm_buffer_create(NULL, codecs[format].write(model, NULL), bytes, err);
+    if (status == WM_OK)
+        codecs[format].write(model, (*bytes)->data);
+    return status;
 }
 
 wm_status wm_model_read(const void *data, size_t size, const char *label, wm_model **model, wm_error *err)
 {
-    wm_model *made = NULL;
-    wm_status status = wm_fail_in(err, read_model(data, size, &made, err), label);
-    return wm_model_deliver(status, made, model);
+    wm_reader reader = {.data = data, .size = size, .err = err};
+    wm_status status = wm_parse_model(&reader);
+    if (status == WM_OK) {
+        wm_warn_of_oddities(&reader);
+        wm_keep_original(&reader);
+        status = reader.status;
+    }
+    return wm_model_deliver(wm_fail_in(err, status, label), reader.model, model);
 }
 
 wm_status wm_model_load(const char *path, wm_model **model, wm_error *err)
@@ -117,14 +128,16 @@ wm_status wm_model_load(const char *path, wm_model **model, wm_error *err)
 
 static wm_status write_as(const wm_model *model, wm_format format, wm_buffer **bytes, wm_error *err)
 {
-    *bytes = NULL;
-    size_t size = codecs[format].write(model, NULL);
-    if (size > WM_MAX_FILE_SIZE)
-        return wm_fail(err, WM_ERR_LIMIT, "the file would have %zu MiB, and the limit is %u MiB; write fewer frames",
-                       ((size - 1) >> 20) + 1, WM_MAX_FILE_SIZE >> 20);
-    wm_status status = wm_buffer_create(NULL, size, bytes, err);
+    wm_status status = wm_pack_model(model, format, bytes, err);
     if (status == WM_OK)
-        codecs[format].write(model, (*bytes)->data);
+        status = wm_restore_original(model, format, bytes, err);
+    if (status == WM_OK && (*bytes)->size > WM_MAX_FILE_SIZE)
+        status = wm_fail(err, WM_ERR_LIMIT, "the file would have %zu MiB, and the limit is %u MiB; write fewer frames",
+                         (((*bytes)->size - 1) >> 20) + 1, WM_MAX_FILE_SIZE >> 20);
+    if (status != WM_OK) {
+        wm_buffer_free(*bytes);
+        *bytes = NULL;
+    }
     return status;
 }
 

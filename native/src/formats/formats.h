@@ -14,6 +14,11 @@ enum {
     WM_TAG_VERSION = 1
 };
 
+/* Recognises the reader's bytes, and reads them into a new model. The caller frees that, even after a failure. */
+wm_status wm_parse_model(wm_reader *reader);
+/* Writes a model with its blocks end to end. */
+wm_status wm_pack_model(const wm_model *model, wm_format format, wm_buffer **bytes, wm_error *err);
+
 void wm_md3_read(wm_reader *reader);
 void wm_mdc_read(wm_reader *reader);
 void wm_mds_read(wm_reader *reader);

@@ -34,7 +34,7 @@ static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
     *surface = (wm_surface){.name = wm_name_of_field(header.name),
                             .ident = header.ident,
                             .flags = header.flags,
-                            .shader_count = (uint32_t)header.shader_count,
+                            .shader_count = wm_read_optional_count(reader, header.shader_count, "shaders"),
                             .vertex_count = (uint32_t)header.vertex_count,
                             .triangle_count = (uint32_t)header.triangle_count,
                             .base_count = model->frame_count,

@@ -24,32 +24,64 @@ typedef struct surface_header {
 
 _Static_assert(sizeof(file_header) == 112 && sizeof(surface_header) == 124, "headers have no padding");
 
-static void read_frames(wm_reader *reader, wm_section section, const surface_header *header, wm_surface *surface)
+/* The game follows a surface's tables and ignores its counts of records, so a wrong count gives way to the table. */
+static uint32_t count_records(wm_reader *reader, wm_section section, int32_t offset, int32_t stated_count,
+                              size_t record_size, const int16_t *table)
 {
-    const int32_t most = INT16_MAX + 1; /* that the tables can number */
-    if (header->base_count < 1 || header->base_count > most || header->delta_count < 0 || header->delta_count > most)
-        wm_reader_fail(reader, "surface \"%s\" has %d base frames and %d compressed frames", surface->name.text,
-                       header->base_count, header->delta_count);
+    int32_t needed = 0;
+    for (uint32_t f = 0; f < reader->model->frame_count; f++)
+        if (table[f] >= needed)
+            needed = table[f] + 1;
+    bool is_plausible = stated_count >= needed && stated_count <= INT16_MAX + 1;
+    if (is_plausible && wm_block_fits(reader, section, offset, stated_count * (int64_t)record_size, 1))
+        return (uint32_t)stated_count;
+    wm_warn(&reader->model->warnings, "surface \"%s\" claims %d stored frames where the game uses %d", section.name,
+            stated_count, needed);
+    return (uint32_t)needed;
+}
+
+/* No entry matters in a surface without vertices, and tools leave anything there. */
+static void clear_unusable_tables(const wm_reader *reader, const surface_header *header, wm_surface *surface)
+{
+    for (uint32_t f = 0; f < reader->model->frame_count; f++) {
+        if (surface->base_of_frame[f] < 0 || surface->base_of_frame[f] >= header->base_count)
+            surface->base_of_frame[f] = 0;
+        if (header->delta_count > 0 && surface->delta_of_frame[f] >= header->delta_count)
+            surface->delta_of_frame[f] = -1;
+    }
+}
+
+static void read_tables(wm_reader *reader, wm_section section, const surface_header *header, wm_surface *surface)
+{
     uint32_t frame_count = reader->model->frame_count;
-    int64_t vertex_count = header->vertex_count;
-    surface->bases = wm_read_block(reader, section, BASES, header->offsets[BASES], header->base_count * vertex_count,
-                                   sizeof(wm_packed_vertex), "vertices in its base frames");
-    surface->deltas = wm_read_block(reader, section, DELTAS, header->offsets[DELTAS],
-                                    header->delta_count * vertex_count, sizeof(wm_delta), "compressed vertices");
     surface->base_of_frame = wm_read_block(reader, section, BASE_TABLE, header->offsets[BASE_TABLE], frame_count,
                                            sizeof(int16_t), "base frame numbers");
     surface->delta_of_frame = wm_read_block(reader, section, DELTA_TABLE, header->offsets[DELTA_TABLE], frame_count,
                                             sizeof(int16_t), "compressed frame numbers");
+    if (reader->status == WM_OK && surface->vertex_count == 0)
+        clear_unusable_tables(reader, header, surface);
+    for (uint32_t f = 0; f < frame_count && reader->status == WM_OK; f++)
+        if (surface->base_of_frame[f] < 0)
+            wm_reader_fail(reader, "frame %u of surface \"%s\" uses base frame %d", f, surface->name.text,
+                           surface->base_of_frame[f]);
+}
 
-    for (uint32_t f = 0; f < frame_count && reader->status == WM_OK; f++) {
-        int base = surface->base_of_frame[f], delta = surface->delta_of_frame[f];
-        if (base < 0 || base >= header->base_count)
-            wm_reader_fail(reader, "frame %u of surface \"%s\" uses base frame %d, but there are only %d", f,
-                           surface->name.text, base, header->base_count);
-        if (header->delta_count > 0 && delta >= header->delta_count)
-            wm_reader_fail(reader, "frame %u of surface \"%s\" uses compressed frame %d, but there are only %d", f,
-                           surface->name.text, delta, header->delta_count);
-    }
+static void read_frames(wm_reader *reader, wm_section section, const surface_header *header, wm_surface *surface)
+{
+    read_tables(reader, section, header, surface);
+    if (reader->status != WM_OK)
+        return;
+    size_t vertex_count = surface->vertex_count;
+    surface->base_count = count_records(reader, section, header->offsets[BASES], header->base_count,
+                                        vertex_count * sizeof(wm_packed_vertex), surface->base_of_frame);
+    if (wm_read_optional_count(reader, header->delta_count, "compressed frames") > 0)
+        surface->delta_count = count_records(reader, section, header->offsets[DELTAS], header->delta_count,
+                                             vertex_count * sizeof(wm_delta), surface->delta_of_frame);
+    surface->bases =
+        wm_read_block(reader, section, BASES, header->offsets[BASES], surface->base_count * (int64_t)vertex_count,
+                      sizeof(wm_packed_vertex), "vertices in its base frames");
+    surface->deltas = wm_read_block(reader, section, DELTAS, header->offsets[DELTAS],
+                                    surface->delta_count * (int64_t)vertex_count, sizeof(wm_delta), "compressed vertices");
 }
 
 static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
@@ -61,11 +93,9 @@ static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)
     *surface = (wm_surface){.name = wm_name_of_field(header.name),
                             .ident = header.ident,
                             .flags = header.flags,
-                            .shader_count = (uint32_t)header.shader_count,
+                            .shader_count = wm_read_optional_count(reader, header.shader_count, "shaders"),
                             .vertex_count = (uint32_t)header.vertex_count,
                             .triangle_count = (uint32_t)header.triangle_count,
-                            .base_count = (uint32_t)header.base_count,
-                            .delta_count = (uint32_t)header.delta_count,
                             .layout.end = header.end};
 
     wm_section section = {start, &surface->layout, "surface", surface->name.text};

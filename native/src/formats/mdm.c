@@ -35,8 +35,11 @@ static int32_t read_tag(wm_reader *reader, size_t start, uint32_t index)
                     .local = {header.origin, {header.axis[0], header.axis[1], header.axis[2]}},
                     .reference_count = (uint32_t)header.reference_count,
                     .layout.end = header.end};
-    if (!wm_transform_within(&tag->local, WM_LARGEST_VALUE))
-        wm_reader_fail(reader, "tag \"%s\" has an origin or axis that is not a usable number", tag->name.text);
+    if (!wm_transform_within(&tag->local, WM_LARGEST_VALUE)) {
+        wm_warn(&reader->model->warnings, "tag \"%s\" is not made of usable numbers, and is read as lying on its bone",
+                tag->name.text);
+        tag->local = WM_IDENTITY;
+    }
     wm_section section = {start, &tag->layout, "tag", tag->name.text};
     tag->references = wm_read_block(reader, section, 0, header.references_offset, header.reference_count,
                                     sizeof(uint32_t), "bone references");

@@ -1,17 +1,43 @@
 #include "formats/oddities.h"
 
 #include <float.h>
+#include <stdlib.h>
 
-static void check_size(const wm_reader *reader)
+static int compare_starts(const void *left, const void *right)
+{
+    const wm_span *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Counts the bytes that belong to at least one block. This sorts the reader's spans. */
+static size_t count_used_bytes(wm_reader *reader)
+{
+    qsort(reader->spans, reader->span_count, sizeof *reader->spans, compare_starts);
+    size_t used = 0, reach = 0;
+    for (const wm_span *span = reader->spans; span < reader->spans + reader->span_count; span++) {
+        size_t start = span->start > reach ? span->start : reach;
+        size_t end = span->start + span->size;
+        if (end > start) {
+            used += end - start;
+            reach = end;
+        }
+    }
+    return used;
+}
+
+static void check_size(wm_reader *reader)
 {
     wm_model *model = reader->model;
-    if (reader->claimed_size < reader->size)
-        wm_warn(&model->warnings, "%zu bytes of the file belong to no block, and are not written back",
-                reader->size - (size_t)reader->claimed_size);
-    else if (reader->claimed_size > reader->size)
-        wm_warn(&model->warnings, "blocks of the file overlap, and are written back apart");
-    else if ((size_t)model->layout.end != reader->size)
-        wm_warn(&model->warnings, "the header gives the file's size as %d, but it is %zu; writing corrects that",
+    size_t used = count_used_bytes(reader);
+    if (used < reader->size)
+        wm_warn(&model->warnings,
+                "%zu bytes of the file belong to no block; they are kept unless an edit needs a new layout",
+                reader->size - used);
+    if (used < reader->claimed_size)
+        wm_warn(&model->warnings, "blocks of the file overlap; they are written apart if an edit needs that");
+    int64_t stated_size = model->layout.end;
+    if (stated_size < (int64_t)wm_reader_reach(reader) || stated_size > (int64_t)reader->size)
+        wm_warn(&model->warnings, "the header gives the file's size as %d, but it is %zu; any edit corrects that",
                 model->layout.end, reader->size);
 }
 
@@ -75,7 +101,7 @@ static void check_tag(wm_model *model, uint32_t tag)
     }
 }
 
-void wm_warn_of_oddities(const wm_reader *reader)
+void wm_warn_of_oddities(wm_reader *reader)
 {
     wm_model *model = reader->model;
     check_size(reader);

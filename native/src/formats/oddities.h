@@ -5,6 +5,6 @@
 #include "formats/blocks.h"
 
 /* Adds a warning to the model that was read for each. */
-void wm_warn_of_oddities(const wm_reader *reader);
+void wm_warn_of_oddities(wm_reader *reader);
 
 #endif

@@ -9,11 +9,9 @@ bool wm_read_counts(wm_reader *reader, int32_t frame_count, int32_t surface_coun
         wm_reader_fail(reader, "the header gives %d frames", frame_count);
     if (surface_count < 0)
         wm_reader_fail(reader, "the header gives %d surfaces", surface_count);
-    if (tag_count < 0)
-        wm_reader_fail(reader, "the header gives %d tags", tag_count);
     model->frame_count = (uint32_t)frame_count;
     model->surface_count = (uint32_t)surface_count;
-    model->tag_count = (uint32_t)tag_count;
+    model->tag_count = wm_read_optional_count(reader, tag_count, "tags");
     wm_reader_require(reader, wm_model_require_limits);
     model->frames = wm_reader_allocate(reader, model->frame_count, sizeof(wm_frame));
     model->surfaces = wm_reader_allocate(reader, model->surface_count, sizeof(wm_surface));
@@ -70,7 +68,7 @@ void wm_read_md3_tags(wm_reader *reader, wm_section file, int block, int32_t off
 void wm_read_shaders(wm_reader *reader, wm_section section, int block, int32_t offset, wm_surface *surface)
 {
     const uint8_t *bytes =
-        wm_find_block(reader, section, block, offset, (int32_t)surface->shader_count, WM_SHADER_SIZE, "shaders");
+        wm_find_block(reader, section, block, offset, surface->shader_count, WM_SHADER_SIZE, "shaders");
     wm_reader_require(reader, wm_model_require_limits); /* a name takes five times the room in memory */
     surface->shaders = wm_reader_allocate(reader, surface->shader_count, sizeof(wm_shader));
     for (uint32_t i = 0; surface->shaders && i < surface->shader_count; i++, bytes += WM_SHADER_SIZE) {

@@ -19,6 +19,19 @@ typedef struct bone_record {
 
 _Static_assert(sizeof(frame_record) == 52 && sizeof(bone_record) == WM_BONE_SIZE, "records have no padding");
 
+static void clear_unusable_numbers(wm_model *model, wm_bone *bone)
+{
+    bool has_length = bone->parent < 0 || fabsf(bone->parent_distance) <= WM_LARGEST_VALUE;
+    bool has_torso_weight = fabsf(bone->torso_weight) <= WM_LARGEST_VALUE;
+    if (!has_length || !has_torso_weight)
+        wm_warn(&model->warnings, "bone \"%s\" has length %g and torso weight %g; an unusable number is read as 0",
+                bone->name.text, bone->parent_distance, bone->torso_weight);
+    if (!has_length)
+        bone->parent_distance = 0;
+    if (!has_torso_weight)
+        bone->torso_weight = 0;
+}
+
 static void read_bones(wm_reader *reader, wm_section file, int32_t offset)
 {
     wm_skeleton *skeleton = &reader->model->skeleton;
@@ -29,9 +42,7 @@ static void read_bones(wm_reader *reader, wm_section file, int32_t offset)
         memcpy(&bone, bytes, sizeof bone);
         skeleton->bones[b] =
             (wm_bone){wm_name_of_field(bone.name), bone.parent, bone.torso_weight, bone.parent_distance, bone.flags};
-        if (!wm_within((wm_vec3){bone.torso_weight, bone.parent < 0 ? 0 : bone.parent_distance, 0}, WM_LARGEST_VALUE))
-            wm_reader_fail(reader, "bone \"%s\" has length %g and torso weight %g", skeleton->bones[b].name.text,
-                           bone.parent_distance, bone.torso_weight);
+        clear_unusable_numbers(reader->model, &skeleton->bones[b]);
     }
     if (reader->status == WM_OK)
         wm_reader_adopt(reader, wm_skeleton_order(skeleton, &reader->model->arena, reader->err));
@@ -49,20 +60,23 @@ static void read_frames(wm_reader *reader, wm_section file, int32_t offset)
         memcpy(&frame, bytes, sizeof frame);
         model->frames[f] = (wm_frame){.bounds = frame.bounds, .root = frame.root};
         memcpy(model->skeleton.poses + f * bone_count, bytes + sizeof frame, poses_size);
-        if (!wm_within(frame.root, WM_LARGEST_VALUE))
-            wm_reader_fail(reader, "frame %u puts the root bone at (%g, %g, %g)", f, frame.root.x, frame.root.y,
-                           frame.root.z);
+        if (!wm_within(frame.root, WM_LARGEST_VALUE)) {
+            wm_warn(&model->warnings, "a frame puts the root bone at no usable place, which is read as the origin");
+            model->frames[f].root = (wm_vec3){0};
+        }
     }
 }
 
 void wm_read_skeleton(wm_reader *reader, wm_section file, int32_t frames_offset, int32_t bones_offset)
 {
-    const wm_skeleton *skeleton = &reader->model->skeleton;
+    wm_skeleton *skeleton = &reader->model->skeleton;
     if ((int32_t)skeleton->bone_count < 1)
         wm_reader_fail(reader, "the header gives %d bones", (int32_t)skeleton->bone_count);
-    if (skeleton->torso_parent >= skeleton->bone_count)
-        wm_reader_fail(reader, "the torso parent is bone %d, but there are only %u bones",
-                       (int32_t)skeleton->torso_parent, skeleton->bone_count);
+    if (skeleton->torso_parent >= skeleton->bone_count) {
+        wm_warn(&reader->model->warnings, "the torso parent is bone %d, but there are only %u bones; it is read as 0",
+                (int32_t)skeleton->torso_parent, skeleton->bone_count);
+        skeleton->torso_parent = 0;
+    }
     if (!wm_reader_require(reader, wm_model_require_limits))
         return;
     read_bones(reader, file, bones_offset);

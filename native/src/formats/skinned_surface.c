@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define LARGEST_WEIGHT 1000
+
 enum { VERTICES, TRIANGLES, COLLAPSE_MAP, REFERENCES, SURFACE_BLOCKS };
 
 typedef struct surface_header {
@@ -47,6 +49,24 @@ static void count_weights(wm_reader *reader, const uint8_t *next, wm_surface *su
     }
 }
 
+static void clear_unusable_weights(wm_model *model, wm_surface *surface)
+{
+    bool found = false;
+    for (wm_weight *weight = surface->weights; weight < surface->weights + surface->weight_count; weight++) {
+        if (!(fabsf(weight->weight) <= LARGEST_WEIGHT)) {
+            weight->weight = 0;
+            found = true;
+        }
+        if (!wm_within(weight->offset, WM_LARGEST_VALUE)) {
+            weight->offset = (wm_vec3){0};
+            found = true;
+        }
+    }
+    if (found)
+        wm_warn(&model->warnings, "surface \"%s\" has weights that are not usable numbers, which are read as 0",
+                surface->name.text);
+}
+
 static void read_vertices(wm_reader *reader, wm_section section, int32_t offset, wm_surface *surface)
 {
     size_t size = vertex_size(reader->model);
@@ -55,7 +75,7 @@ static void read_vertices(wm_reader *reader, wm_section section, int32_t offset,
     if (!next)
         return;
     count_weights(reader, next, surface);
-    wm_find_block(reader, section, VERTICES, offset, surface->weight_count, sizeof(wm_weight), "weights");
+    wm_extend_block(reader, surface->weight_count * sizeof(wm_weight));
     surface->uvs = wm_reader_allocate(reader, surface->vertex_count, sizeof(wm_uv));
     surface->skinned = wm_reader_allocate(reader, surface->vertex_count, sizeof(wm_skinned_vertex));
     surface->weights = wm_reader_allocate(reader, surface->weight_count, sizeof(wm_weight));
@@ -69,31 +89,23 @@ static void read_vertices(wm_reader *reader, wm_section section, int32_t offset,
             (wm_skinned_vertex){record.normal, first, record.weight_count, record.fixed_parent, record.fixed_distance};
         memcpy(surface->weights + first, next + size, record.weight_count * sizeof(wm_weight));
         next += size + record.weight_count * sizeof(wm_weight);
-        for (uint32_t end = first + record.weight_count; first < end; first++) {
-            wm_weight weight = surface->weights[first];
-            if (!(fabsf(weight.weight) <= 1000) || !wm_within(weight.offset, WM_LARGEST_VALUE))
-                wm_reader_fail(reader, "vertex %u of surface \"%s\" has a weight of %g at (%g, %g, %g)", v,
-                               surface->name.text, weight.weight, weight.offset.x, weight.offset.y, weight.offset.z);
-        }
+        first += record.weight_count;
     }
+    if (reader->status == WM_OK)
+        clear_unusable_weights(reader->model, surface);
 }
 
 static void read_collapse_map(wm_reader *reader, wm_section section, int32_t offset, wm_surface *surface)
 {
     surface->collapse_map = wm_read_block(reader, section, COLLAPSE_MAP, offset, surface->vertex_count,
                                           sizeof(uint32_t), "collapse map entries");
-    bool out_of_range = false;
-    for (uint32_t v = 1; v < surface->vertex_count && reader->status == WM_OK; v++) {
-        if (surface->collapse_map[v] < surface->vertex_count)
-            continue;
-        out_of_range = true;
-        if ((int32_t)v >= surface->min_lod)
-            wm_reader_fail(reader, "the collapse map of surface \"%s\" sends vertex %u to %d, but there are only %u",
-                           surface->name.text, v, (int32_t)surface->collapse_map[v], surface->vertex_count);
-    }
-    if (out_of_range)
-        wm_warn(&reader->model->warnings, "the unused part of the collapse map of surface \"%s\" is out of range",
-                surface->name.text);
+    for (uint32_t v = 1; v < surface->vertex_count && reader->status == WM_OK; v++)
+        if (surface->collapse_map[v] >= surface->vertex_count) {
+            wm_warn(&reader->model->warnings,
+                    "the collapse map of surface \"%s\" sends vertex %u to %d, but there are only %u",
+                    surface->name.text, v, (int32_t)surface->collapse_map[v], surface->vertex_count);
+            return;
+        }
 }
 
 int32_t wm_read_skinned_surface(wm_reader *reader, size_t start, uint32_t index)

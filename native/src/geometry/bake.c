@@ -153,10 +153,7 @@ wm_status wm_bake(const wm_conversion *conversion)
     wm_model *to = conversion->to;
     to->flags = from->flags;
     to->skin_count = from->skin_count;
-    if (from->format == to->format) {
-        to->layout = from->layout;
-        memcpy(to->tag_file_ident, from->tag_file_ident, sizeof to->tag_file_ident);
-    }
+    wm_model_inherit_layout(to, from);
     if (to->format == WM_FORMAT_TAG && to->frame_count > 1) {
         wm_warn(&to->warnings, "a TAG file has no animation, so it holds only frame %u", conversion->frames[0]);
         to->frame_count = 1;

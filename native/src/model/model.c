@@ -30,6 +30,20 @@ wm_status wm_model_deliver(wm_status status, wm_model *made, wm_model **model)
     return status;
 }
 
+wm_original wm_original_copy(wm_original original, wm_arena *arena)
+{
+    return (wm_original){WM_COPY(arena, original.bytes, original.size), original.size};
+}
+
+void wm_model_inherit_layout(wm_model *model, const wm_model *from)
+{
+    if (model->format != from->format)
+        return;
+    model->layout = from->layout;
+    model->original = wm_original_copy(from->original, &model->arena);
+    memcpy(model->tag_file_ident, from->tag_file_ident, sizeof model->tag_file_ident);
+}
+
 wm_status wm_model_require_frames(const wm_model *model, uint32_t first, uint32_t count, wm_error *err)
 {
     if (model->frame_count == 0)
@@ -122,6 +136,7 @@ wm_surface wm_surface_copy_without_frames(const wm_surface *surface, wm_arena *a
 wm_skeleton wm_skeleton_copy(const wm_skeleton *skeleton, uint32_t frame_count, wm_arena *arena)
 {
     wm_skeleton copy = *skeleton;
+    copy.mdx_original = wm_original_copy(skeleton->mdx_original, arena);
     copy.bones = WM_COPY(arena, skeleton->bones, skeleton->bone_count);
     copy.parents_first = WM_COPY(arena, skeleton->parents_first, skeleton->bone_count);
     copy.poses = WM_COPY(arena, skeleton->poses, (size_t)frame_count * skeleton->bone_count);

@@ -22,6 +22,12 @@ typedef struct wm_layout {
     int32_t end;
 } wm_layout;
 
+/* A whole file that its model alone would not give back: see formats/original.h. Most models have none. */
+typedef struct wm_original {
+    const uint8_t *bytes;
+    size_t size;
+} wm_original;
+
 typedef struct wm_shader {
     wm_name name;
     int32_t index; /* unused by the game */
@@ -56,7 +62,7 @@ typedef struct wm_surface {
     wm_weight *weights;
     uint32_t *references; /* the bones that the game evaluates for this surface */
     int32_t min_lod;
-    uint32_t *collapse_map; /* entries before min_lod, which the game never reads, may be out of range */
+    uint32_t *collapse_map; /* entries may be out of range */
     uint32_t header_error;  /* 0 when the stored way back to the file's header is right */
 } wm_surface;
 
@@ -92,6 +98,7 @@ typedef struct wm_skeleton {
     uint32_t torso_parent;
     wm_name mdx_name; /* an MDX's header fields, which an MDM carries along with its own */
     wm_layout mdx_layout;
+    wm_original mdx_original;
 } wm_skeleton;
 
 struct wm_model {
@@ -102,6 +109,7 @@ struct wm_model {
     char tag_file_ident[4];
     float lod_scale, lod_bias;
     wm_layout layout;
+    wm_original original;
 
     uint32_t frame_count, surface_count, tag_count; /* only an MDM without a skeleton has no frames */
     wm_frame *frames;
@@ -135,6 +143,9 @@ wm_status wm_model_create(wm_format format, wm_model **model, wm_error *err);
 /* Ends a function that makes a model: hands it over on success, frees it on failure, and returns `status`. */
 wm_status wm_model_deliver(wm_status status, wm_model *made, wm_model **model);
 
+/* Lets a model be laid out as the file of `from` was, if both have one format. Its arena says whether that failed. */
+void wm_model_inherit_layout(wm_model *model, const wm_model *from);
+
 /* Checks the counts against the limits in wolfmodel.h. It needs only the counts, so call it before allocating frames.
  */
 wm_status wm_model_require_limits(const wm_model *model, wm_error *err);
@@ -148,6 +159,7 @@ wm_status wm_model_require_bones(const wm_model *model, uint32_t bone_count, wm_
 wm_status wm_skeleton_order(wm_skeleton *skeleton, wm_arena *arena, wm_error *err);
 
 /* Deep copies into `arena`, which says whether they failed. A surface's MD3 or MDC frames are left out. */
+wm_original wm_original_copy(wm_original original, wm_arena *arena);
 wm_surface wm_surface_copy_without_frames(const wm_surface *surface, wm_arena *arena);
 wm_skeleton wm_skeleton_copy(const wm_skeleton *skeleton, uint32_t frame_count, wm_arena *arena);
 

@@ -84,7 +84,7 @@ wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch
     wm_model *to = conversion->to;
     bool same_game = (from->format == WM_FORMAT_MDS) == (to->format == WM_FORMAT_MDS);
     if (same_game) {
-        to->layout = from->layout;
+        wm_model_inherit_layout(to, from);
         copy_skeleton(conversion);
         copy_tags(from, to);
     }

@@ -40,6 +40,7 @@ static void start_model(const wm_rigger *r, uint32_t flags)
     if (r->rig->source) {
         model->skeleton.mdx_name = r->rig->source->skeleton.mdx_name;
         model->skeleton.mdx_layout = r->rig->source->skeleton.mdx_layout;
+        model->skeleton.mdx_original = wm_original_copy(r->rig->source->skeleton.mdx_original, &model->arena);
     }
     const wm_model *source = r->exporting->source ? r->exporting->source->model : NULL;
     if (!source)
@@ -47,8 +48,7 @@ static void start_model(const wm_rigger *r, uint32_t flags)
     model->name = source->name;
     model->lod_scale = source->lod_scale;
     model->lod_bias = source->lod_bias;
-    if (source->format == model->format)
-        model->layout = source->layout;
+    wm_model_inherit_layout(model, source);
 }
 
 /* The game compares a skin's lower-case names with these exactly. One that was imported is left as it is. */
@@ -161,6 +161,7 @@ static void leave_only_skeleton(wm_model *model)
     model->format = WM_FORMAT_MDX;
     model->name = model->skeleton.mdx_name;
     model->layout = (wm_layout){0};
+    model->original = (wm_original){0};
     model->surface_count = model->tag_count = 0;
 }
 

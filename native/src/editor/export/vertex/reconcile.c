@@ -68,10 +68,7 @@ static wm_status start_model(wm_reconciler *r, uint32_t flags)
     model->flags = source->flags;
     model->skin_count = source->skin_count;
     r->same_format = source->format == model->format;
-    if (r->same_format) {
-        model->layout = source->layout;
-        memcpy(model->tag_file_ident, source->tag_file_ident, sizeof model->tag_file_ident);
-    }
+    wm_model_inherit_layout(model, source);
     r->same_frames = r->same_format && model->frame_count == source->frame_count;
     for (uint32_t f = 0; f < model->frame_count; f++) {
         if (is_source_frame(r, f))
