@@ -166,3 +166,52 @@ def test_the_check_button_judges_the_scene_and_writes_nothing(tmp_path):
     assert [note.text for note in notes if note.fails_in_game and "tag_head" in note.text]
     assert path.read_bytes() == BODY.read_bytes()
     assert list(tmp_path.iterdir()) == [path]
+
+
+def frame_shapes(item):
+    shapes = []
+    for frame in FRAMES:
+        bpy.context.scene.frame_set(frame)
+        shapes.append(world_positions(item))
+    return np.array(shapes)
+
+
+@pytest.mark.parametrize("keys", ["RELATIVE", "ABSOLUTE"])
+@pytest.mark.parametrize("in_frame_3", [[3], [3, 5], [5]])
+def test_carrying_the_active_frame_keeps_the_edit_of_another(swinging_arm, keys, in_frame_3, capfd):
+    path, matrices = swinging_arm
+    (item,) = import_model(path, keys=keys)
+    blocks = item.data.shape_keys.key_blocks
+    imported = in_arm_space(item, matrices)
+    for vertex in in_frame_3:
+        blocks["frame 3"].data[vertex].co.z += 4
+    blocks["frame 7"].data[3].co.x += 6
+    edits = in_arm_space(item, matrices) - imported
+    item.active_shape_key_index = blocks.find("frame 7")
+    select_only(item)
+
+    bpy.ops.wolfmodel.carry_edit()
+    wanted = imported + edits[7]
+    wanted[3] += edits[3]
+    assert judge.distance(in_arm_space(item, matrices), wanted) < 0.1
+    assert "Frame 3 keeps an edit of its own" in reports(capfd)
+
+    bpy.ops.wolfmodel.carry_edit()
+    assert judge.distance(in_arm_space(item, matrices), imported + edits[7] + edits[3]) < 0.1
+    assert "of its own" not in reports(capfd)
+
+
+def test_carrying_keeps_the_effect_of_the_users_own_shape_keys(swinging_arm):
+    (item,) = import_model(swinging_arm[0], keys="RELATIVE")
+    imported = frame_shapes(item)
+    bulge, dent = item.shape_key_add(name="Bulge", from_mix=False), item.shape_key_add(name="Dent", from_mix=False)
+    dent.relative_key = bulge
+    bulge.data[8].co.y += 2
+    dent.data[8].co.y += 3
+    bulge.value = dent.value = 1
+    item.data.shape_keys.key_blocks["frame 5"].data[3].co.x += 6
+    select_only(item)
+    bpy.ops.wolfmodel.carry_edit()
+    moves = frame_shapes(item) - imported
+    assert np.allclose(np.linalg.norm(moves[:, 3], axis=-1), 6, atol=0.001)
+    assert np.allclose(moves[:, 8], (0, 3, 0), atol=0.001)

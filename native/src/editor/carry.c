@@ -1,4 +1,5 @@
-/* Taking a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface. */
+/* Taking a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface.
+ * An offset has one length in most frames. A frame where it has another has an edit of its own, which stays. */
 #include "editor/anchors.h"
 #include "editor/export/export.h"
 
@@ -14,7 +15,8 @@ typedef struct carrier {
     wm_vec3 *positions;          /* the mesh in every frame */
     wm_vec3 *start, *now;        /* the source, in the edited frame and in another */
     wm_anchor *anchors;
-    uint32_t *odd_frames; /* each vertex: the only frame in which it is reshaped differently, or WM_NONE */
+    bool *own_edits;        /* each vertex, in each frame: whether it is reshaped unlike in its usual frames */
+    uint32_t *usual_frames; /* each vertex: a frame without such an edit, or WM_NONE if no frame has one */
     wm_arena scratch;
     wm_error *err;
 } carrier;
@@ -43,27 +45,77 @@ static wm_vec3 offset_of(const carrier *c, uint32_t vertex, uint32_t frame, cons
     return wm_subtract(positions_in(c, frame)[vertex], wm_anchor_point(&c->anchors[vertex], source));
 }
 
-/* Of two different lengths, the longer is the odd one. */
-static uint32_t odd_one_out(const float *lengths, uint32_t count)
+static bool *own_edits_of(const carrier *c, uint32_t vertex)
 {
-    float low = wm_min(lengths[0], lengths[1]), high = wm_max(lengths[0], lengths[1]);
-    float usual = count > 2 ? wm_max(low, wm_min(high, lengths[2])) : low;
-    uint32_t odd = WM_NONE, odd_count = 0;
-    for (uint32_t f = 0; f < count; f++)
-        if (fabsf(lengths[f] - usual) > SAME_LENGTH) {
-            odd = f;
-            odd_count++;
+    return c->own_edits + (size_t)vertex * c->frame_count;
+}
+
+static int compare_lengths(const void *left, const void *right)
+{
+    float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/* Returns the length that the most frames share, and among equals the shortest. A frame that is as it was imported is
+ * the best evidence, so it counts three times. */
+static float usual_length(const float *sorted, uint32_t count)
+{
+    float usual = 0;
+    uint32_t most_votes = 0;
+    for (uint32_t first = 0, end = 0; first < count; first++) {
+        while (end < count && sorted[end] - sorted[first] <= SAME_LENGTH)
+            end++;
+        uint32_t votes = (end - first) * (sorted[first] <= SAME_LENGTH ? 3 : 1);
+        if (votes > most_votes) {
+            most_votes = votes;
+            usual = sorted[first];
         }
-    return odd_count == 1 ? odd : WM_NONE;
+    }
+    return usual;
+}
+
+static bool stands_still(const carrier *c, uint32_t vertex)
+{
+    for (uint32_t f = 1; f < c->frame_count; f++)
+        if (wm_axis_distance(positions_in(c, f)[vertex], positions_in(c, 0)[vertex]) > 0)
+            return false;
+    return true;
+}
+
+static bool is_imported(const wm_anchor *anchor)
+{
+    return anchor->vertices[0] == anchor->vertices[1] && anchor->vertices[0] == anchor->vertices[2];
+}
+
+/* A new vertex that was never carried drifts against its anchor, which must not be taken for many edits. */
+static void note_own_edits(carrier *c, uint32_t vertex, const float *lengths, float *sorted)
+{
+    memcpy(sorted, lengths, c->frame_count * sizeof *sorted);
+    qsort(sorted, c->frame_count, sizeof *sorted, compare_lengths);
+    float usual = usual_length(sorted, c->frame_count);
+    bool *own_edits = own_edits_of(c, vertex);
+    uint32_t edit_count = 0;
+    for (uint32_t f = 0; f < c->frame_count; f++) {
+        own_edits[f] = fabsf(lengths[f] - usual) > SAME_LENGTH;
+        edit_count += own_edits[f];
+        if (!own_edits[f])
+            c->usual_frames[vertex] = f;
+    }
+    bool is_drift = edit_count > 1 && !is_imported(&c->anchors[vertex]) && 2 * edit_count >= c->frame_count;
+    if (edit_count == 0 || is_drift || (!is_imported(&c->anchors[vertex]) && stands_still(c, vertex))) {
+        memset(own_edits, 0, c->frame_count * sizeof *own_edits);
+        c->usual_frames[vertex] = WM_NONE;
+    }
 }
 
 /* Anchors are found in frame 0 and then in frame 1, since they mislead in the very frame that was edited. */
-static wm_status find_odd_frames(carrier *c)
+static wm_status find_own_edits(carrier *c)
 {
     uint32_t vertex_count = c->anchoring.vertex_count;
     float *lengths = WM_NEW(&c->scratch, float, (size_t)vertex_count * c->frame_count);
-    wm_status status = lengths ? WM_OK : wm_out_of_memory(c->err);
-    memset(c->odd_frames, 0xff, vertex_count * sizeof *c->odd_frames);
+    float *sorted = WM_NEW(&c->scratch, float, c->frame_count);
+    wm_status status = c->scratch.failed ? wm_out_of_memory(c->err) : WM_OK;
+    memset(c->usual_frames, 0xff, vertex_count * sizeof *c->usual_frames);
     for (uint32_t anchored = 0; anchored < 2 && status == WM_OK; anchored++) {
         status = anchor_in(c, anchored);
         for (uint32_t f = 0; f < c->frame_count && status == WM_OK; f++) {
@@ -72,23 +124,29 @@ static wm_status find_odd_frames(carrier *c)
                 lengths[(size_t)v * c->frame_count + f] = wm_length(offset_of(c, v, f, c->now));
         }
         for (uint32_t v = 0; v < vertex_count && status == WM_OK; v++)
-            if (c->odd_frames[v] == WM_NONE)
-                c->odd_frames[v] = odd_one_out(lengths + (size_t)v * c->frame_count, c->frame_count);
+            if (c->usual_frames[v] == WM_NONE)
+                note_own_edits(c, v, lengths + (size_t)v * c->frame_count, sorted);
     }
     return status;
 }
 
-/* The likely frame stands, unless only another shows an edit. */
-static void choose_frame(carrier *c)
+static bool has_own_edit(const carrier *c, uint32_t frame)
 {
-    uint32_t other = WM_NONE;
-    for (uint32_t v = 0; v < c->anchoring.vertex_count; v++) {
-        if (c->odd_frames[v] == c->frame)
-            return;
-        other = c->odd_frames[v] < other ? c->odd_frames[v] : other;
-    }
-    if (other != WM_NONE)
-        c->frame = other;
+    for (uint32_t v = 0; v < c->anchoring.vertex_count; v++)
+        if (own_edits_of(c, v)[frame])
+            return true;
+    return false;
+}
+
+/* The likely frame stands, unless only another shows an edit. */
+static uint32_t choose_frame(const carrier *c)
+{
+    if (has_own_edit(c, c->frame))
+        return c->frame;
+    for (uint32_t f = 0; f < c->frame_count; f++)
+        if (has_own_edit(c, f))
+            return f;
+    return c->frame;
 }
 
 typedef struct placed_vertex {
@@ -147,41 +205,89 @@ static void sum_turns(const carrier *c, const uint32_t *twins, wm_transform *tur
     }
 }
 
-static wm_vec3 carried_position(const carrier *c, uint32_t vertex, const uint32_t *twins, const wm_transform *turns)
+/* How the surface has turned between the edited frame and the one in `now`. */
+typedef struct turning {
+    uint32_t *twins;
+    wm_transform *sums;
+} turning;
+
+static wm_status turn_to(carrier *c, uint32_t frame, const turning *turns)
+{
+    wm_status status = decode(c, frame, c->now);
+    if (status == WM_OK)
+        sum_turns(c, turns->twins, turns->sums);
+    return status;
+}
+
+static wm_transform turn_at(const carrier *c, uint32_t vertex, const turning *turns)
 {
     const wm_anchor *anchor = &c->anchors[vertex];
     wm_transform turn = {0};
     for (int k = 0; k < 3; k++)
-        add_turn(&turn, &turns[twins[anchor->vertices[k]]], anchor->shares[k]);
-    turn = wm_nearest_rotation(&turn);
-    return wm_add(wm_anchor_point(anchor, c->now), wm_rotate(&turn, offset_of(c, vertex, c->frame, c->start)));
+        add_turn(&turn, &turns->sums[turns->twins[anchor->vertices[k]]], anchor->shares[k]);
+    return wm_nearest_rotation(&turn);
+}
+
+/* Finds what the edited frame adds to each vertex's usual offset. It is zero where the frame has no edit of its own. */
+static wm_status measure_edits(carrier *c, const turning *turns, wm_vec3 *edits)
+{
+    uint32_t turned_to = WM_NONE;
+    for (uint32_t f = 0; f < c->frame_count; f++)
+        for (uint32_t v = 0; v < c->anchoring.vertex_count; v++) {
+            if (c->usual_frames[v] != f || !own_edits_of(c, v)[c->frame])
+                continue;
+            wm_status status = turned_to == f ? WM_OK : turn_to(c, f, turns);
+            if (status != WM_OK)
+                return status;
+            turned_to = f;
+            wm_transform turn = turn_at(c, v, turns);
+            wm_transform back = wm_transpose(&turn);
+            wm_vec3 usual = wm_rotate(&back, offset_of(c, v, f, c->now));
+            edits[v] = wm_subtract(offset_of(c, v, c->frame, c->start), usual);
+        }
+    return WM_OK;
+}
+
+/* In a frame with an edit of its own, the carried edit is added to that one. */
+static void carry_vertex(const carrier *c, uint32_t vertex, uint32_t frame, const turning *turns, wm_vec3 edit)
+{
+    wm_transform turn = turn_at(c, vertex, turns);
+    wm_vec3 *position = &positions_in(c, frame)[vertex];
+    if (own_edits_of(c, vertex)[frame]) {
+        *position = wm_add(*position, wm_rotate(&turn, edit));
+        return;
+    }
+    wm_vec3 offset = wm_rotate(&turn, offset_of(c, vertex, c->frame, c->start));
+    *position = wm_add(wm_anchor_point(&c->anchors[vertex], c->now), offset);
 }
 
 static wm_status carry(carrier *c, uint32_t *carried_count)
 {
     const wm_anchoring *a = &c->anchoring;
-    uint32_t *twins = WM_NEW(&c->scratch, uint32_t, a->stored_count);
+    turning turns = {WM_NEW(&c->scratch, uint32_t, a->stored_count),
+                     WM_NEW(&c->scratch, wm_transform, a->stored_count)};
     placed_vertex *sorted = WM_NEW(&c->scratch, placed_vertex, a->stored_count);
-    wm_transform *turns = WM_NEW(&c->scratch, wm_transform, a->stored_count);
     uint32_t *carried = WM_NEW(&c->scratch, uint32_t, a->vertex_count);
-    wm_status status = c->scratch.failed ? wm_out_of_memory(c->err) : find_odd_frames(c);
+    wm_vec3 *edits = WM_NEW(&c->scratch, wm_vec3, a->vertex_count);
+    c->own_edits = WM_NEW(&c->scratch, bool, (size_t)a->vertex_count * c->frame_count);
+    wm_status status = c->scratch.failed ? wm_out_of_memory(c->err) : find_own_edits(c);
     if (status != WM_OK)
         return status;
-    choose_frame(c);
+    c->frame = choose_frame(c);
     status = anchor_in(c, c->frame);
     if (status != WM_OK)
         return status;
-    find_twins(c, sorted, twins);
+    find_twins(c, sorted, turns.twins);
     for (uint32_t v = 0; v < a->vertex_count; v++) {
         bool is_reshaped = !wm_within(offset_of(c, v, c->frame, c->start), WM_SAME_POSITION);
-        if (c->odd_frames[v] == c->frame || (c->odd_frames[v] == WM_NONE && is_reshaped))
+        if (is_reshaped || own_edits_of(c, v)[c->frame])
             carried[(*carried_count)++] = v;
     }
+    status = measure_edits(c, &turns, edits);
     for (uint32_t f = 0; f < c->frame_count && status == WM_OK; f++) {
-        status = decode(c, f, c->now);
-        sum_turns(c, twins, turns);
+        status = turn_to(c, f, &turns);
         for (uint32_t i = 0; i < *carried_count && f != c->frame; i++)
-            positions_in(c, f)[carried[i]] = carried_position(c, carried[i], twins, turns);
+            carry_vertex(c, carried[i], f, &turns, edits[carried[i]]);
     }
     return status;
 }
@@ -215,7 +321,7 @@ wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_count, c
     c.start = WM_NEW(&c.scratch, wm_vec3, c.anchoring.stored_count);
     c.now = WM_NEW(&c.scratch, wm_vec3, c.anchoring.stored_count);
     c.anchors = WM_NEW(&c.scratch, wm_anchor, vertex_count);
-    c.odd_frames = WM_NEW(&c.scratch, uint32_t, vertex_count);
+    c.usual_frames = WM_NEW(&c.scratch, uint32_t, vertex_count);
     *carried_count = 0;
     wm_status status = c.scratch.failed ? wm_out_of_memory(err) : require_carriable(&c, float_count);
     if (status == WM_OK)
