@@ -72,6 +72,26 @@ static void use_with_partner(wm_model *model)
     }
 }
 
+/* Whatever loads is written back with the same bytes, also after a conversion to its own format. */
+static void promise_same_bytes(const wm_model *model, const uint8_t *data, size_t size)
+{
+    wm_buffer *written;
+    PROMISE(wm_model_write(model, &written, NULL) == WM_OK);
+    PROMISE(wm_buffer_size(written) == size && memcmp(wm_buffer_data(written), data, size) == 0);
+    wm_buffer_free(written);
+}
+
+static void promise_round_trips(const wm_model *model, const uint8_t *data, size_t size)
+{
+    promise_same_bytes(model, data, size);
+    if (work_in(model) > MOST_WORK)
+        return;
+    wm_model *copy;
+    PROMISE(wm_model_convert(model, wm_model_format(model), WM_ENGINE_ANY, WM_MDC_AUTO, NULL, 0, &copy, NULL) == WM_OK);
+    promise_same_bytes(copy, data, size);
+    wm_model_free(copy);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     wm_error err;
@@ -80,6 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     PROMISE(may_refuse(status, &err) == WM_OK && (model != NULL) == (status == WM_OK));
     wm_format format = wm_format_named(FUZZED);
     if (model && wm_model_format(model) == format) {
+        promise_round_trips(model, data, size);
         use_within_reason(model);
         if (format == WM_FORMAT_MDM || format == WM_FORMAT_MDX)
             use_with_partner(model);

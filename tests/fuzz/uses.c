@@ -71,7 +71,7 @@ static wm_status decode(const use *how, const wm_model *model, wm_error *err)
     return status;
 }
 
-/* The first writing may tidy a file; the second must change nothing. */
+/* Whatever is written loads again, and comes back with the same bytes. */
 static wm_status rewrite(const use *how, const wm_model *model, wm_error *err)
 {
     (void)how;

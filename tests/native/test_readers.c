@@ -34,7 +34,10 @@ static wm_status read_with(wm_format format, fault wrong, wm_model **model, wm_e
     bool is_short = strcmp(wrong.field, "frame.base") == 0 || strcmp(wrong.field, "frame.delta") == 0;
     memcpy(field(&file, wrong.field), &wrong.value, is_short ? 2 : 4);
     wm_status status = read_exactly(file.bytes, file.size, model, err);
-    free(file.bytes);
+    if (status == WM_OK)
+        assert_rewrites_exactly(file);
+    else
+        free(file.bytes);
     return status;
 }
 
@@ -102,7 +105,7 @@ static void a_chain_that_stalls_or_leaves_the_file_is_refused(void **state)
     (void)state;
     static const fault faults[] = {
         {MESHES, "surfaces_offset", FAR, "the surface header at byte 1000000 runs past the end"},
-        {MESHES, "surfaces_offset", 0, "the offset of surface 0 is 0, which does not lead forward"},
+        {MESHES, "surfaces_offset", 0, "the offset of surface 0 is 0, which leads to no place after the header"},
         {MESHES, "surfaces_offset", -4, "the offset of surface 0 is -4"},
         {MD3 | MDC, "surface_count", 3, "the surface header at byte"},
         {MDM, "tags_offset", FAR, "the tag at byte 1000000 runs past the end"},
@@ -120,7 +123,6 @@ static void a_count_that_is_negative_or_beyond_the_file_is_refused(void **state)
         {ANIMATED, "frame_count", -1, "the header gives -1 frames"},
         {ANIMATED, "frame_count", 1000, "has 1000 frames at byte"},
         {MESHES, "surface_count", -1, "the header gives -1 surfaces"},
-        {MESHES | TAG, "tag_count", INT32_MIN, "the header gives -2147483648 tags"},
         {MD3, "tag_count", 1000, "has 3000 tags at byte"},
         {MDC, "tag_count", 1000, "has 1000 tag names at byte"},
         {MDS | TAG, "tag_count", 1000, "has 1000 tags at byte"},
@@ -131,14 +133,7 @@ static void a_count_that_is_negative_or_beyond_the_file_is_refused(void **state)
         {MESHES, "surface.vertex_count", INT32_MAX, "surface \"surface1\" has 2147483647 "},
         {MESHES, "surface.triangle_count", -1, "has -1 triangles"},
         {MESHES, "surface.triangle_count", 0x15555556, "has 357913942 triangles"}, /* 8 bytes, in 32 bits */
-        {MD3 | MDC, "surface.shader_count", -1, "has -1 shaders"},
         {MD3 | MDC, "surface.shader_count", 1000, "has 1000 shaders"},
-        {MDC, "surface.base_count", 0, "has 0 base frames"},
-        {MDC, "surface.base_count", 1000, "has 5000 vertices in its base frames"},
-        {MDC, "surface.base_count", INT32_MAX, "has 2147483647 base frames"},
-        {MDC, "surface.delta_count", -1, "and -1 compressed frames"},
-        {MDC, "surface.delta_count", 1000, "has 5000 compressed vertices"},
-        {MDC, "surface.delta_count", INT32_MAX, "and 2147483647 compressed frames"},
         {MDS | MDM, "vertex.weight_count", 0, "vertex 4 of surface \"surface1\" has 0 weights"},
         {MDS | MDM, "vertex.weight_count", -1, "has -1 weights"},
         {MDS | MDM, "vertex.weight_count", 1000, "has 1000 weights"},
@@ -156,11 +151,9 @@ static void an_index_out_of_range_is_refused(void **state)
     static const fault faults[] = {
         {MESHES, "triangle.vertex", 5, "triangle 2 of surface \"surface1\" uses vertex 5, but there are only 5"},
         {MESHES, "triangle.vertex", -1, "uses vertex -1"},
-        {MDC, "frame.base", 2, "frame 2 of surface \"surface1\" uses base frame 2, but there are only 2"},
+        {MDC, "frame.base", 1000, "has 5005 vertices in its base frames"},
         {MDC, "frame.base", -1, "uses base frame -1"},
-        {MDC, "frame.delta", 2, "uses compressed frame 2, but there are only 2"},
-        {MDS | MDX, "torso_parent", 4, "the torso parent is bone 4, but there are only 4"},
-        {MDS | MDX, "torso_parent", -1, "the torso parent is bone -1"},
+        {MDC, "frame.delta", 1000, "has 5005 compressed vertices"},
         {MDS | MDX, "bone.parent", 4, "bone \"bone3\" has parent 4"},
         {MDS | MDX, "bone.parent", 3, "bone \"bone3\" has parent 3, which leads in a circle"},
         {MDS, "weight.bone", 4, "surface \"surface1\" has a weight or bone reference to bone 4"},
@@ -170,25 +163,23 @@ static void an_index_out_of_range_is_refused(void **state)
         {MDS | MDM, "surface.reference", -1, "reference to bone -1"},
         {MDS | MDM, "tag.bone", -1, "uses bone -1"},
         {MDM, "tag.reference", WM_MAX_BONES, "uses bone 1024"},
-        {MDS | MDM, "vertex.collapse", 5, "the collapse map of surface \"surface1\" sends vertex 4 to 5"},
-        {MDS | MDM, "vertex.collapse", -1, "sends vertex 4 to -1"},
     };
     assert_outcomes(faults, WM_COUNT_OF(faults), WM_ERR_DAMAGED);
 }
 
-static void a_number_that_would_make_positions_unusable_is_refused(void **state)
+static void a_number_that_would_make_positions_unusable_is_replaced(void **state)
 {
     (void)state;
     static const fault faults[] = {
-        {MDS | MDX, "frame.root", INFINITE, "frame 2 puts the root bone at (inf, "},
+        {MDS | MDX, "frame.root", INFINITE, "puts the root bone at no usable place"},
         {MDS | MDX, "bone.length", NOT_A_NUMBER, "bone \"bone3\" has length nan"},
         {MDS | MDX, "bone.torso_weight", INFINITE, "torso weight inf"},
-        {MDS | MDM, "weight.weight", NOT_A_NUMBER, "vertex 4 of surface \"surface1\" has a weight of nan"},
-        {MDS | MDM, "weight.offset", INFINITE - 1, "has a weight of 0.5 at (3.40282e+38, "},
-        {MDM, "tag.origin", NOT_A_NUMBER, "tag \"tag_1\" has an origin or axis that is not a usable number"},
-        {MDM, "tag.axes", INFINITE, "not a usable number"},
+        {MDS | MDM, "weight.weight", NOT_A_NUMBER, "surface \"surface1\" has weights that are not usable"},
+        {MDS | MDM, "weight.offset", INFINITE - 1, "has weights that are not usable"},
+        {MDM, "tag.origin", NOT_A_NUMBER, "tag \"tag_1\" is not made of usable numbers"},
+        {MDM, "tag.axes", INFINITE, "is not made of usable numbers"},
     };
-    assert_outcomes(faults, WM_COUNT_OF(faults), WM_ERR_DAMAGED);
+    assert_outcomes(faults, WM_COUNT_OF(faults), WM_OK);
 }
 
 static void a_header_count_over_its_limit_is_refused(void **state)
@@ -223,10 +214,18 @@ static void an_odd_file_loads_with_a_warning(void **state)
     (void)state;
     static const fault faults[] = {
         {ALL, "end", 0, "the header gives the file's size as 0"},
-        {MESHES, "surface.end", 0, "the last surface gives its size as 0"},
-        {MESHES, "surface.end", 4, "the last surface gives its size as 4"},
-        {MESHES, "surface.end", FAR, "the last surface gives its size as 1000000"},
-        {MDM, "tag.end", -1, "the last tag gives its size as -1"},
+        {MESHES | TAG, "tag_count", INT32_MIN, "gives -2147483648 tags, which the game reads as none"},
+        {MD3 | MDC, "surface.shader_count", -1, "gives -1 shaders"},
+        {MDC, "surface.base_count", 0, "claims 0 stored frames where the game uses"},
+        {MDC, "surface.base_count", 1000, "claims 1000 stored frames"},
+        {MDC, "surface.base_count", INT32_MAX, "claims 2147483647 stored frames"},
+        {MDC, "surface.delta_count", -1, "gives -1 compressed frames"},
+        {MDC, "surface.delta_count", 1000, "claims 1000 stored frames"},
+        {MDC, "surface.delta_count", INT32_MAX, "claims 2147483647 stored frames"},
+        {MDS | MDX, "torso_parent", 4, "the torso parent is bone 4, but there are only 4"},
+        {MDS | MDX, "torso_parent", -1, "the torso parent is bone -1"},
+        {MDS | MDM, "vertex.collapse", 5, "the collapse map of surface \"surface1\" sends vertex 4 to 5"},
+        {MDS | MDM, "vertex.collapse", -1, "sends vertex 4 to -1"},
         {MD3, "surface.frame_count", 0, "claims 0 frames, but the game goes by the model's 3"},
         {MESHES, "surface.triangle_count", 2, "12 bytes of the file belong to no block"},
         {MESHES, "surface.triangle_count", 0, "surface \"surface1\" has no triangles"},
@@ -261,15 +260,27 @@ static void a_tag_that_is_no_rotation_is_called_what_it_is(void **state)
     }
 }
 
-static void a_collapse_map_may_be_wrong_where_the_game_never_reads_it(void **state)
+static void a_collapse_map_may_be_missing_if_the_game_never_reads_it(void **state)
 {
     (void)state;
     made_file file = make_file(small_recipe(WM_FORMAT_MDS));
-    set_field(&file, "vertex.collapse", -1);
+    set_field(&file, "surface.collapse_map_offset", FAR);
     set_field(&file, "surface.min_lod", 5);
-    wm_model *model = read_made(file);
-    assert_true(has_warning(model, "the unused part of the collapse map of surface \"surface1\""));
-    wm_model_free(model);
+    assert_rewrites_exactly(file);
+}
+
+static void the_size_of_the_last_surface_or_tag_is_ignored_and_kept(void **state)
+{
+    (void)state;
+    static const int32_t sizes[] = {0, 4, -1, FAR};
+    for (wm_format format = WM_FORMAT_MD3; format <= WM_FORMAT_MDM; format++)
+        for (size_t i = 0; i < WM_COUNT_OF(sizes); i++) {
+            made_file file = make_file(small_recipe(format));
+            set_field(&file, "surface.end", sizes[i]);
+            if (format == WM_FORMAT_MDM)
+                set_field(&file, "tag.end", sizes[i]);
+            assert_rewrites_exactly(file);
+        }
 }
 
 static void the_offset_of_an_empty_block_is_ignored_and_kept(void **state)
@@ -287,11 +298,9 @@ static void the_offset_of_an_empty_block_is_ignored_and_kept(void **state)
 static void blocks_that_name_the_same_bytes_over_and_over_are_refused(void **state)
 {
     (void)state;
-    made_file file = make_file((recipe){WM_FORMAT_MDC, .frames = 1, .surfaces = 1, .vertices = 500, .bases = 1});
-    set_field(&file, "surface.vertices_offset", 0);
-    set_field(&file, "surface.deltas_offset", 0);
-    set_field(&file, "surface.base_count", 2);
-    set_field(&file, "surface.delta_count", 4);
+    made_file file = make_file((recipe){WM_FORMAT_MD3, .frames = 100, .surfaces = 1, .vertices = 100});
+    set_field(&file, "surface.end", 0);
+    set_field(&file, "surface_count", 1000);
     wm_model *model;
     assert_refused(read_exactly(file.bytes, file.size, &model, &err), WM_ERR_DAMAGED, "its blocks overlap");
     free(file.bytes);
@@ -449,12 +458,13 @@ int main(void)
         cmocka_unit_test(a_chain_that_stalls_or_leaves_the_file_is_refused),
         cmocka_unit_test(a_count_that_is_negative_or_beyond_the_file_is_refused),
         cmocka_unit_test(an_index_out_of_range_is_refused),
-        cmocka_unit_test(a_number_that_would_make_positions_unusable_is_refused),
+        cmocka_unit_test(a_number_that_would_make_positions_unusable_is_replaced),
         cmocka_unit_test(a_header_count_over_its_limit_is_refused),
         cmocka_unit_test(a_wrong_version_is_named),
         cmocka_unit_test(an_odd_file_loads_with_a_warning),
         cmocka_unit_test(a_tag_that_is_no_rotation_is_called_what_it_is),
-        cmocka_unit_test(a_collapse_map_may_be_wrong_where_the_game_never_reads_it),
+        cmocka_unit_test(a_collapse_map_may_be_missing_if_the_game_never_reads_it),
+        cmocka_unit_test(the_size_of_the_last_surface_or_tag_is_ignored_and_kept),
         cmocka_unit_test(the_offset_of_an_empty_block_is_ignored_and_kept),
         cmocka_unit_test(blocks_that_name_the_same_bytes_over_and_over_are_refused),
         cmocka_unit_test(many_warnings_end_in_a_count_of_the_rest),

@@ -80,8 +80,9 @@ static void read_frames(wm_reader *reader, wm_section section, const surface_hea
     surface->bases =
         wm_read_block(reader, section, BASES, header->offsets[BASES], surface->base_count * (int64_t)vertex_count,
                       sizeof(wm_packed_vertex), "vertices in its base frames");
-    surface->deltas = wm_read_block(reader, section, DELTAS, header->offsets[DELTAS],
-                                    surface->delta_count * (int64_t)vertex_count, sizeof(wm_delta), "compressed vertices");
+    surface->deltas =
+        wm_read_block(reader, section, DELTAS, header->offsets[DELTAS], surface->delta_count * (int64_t)vertex_count,
+                      sizeof(wm_delta), "compressed vertices");
 }
 
 static int32_t read_surface(wm_reader *reader, size_t start, uint32_t index)

@@ -97,6 +97,11 @@ static void read_vertices(wm_reader *reader, wm_section section, int32_t offset,
 
 static void read_collapse_map(wm_reader *reader, wm_section section, int32_t offset, wm_surface *surface)
 {
+    bool is_never_read = surface->min_lod >= (int32_t)surface->vertex_count;
+    if (is_never_read && !wm_block_fits(reader, section, offset, surface->vertex_count, sizeof(uint32_t))) {
+        surface->collapse_map = wm_reader_allocate(reader, surface->vertex_count, sizeof(uint32_t));
+        return;
+    }
     surface->collapse_map = wm_read_block(reader, section, COLLAPSE_MAP, offset, surface->vertex_count,
                                           sizeof(uint32_t), "collapse map entries");
     for (uint32_t v = 1; v < surface->vertex_count && reader->status == WM_OK; v++)
