@@ -1,12 +1,13 @@
 """An imported skeletal model changes only where it was edited."""
 
+import random
 import shutil
 from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
-from mathutils import Matrix
+from mathutils import Euler, Matrix
 from support import judge, viewport
 from support.blender import empty_scene
 from support.places import BODY, corpus, corpus_models
@@ -339,3 +340,65 @@ def test_a_skeleton_that_no_longer_fits_the_stock_animations_is_named(change, wo
     edit_bones(change)
     export_model(tmp_path / "out.mdm")
     assert any(words in line and "stock animations" in line for line in reports(capfd).splitlines())
+
+
+def insert_twist_bone(bones):
+    child = next(bone for bone in bones if bone.parent and bone.parent.parent and bone.children)
+    twist = bones.new("twist")
+    twist.head, twist.tail, twist.parent = child.parent.head, child.parent.tail, child.parent
+    child.use_connect = False
+    child.parent = twist
+
+
+def insert_root(bones):
+    old_root = next(bone for bone in bones if not bone.parent)
+    root = bones.new("ground")
+    root.tail = 0, 0, 5
+    old_root.parent = root
+
+
+@pytest.mark.parametrize("insert", [insert_twist_bone, insert_root])
+@pytest.mark.parametrize("source", [BODY, MDM])
+def test_a_bone_inserted_above_imported_ones_is_written_before_them(source, insert, tmp_path, capfd):
+    """An ET: Legacy server stops at a parent whose number is not below its child's, and takes bone 0 for the root."""
+    import_model(source)
+    edit_bones(insert)
+    if insert is insert_root:  # The old root must stay at one distance from the new one.
+        the_armature().animation_data_clear()
+    path = export_model(tmp_path / f"out{source.suffix}")
+    parents = skeleton((path if source == BODY else path.with_suffix(".mdx")).read_bytes())[0]["parent"]
+    assert parents[0] == -1
+    assert all(0 <= parent < bone for bone, parent in enumerate(parents) if bone)
+    if source == MDM:
+        assert ('"twist" was added' if insert is insert_twist_bone else '"ground" was added') in reports(capfd)
+        path = as_mds(path, path.with_suffix(".mdx"))
+    viewport.assert_game_draws(path, viewport.in_viewport(range(len(frames_in(path)))), normals=False)
+
+
+def apply_a_heavy_pose_as_rest(meshes, chance):
+    """The meshes that are given take on the pose too."""
+    rig = the_armature()
+    rig.animation_data_clear()
+    for bone in chance.sample(list(rig.pose.bones), 12):
+        bone.rotation_quaternion = Euler([chance.uniform(-3, 3) for _ in range(3)]).to_quaternion()
+    for item in meshes:
+        select_only(item)
+        bpy.ops.object.modifier_apply(modifier=item.modifiers[0].name)
+        item.modifiers.new("Armature", "ARMATURE").object = rig
+    select_only(rig)
+    bpy.ops.object.mode_set(mode="POSE")
+    bpy.ops.pose.armature_apply()
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("edit", ["pose the meshes too", "delete bones first"])
+def test_normals_are_as_at_rest_after_a_pose_is_applied_as_the_rest_pose(edit, seed, tmp_path):
+    meshes, chance = import_model(BODY, weld=seed == 1), random.Random(seed)
+    if edit == "delete bones first":
+        inner = [bone.name for bone in the_armature().data.bones if bone.parent and bone.children]
+        edit_bones(lambda bones: [bones.remove(bones[name]) for name in chance.sample(inner, 4)])
+    apply_a_heavy_pose_as_rest(meshes if edit == "pose the meshes too" else [], chance)
+    game = viewport.in_game(export_model(tmp_path / "out.mds"), [0])
+    shown = viewport.in_order_of(viewport.in_viewport([0]), game)
+    assert judge.angle(game.normals, shown.normals) < 0.5

@@ -1,6 +1,7 @@
 """Converting between formats, skeletal ones above all, judged by the files' bytes and the game's renderer."""
 
 import itertools
+import struct
 
 import numpy as np
 import pytest
@@ -196,3 +197,52 @@ def test_tags_that_blend_differently_are_named():
     with posed(*files("soldier-et")) as model, model.convert("mds") as mds:
         (warning,) = mds.warnings
     assert warning.endswith('"tag_back", "tag_chest", "tag_bright", "tag_bleft", "tag_torso"')
+
+
+def quaternions(angles):
+    (cp, cy, cr), (sp, sy, sr) = (wave(np.moveaxis(angles, -1, 0) * np.pi / 65536) for wave in (np.cos, np.sin))
+    w, x = cr * cp * cy + sr * sp * sy, sr * cp * cy - cr * sp * sy
+    y, z = cr * sp * cy + sr * cp * sy, cr * cp * sy - sr * sp * cy
+    return np.stack([w, x, y, z], -1)
+
+
+def detours(path, bones):
+    """For each step and bone, the degrees between the games' blend of the angles and the shortest way, half way."""
+    angles = skeletal_files.skeleton(path.read_bytes())[1]["poses"][:, bones, :3].astype(float)
+    before, after = quaternions(angles[:-1]), quaternions(angles[1:])
+    played = quaternions(angles[:-1] + ((np.diff(angles, axis=0) + 32768) % 65536 - 32768) / 2)
+    direct = before + after * np.sign((before * after).sum(-1, keepdims=True))
+    cosines = np.abs((played * direct).sum(-1)) / np.linalg.norm(direct, axis=-1)
+    return 2 * np.degrees(np.arccos(cosines.clip(max=1)))
+
+
+def test_tags_that_became_mdm_tags_do_not_spin_between_frames(tmp_path):
+    (mds,) = files("multi")
+    mdx = convert([mds], "mdm", tmp_path)[1]
+    names = skeletal_files.skeleton(mdx.read_bytes())[0]["name"]
+    tags = np.flatnonzero(np.char.startswith(names, b"tag_"))
+    source, made = detours(mds, tags), detours(mdx, tags)
+    assert made[3491].max() <= source[3491].max()
+    assert made.mean() < 1.05 * source.mean()
+    assert (made - source).max() < 70  # Near a pole of the inverted angles, both sets of angles stray this far.
+
+
+def with_the_root_last(data):
+    """The bones of a one-bone statue, with a new root after the bone that moves its vertices."""
+    frame = data[120:184] + bytes(12)
+    bones = np.array([(b"child", 1, 0, 5, 0), (b"root", -1, 0, 0, 0)], skeletal_files.BONE).tobytes()
+    changed = bytearray(data + frame + bones)
+    struct.pack_into("<4i", changed, 84, 2, len(data), len(data) + len(frame), 1)
+    struct.pack_into("<i", changed, 116, len(changed))
+    return bytes(changed)
+
+
+def test_an_mds_with_a_parent_after_its_child_becomes_an_mdx_with_parents_first(tmp_path):
+    mds = tmp_path / "statue.mds"
+    mds.write_bytes(with_the_root_last(skeletal_files.statue(skeletal_files.ball(4))))
+    mdm, mdx = convert([mds], "mdm", tmp_path)
+    bones, _, torso_parent = skeletal_files.skeleton(mdx.read_bytes())
+    assert bones[["name", "parent"]].tolist() == [(b"root", -1), (b"child", 0)]
+    assert torso_parent == 0
+    with posed(mds) as before, posed(mdm, mdx) as after:
+        assert np.array_equal(before.vertices()[0], after.vertices()[0])

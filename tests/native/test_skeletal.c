@@ -90,7 +90,7 @@ static void poses_between_frames_do_not_spin_at_the_pole(void **state)
     (void)state;
     for (int step = 5; step <= 50; step += 3) { /* 5 lands on the pole itself */
         wm_model *model = somersault(100, step, 100), *plain = somersault(100, step, 100);
-        assert_ok(wm_choose_euler_branches(model, NULL, &err));
+        assert_ok(wm_choose_euler_branches(model, NULL, NULL, &err));
         for (uint32_t f = 1; f < 100; f++) {
             wm_transform a = wm_pose_rotation(&model->skeleton.poses[f]);
             wm_transform b = wm_pose_rotation(&plain->skeleton.poses[f]);
@@ -111,7 +111,7 @@ static void the_clip_after_a_somersault_is_back_on_the_usual_branch(void **state
         model->skeleton.poses[f].angles[2] += INT16_MIN;
         model->skeleton.poses[f].angles[0] = -3000;
     }
-    assert_ok(wm_choose_euler_branches(model, NULL, &err));
+    assert_ok(wm_choose_euler_branches(model, NULL, NULL, &err));
     for (uint32_t f = 1; f < 20; f++)
         assert_true(swing_into(model, f) < 4);
     for (uint32_t f = 20; f < 200; f++)
@@ -125,7 +125,7 @@ static void new_poses_join_the_branch_of_kept_ones(void **state)
     wm_model *model = somersault(20, 7, 20);
     const wm_pose last = model->skeleton.poses[19];
     const wm_keep keep[20] = {[19] = WM_KEEP_ANGLES};
-    assert_ok(wm_choose_euler_branches(model, keep, &err));
+    assert_ok(wm_choose_euler_branches(model, keep, NULL, &err));
     assert_memory_equal(&model->skeleton.poses[19], &last, sizeof last);
     for (uint32_t f = 1; f < 20; f++)
         assert_true(swing_into(model, f) < 4);

@@ -60,10 +60,12 @@ static void mend_lod(wm_model *model, wm_surface *surface)
 /* Stock MDM files have bone lists that only Enemy Territory makes sense of, and MDX files have boxes inside out. */
 static wm_status adapt_mesh(wm_model *to, wm_error *err)
 {
+    if (to->format != WM_FORMAT_MDS)
+        wm_put_parents_first(to);
     for (wm_surface *surface = to->surfaces; surface < to->surfaces + to->surface_count; surface++) {
         surface->layout = (wm_layout){0};
         mend_lod(to, surface);
-        if (!wm_references_suffice(&to->skeleton, surface))
+        if (surface->references && !wm_references_suffice(&to->skeleton, surface))
             surface->references = NULL;
     }
     wm_status status = wm_finish_skinned_surfaces(to, err);

@@ -15,6 +15,12 @@ static inline bool wm_bone_is_shared(const wm_bone *bone)
     return bone->torso_weight != 0 && bone->torso_weight != 1;
 }
 
+/* Brings any number of angle steps into the range that a pose holds. */
+static inline int16_t wm_wrap_angle(long steps)
+{
+    return (int16_t)(((steps + 0x8000) & 0xffff) - 0x8000);
+}
+
 /* The inverses of wm_pose_rotation and wm_pose_direction. `rotation` has no scale; `direction` has any length. */
 void wm_encode_rotation(const wm_transform *rotation, wm_pose *pose);
 void wm_encode_direction(wm_vec3 direction, wm_pose *pose);
@@ -25,8 +31,14 @@ void wm_encode_direction(wm_vec3 direction, wm_pose *pose);
 void wm_encode_bones(wm_model *model, uint32_t frame, const wm_transform *bones, const wm_keep *keep, wm_vec3 *origins);
 
 /* Two sets of angles give each rotation, and the game blends frames angle by angle. This picks for every pose the set
- * that keeps the blends from spinning; no frame moves. `keep` has an entry a bone in each frame, or is NULL. */
-wm_status wm_choose_euler_branches(wm_model *model, const wm_keep *keep, wm_error *err);
+ * that keeps the blends from spinning; no frame moves. `keep` has an entry a bone in each frame, or is NULL.
+ * `examples` has the same shape, or is NULL: it holds the poses that these were converted from, and a blend may stray
+ * as far as theirs does. */
+wm_status wm_choose_euler_branches(wm_model *model, const wm_keep *keep, const wm_pose *examples, wm_error *err);
+
+/* Renumbers the bones, with a warning, if one comes before its parent. The model has at most WM_GAME_MAX_BONES, and its
+ * tags have no bone references yet. The surfaces lose theirs. */
+void wm_put_parents_first(wm_model *model);
 
 /* Gives every surface the ident and header offset that the game needs, and makes whatever is NULL among the bone
  * references of surfaces and MDM tags, and the collapse maps. Making a map reorders its surface's vertices. The model

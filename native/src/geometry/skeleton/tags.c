@@ -211,14 +211,16 @@ static wm_status carry_poses(const carrier *c, const wm_conversion *conversion, 
     size_t count = (size_t)c->to->frame_count * skeleton->bone_count, i = 0;
     skeleton->poses = WM_NEW(&c->to->arena, wm_pose, count);
     wm_keep *keep = WM_NEW(scratch, wm_keep, count);
-    if (!skeleton->poses || !keep)
+    wm_pose *examples = WM_NEW(scratch, wm_pose, count);
+    if (!skeleton->poses || scratch->failed)
         return wm_out_of_memory(conversion->err);
     for (uint32_t f = 0; f < c->to->frame_count; f++)
         for (uint32_t b = 0; b < skeleton->bone_count; b++, i++) {
             skeleton->poses[i] = carry_pose(c, conversion->frames[f], b);
+            examples[i] = *source_pose(c, conversion->frames[f], c->plans[b].source);
             keep[i] = c->plans[b].inverted ? 0 : WM_KEEP_POSE;
         }
-    return wm_choose_euler_branches(c->to, keep, conversion->err);
+    return wm_choose_euler_branches(c->to, keep, examples, conversion->err);
 }
 
 static void start_skeleton(carrier *c)

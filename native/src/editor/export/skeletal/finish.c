@@ -114,9 +114,12 @@ static void warn_of_misfit(const wm_rigger *r)
     }
     for (uint32_t b = 0; b < r->joint_count && !change; b++) {
         name = made[b].name.text;
-        if (b >= source->skeleton.bone_count)
+        if (!wm_stored_bone(r, &r->joints[b]))
             change = "was added";
-        else if (made[b].parent != stored[b].parent)
+    }
+    for (uint32_t b = 0; b < r->joint_count && !change; b++) {
+        name = made[b].name.text;
+        if (r->joints[b].source != b || made[b].parent != stored[b].parent)
             change = "has another parent";
         else if (fabsf(made[b].parent_distance - stored[b].parent_distance) > WM_RIG_TOLERANCE)
             change = "is at another distance from its parent";

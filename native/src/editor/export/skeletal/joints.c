@@ -347,25 +347,54 @@ static void place_tag(wm_rigger *r, uint32_t index, uint32_t root, wm_transform 
 
 /* ---- Order ---- */
 
-/* Meshes and animations meet by bone number, so imported bones come first and in their order. */
+/* Whether each imported joint still hangs from the joint that it did. `imported` has the joint of each imported bone.
+ */
+static bool keeps_imported_parents(const wm_rigger *r, const uint32_t *imported)
+{
+    for (const wm_joint *joint = r->joints; joint < r->joints + r->joint_count; joint++) {
+        const wm_bone *stored = wm_stored_bone(r, joint);
+        if (joint->source == WM_NONE)
+            continue;
+        if (!stored || joint->parent != (stored->parent < 0 ? WM_NONE : imported[stored->parent]))
+            return false;
+    }
+    return true;
+}
+
+/* Numbers a joint after those of its ancestors that have no number yet. */
+static void number_after_ancestors(const wm_rigger *r, uint32_t joint, uint32_t *numbers, uint32_t *count)
+{
+    while (numbers[joint] == WM_NONE) {
+        uint32_t top = joint;
+        while (r->joints[top].parent != WM_NONE && numbers[r->joints[top].parent] == WM_NONE)
+            top = r->joints[top].parent;
+        numbers[top] = (*count)++;
+    }
+}
+
+/* Meshes and animations meet by bone number, so imported bones come first and in their order. But an ET: Legacy server
+ * stops at a bone that comes before its parent, so a bone that was put above an imported one goes in ahead of it. */
 static void number_joints(const wm_rigger *r, uint32_t *numbers)
 {
-    uint32_t count = 0;
-    memset(numbers, 0xff, r->joint_count * sizeof *numbers);
-    memset(r->source_joints, 0xff, WM_MAX_BONES * sizeof *r->source_joints);
+    uint32_t imported[WM_MAX_BONES];
+    memset(imported, 0xff, sizeof imported);
     for (uint32_t j = 0; j < r->joint_count; j++)
         if (r->joints[j].source != WM_NONE)
-            r->source_joints[r->joints[j].source] = j;
-    for (uint32_t b = 0; b < WM_MAX_BONES; b++)
-        if (r->source_joints[b] != WM_NONE)
-            r->source_joints[b] = numbers[r->source_joints[b]] = count++;
+            imported[r->joints[j].source] = j;
+    bool keeps_order = keeps_imported_parents(r, imported);
+
+    uint32_t count = 0;
+    memset(numbers, 0xff, r->joint_count * sizeof *numbers);
+    for (uint32_t b = 0; b < WM_MAX_BONES; b++) {
+        uint32_t joint = imported[b];
+        if (joint != WM_NONE && keeps_order)
+            numbers[joint] = count++;
+        else if (joint != WM_NONE)
+            number_after_ancestors(r, joint, numbers, &count);
+        r->source_joints[b] = joint == WM_NONE ? WM_NONE : numbers[joint];
+    }
     for (uint32_t j = 0; j < r->joint_count; j++)
-        while (numbers[j] == WM_NONE) {
-            uint32_t top = j;
-            while (r->joints[top].parent != WM_NONE && numbers[r->joints[top].parent] == WM_NONE)
-                top = r->joints[top].parent;
-            numbers[top] = count++;
-        }
+        number_after_ancestors(r, j, numbers, &count);
 }
 
 static void order_joints(wm_rigger *r, uint32_t root)

@@ -121,9 +121,10 @@ static wm_status encode_frames(wm_rigger *r)
             bones[j] = r->joints[j].is_tag ? wm_transpose(&r->joints[j].track[f]) : r->joints[j].track[f];
         wm_keep *kept = keep + (size_t)f * r->joint_count;
         r->keep_bounds[f] = start_from_source(r, f, bones, kept);
+        r->keeps_motion |= r->keep_bounds[f];
         wm_encode_bones(model, f, bones, kept, origins);
     }
-    return wm_choose_euler_branches(model, keep, r->err);
+    return wm_choose_euler_branches(model, keep, NULL, r->err);
 }
 
 wm_status wm_encode_joints(wm_rigger *r)

@@ -79,6 +79,7 @@ typedef struct wm_rigger {
     uint32_t *bone_joints;   /* each bone's, or WM_NONE if it is left out */
     uint32_t *source_joints; /* each of WM_MAX_BONES imported bones: the same */
     bool same_skeleton;      /* every joint of the source has its place, parent and torso weight */
+    bool keeps_motion;       /* in some frame, every imported joint is posed as it was */
     const char *displaced;   /* a bone that was moved at rest while its vertices stayed, or NULL */
     bool *keep_bounds;       /* each frame's flag */
     wm_arena scratch;

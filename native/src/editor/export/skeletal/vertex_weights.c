@@ -10,6 +10,7 @@
 
 #define SAME_WEIGHT 1e-6f
 #define SAME_SCATTER 0.005f
+#define SAME_TURN ((float)(0.3 * WM_DEGREE))
 
 enum { REPAINTED = 4 }; /* beside WM_MOVED and WM_BENT */
 
@@ -65,6 +66,48 @@ static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t
            (has_stored_weights(r, mesh, vertex, surface->stored, stored) ? 0 : REPAINTED);
 }
 
+/* Whether a triangle has turned, since it was imported, just as the bone that turns the normal of its corner has. */
+static bool turns_with_bone(const wm_rigger *r, const wm_export_mesh *mesh, uint32_t corner)
+{
+    const wm_import *source = r->exporting->source;
+    wm_origin origin = mesh->corner_origins[corner];
+    const wm_imported_surface *surface = &source->surfaces[origin.surface];
+    const wm_surface *stored = surface->stored;
+    uint32_t stored_vertex = wm_stored_vertex_at(surface, origin.index);
+    uint32_t stored_bone = stored->weights[stored->skinned[stored_vertex].first_weight].bone;
+    const wm_rig_bone *bone = bone_of_source(r, stored_bone);
+    if (!bone)
+        return false;
+    wm_transform to_bone = wm_transpose(&source->bind[stored_bone]);
+    wm_transform turn = wm_compose(&bone->bind, &to_bone);
+    const wm_vec3 *positions = mesh->samples[0].positions;
+    wm_vec3 imported_start = wm_rest_position(source, stored, stored_vertex);
+    for (uint32_t k = 1; k < 3; k++) {
+        uint32_t stored_end = wm_stored_vertex_at(surface, wm_next_corner(origin.index, k));
+        wm_vec3 imported = wm_subtract(wm_rest_position(source, stored, stored_end), imported_start);
+        wm_vec3 edge =
+            wm_subtract(positions[mesh->corners[wm_next_corner(corner, k)]], positions[mesh->corners[corner]]);
+        if (wm_axis_distance(edge, wm_rotate(&turn, imported)) > 4 * WM_SAME_POSITION + SAME_TURN * wm_length(edge))
+            return false;
+    }
+    return true;
+}
+
+/* The game turns a stored normal with one bone alone. In a new rest pose, the surface at a joint has turned by less or
+ * more than that bone, so the normal no longer holds. If the imported motion still plays, an unmoved vertex looks in
+ * the game as it always did, and keeps its normal. */
+static void find_turns(const wm_rigger *r, const wm_export_mesh *mesh, uint8_t *changes)
+{
+    for (uint32_t c = 0; c < mesh->corner_count; c++) {
+        uint8_t *own = &changes[mesh->corners[c]];
+        bool plays_as_imported = r->keeps_motion && !(*own & (WM_MOVED | REPAINTED));
+        if (plays_as_imported || (*own & WM_BENT) || mesh->corner_origins[c].surface == WM_NONE)
+            continue;
+        if (!turns_with_bone(r, mesh, c))
+            *own |= WM_BENT;
+    }
+}
+
 /* What happened to each of a mesh's vertices. NULL if memory ran out. */
 static const uint8_t *find_changes(wm_rigger *r, const wm_export_mesh *mesh)
 {
@@ -76,8 +119,10 @@ static const uint8_t *find_changes(wm_rigger *r, const wm_export_mesh *mesh)
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         sample.changes[v] = comparable && mesh->marks[v].surface != WM_NONE ? compare_vertex(r, mesh, v, &shifts[v])
                                                                             : WM_MOVED | WM_BENT | REPAINTED;
-    if (comparable)
+    if (comparable) {
         wm_find_bends(mesh, &sample, shifts);
+        find_turns(r, mesh, sample.changes);
+    }
     return sample.changes;
 }
 
