@@ -29,7 +29,7 @@ enum {
     WM_BENT = 2 /* a triangle at it changed shape or turned, so its stored normal no longer holds */
 };
 
-/* One frame of a mesh, in model space. */
+/* One frame of a mesh, in model space. Frames in which the mesh stands still share their arrays. */
 typedef struct wm_mesh_sample {
     wm_vec3 *positions;
     uint32_t fan_count;
@@ -96,7 +96,8 @@ struct wm_export {
     wm_export_tag *tags;
     wm_export_frame *frames;
     uint64_t sampled_vertex_count, searched_frame_count;
-    struct wm_rig *rig; /* or NULL */
+    bool has_moving_mesh; /* some mesh has looked different from its first sample */
+    struct wm_rig *rig;   /* or NULL */
 };
 
 static inline wm_vec3 wm_fan_normal(const wm_export_mesh *mesh, uint32_t fan, uint32_t frame)

@@ -129,7 +129,7 @@ void wm_find_bends(const wm_export_mesh *mesh, wm_mesh_sample *sample, const wm_
     }
 }
 
-wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_error *err)
+void wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_arena *scratch)
 {
     const wm_import *source = exporting->source;
     if (!source->bind)
@@ -140,14 +140,10 @@ wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sa
         match_triangles(source, mesh);
     }
     if (source->bind)
-        return WM_OK;
+        return;
 
-    wm_arena scratch = {0};
-    wm_vec3 *shifts = WM_NEW(&scratch, wm_vec3, mesh->vertex_count);
-    sample->changes = WM_NEW(&exporting->arena, uint8_t, mesh->vertex_count);
-    wm_status status = shifts && sample->changes ? WM_OK : wm_out_of_memory(err);
-    if (status == WM_OK && find_moves(source, mesh, sample, source_frame, shifts))
+    wm_vec3 *shifts = WM_NEW(scratch, wm_vec3, mesh->vertex_count);
+    sample->changes = WM_NEW(scratch, uint8_t, mesh->vertex_count);
+    if (!scratch->failed && find_moves(source, mesh, sample, source_frame, shifts))
         wm_find_bends(mesh, sample, shifts);
-    wm_arena_free(&scratch);
-    return status;
 }

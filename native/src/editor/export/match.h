@@ -8,8 +8,8 @@
 void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *marks);
 
 /* Fills the sample's `changes`, and gives untouched positions their exact stored value. The first sample also settles
- * which vertex is which, since copies share a mark. */
-wm_status wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_error *err);
+ * which vertex is which, since copies share a mark. `changes` lives in `scratch`, which says whether that failed. */
+void wm_match_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample *sample, wm_arena *scratch);
 
 /* The source's frame that a sample looks most like, since keys may have been moved in time; by default its own. */
 uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const wm_mesh_sample *sample);

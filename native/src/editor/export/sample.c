@@ -65,7 +65,7 @@ static wm_status follow_mirroring(wm_export_mesh *mesh, const wm_transform *tran
     return WM_OK;
 }
 
-static wm_status require_turn(wm_export *exporting, uint32_t index, uint32_t vertex_count, uint32_t corner_count,
+static wm_status require_turn(const wm_export *exporting, uint32_t index, uint32_t vertex_count, uint32_t corner_count,
                               wm_error *err)
 {
     if (index >= exporting->mesh_count || exporting->meshes[index].sample_count + 1 != exporting->frame_count)
@@ -80,12 +80,82 @@ static wm_status require_turn(wm_export *exporting, uint32_t index, uint32_t ver
                        mesh->label, vertices_differ ? vertex_count : corner_count,
                        vertices_differ ? "vertices" : "face corners", number,
                        vertices_differ ? mesh->vertex_count : mesh->polygon_corner_count, exporting->frames[0].number);
-    exporting->sampled_vertex_count += vertex_count;
-    if (exporting->sampled_vertex_count > WM_MAX_VERTEX_FRAMES)
+    return WM_OK;
+}
+
+static bool looks_like_first_sample(const wm_export_mesh *mesh, const wm_mesh_sample *sample)
+{
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (wm_axis_distance(sample->positions[v], mesh->samples[0].positions[v]) > WM_SAME_POSITION)
+            return false;
+    for (uint32_t fan = 0; fan < sample->fan_count; fan++)
+        if (!wm_same_normal(sample->normals[fan], wm_fan_normal(mesh, fan, 0)))
+            return false;
+    return true;
+}
+
+static bool is_exact_repeat(const wm_export_mesh *mesh, const wm_mesh_sample *a, const wm_mesh_sample *b)
+{
+    return a->fan_count == b->fan_count &&
+           memcmp((const void *)a->positions, (const void *)b->positions, mesh->vertex_count * sizeof(wm_vec3)) == 0 &&
+           memcmp((const void *)a->normals, (const void *)b->normals, a->fan_count * sizeof(wm_vec3)) == 0 &&
+           (!a->changes || memcmp(a->changes, b->changes, mesh->vertex_count) == 0);
+}
+
+/* Copies a sample into the export, unless the one before can stand for it. A scene that has not moved may go past the
+ * limit, because it can still become one frame. Only its first samples matter then. */
+static wm_status keep_sample(wm_export *exporting, wm_export_mesh *mesh, wm_mesh_sample sample, wm_error *err)
+{
+    const wm_mesh_sample *previous = mesh->sample_count > 0 ? &mesh->samples[mesh->sample_count - 1] : NULL;
+    bool repeats = previous && is_exact_repeat(mesh, &sample, previous);
+    if (previous && !repeats && !exporting->has_moving_mesh)
+        exporting->has_moving_mesh = !looks_like_first_sample(mesh, &sample);
+    exporting->sampled_vertex_count += mesh->vertex_count;
+    bool is_over_limit = exporting->sampled_vertex_count > WM_MAX_VERTEX_FRAMES;
+    if (is_over_limit && (exporting->has_moving_mesh || !previous))
         return wm_fail(err, WM_ERR_LIMIT,
                        "%s passes the limit of %u vertices over all frames in frame %d; export a shorter range",
-                       mesh->label, WM_MAX_VERTEX_FRAMES, number);
-    return WM_OK;
+                       mesh->label, WM_MAX_VERTEX_FRAMES, exporting->frames[exporting->frame_count - 1].number);
+
+    wm_arena *arena = &exporting->arena;
+    if (previous && (repeats || is_over_limit)) {
+        uint32_t source_frame = sample.source_frame;
+        sample = *previous;
+        sample.source_frame = source_frame;
+    } else {
+        sample.positions = WM_COPY(arena, sample.positions, mesh->vertex_count);
+        sample.normals = WM_COPY(arena, sample.normals, sample.fan_count);
+        sample.changes = WM_COPY(arena, sample.changes, mesh->vertex_count);
+    }
+    WM_APPEND(arena, mesh->samples, mesh->sample_count, sample);
+    return arena->failed ? wm_out_of_memory(err) : WM_OK;
+}
+
+static wm_status take_sample(wm_export *exporting, wm_export_mesh *mesh, const wm_transform *to_model,
+                             const wm_vec3 *positions, const wm_vec3 *normals, wm_arena *scratch, wm_error *err)
+{
+    const wm_export_frame *frame = &exporting->frames[exporting->frame_count - 1];
+    split_fans(mesh, normals);
+    wm_mesh_sample sample = {.positions = WM_NEW(scratch, wm_vec3, mesh->vertex_count),
+                             .fan_count = mesh->fan_count,
+                             .normals = WM_NEW(scratch, wm_vec3, mesh->fan_count),
+                             .source_frame = frame->source_frame};
+    if (scratch->failed)
+        return wm_out_of_memory(err);
+    wm_status status = place_vertices(mesh, to_model, positions, &sample, frame->number, err);
+    if (status == WM_OK)
+        status = follow_mirroring(mesh, to_model, frame->number, err);
+    if (status != WM_OK)
+        return status;
+    turn_normals(mesh, to_model, normals, &sample);
+
+    if (mesh->marks && mesh->vertex_count > 0) {
+        memcpy(mesh->own_positions, positions, mesh->vertex_count * sizeof *positions);
+        if (mesh->polygon_corner_count > 0)
+            memcpy(mesh->own_normals, normals, mesh->polygon_corner_count * sizeof *normals);
+        wm_match_sample(exporting, mesh, &sample, scratch);
+    }
+    return scratch->failed ? wm_out_of_memory(err) : keep_sample(exporting, mesh, sample, err);
 }
 
 wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, const float *transform, uint32_t vertex_count,
@@ -95,33 +165,11 @@ wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, const float
     wm_status status = require_turn(exporting, mesh, vertex_count, corner_count, err);
     if (status != WM_OK)
         return status;
-    wm_export_mesh *sampled = &exporting->meshes[mesh];
-    const wm_export_frame *frame = &exporting->frames[exporting->frame_count - 1];
     wm_transform to_model = transform ? *(const wm_transform *)transform : WM_IDENTITY;
-    wm_arena *arena = &exporting->arena;
-
-    split_fans(sampled, (const wm_vec3 *)corner_normals);
-    wm_mesh_sample sample = {WM_NEW(arena, wm_vec3, vertex_count), sampled->fan_count,
-                             WM_NEW(arena, wm_vec3, sampled->fan_count), NULL, frame->source_frame};
-    wm_mesh_sample *samples = wm_arena_grow(arena, sampled->samples, sampled->sample_count, sizeof sample);
-    if (arena->failed)
-        return wm_out_of_memory(err);
-    status = place_vertices(sampled, &to_model, (const wm_vec3 *)positions, &sample, frame->number, err);
-    if (status == WM_OK)
-        status = follow_mirroring(sampled, &to_model, frame->number, err);
-    if (status != WM_OK)
-        return status;
-    turn_normals(sampled, &to_model, (const wm_vec3 *)corner_normals, &sample);
-
-    if (sampled->marks && vertex_count > 0) {
-        memcpy(sampled->own_positions, positions, vertex_count * sizeof(wm_vec3));
-        if (corner_count > 0)
-            memcpy(sampled->own_normals, corner_normals, corner_count * sizeof(wm_vec3));
-        status = wm_match_sample(exporting, sampled, &sample, err);
-    }
-    sampled->samples = samples;
-    if (status == WM_OK)
-        samples[sampled->sample_count++] = sample;
+    wm_arena scratch = {0};
+    status = take_sample(exporting, &exporting->meshes[mesh], &to_model, (const wm_vec3 *)positions,
+                         (const wm_vec3 *)corner_normals, &scratch, err);
+    wm_arena_free(&scratch);
     return status;
 }
 

@@ -4,19 +4,6 @@
 
 #include <string.h>
 
-static bool mesh_is_still(const wm_export_mesh *mesh)
-{
-    for (uint32_t f = 1; f < mesh->sample_count; f++) {
-        for (uint32_t v = 0; v < mesh->vertex_count; v++)
-            if (wm_axis_distance(mesh->samples[f].positions[v], mesh->samples[0].positions[v]) > WM_SAME_POSITION)
-                return false;
-        for (uint32_t fan = 0; fan < mesh->fan_count; fan++)
-            if (!wm_same_normal(wm_fan_normal(mesh, fan, f), wm_fan_normal(mesh, fan, 0)))
-                return false;
-    }
-    return true;
-}
-
 static bool tags_are_still(const wm_export *exporting)
 {
     for (uint32_t f = 1; f < exporting->frame_count; f++)
@@ -37,10 +24,8 @@ static uint32_t count_frames(const wm_export *exporting, wm_model *model, uint32
                     exporting->frames[0].number);
         return 1;
     }
-    bool still = (flags & WM_EXPORT_ONE_FRAME_IF_STILL) && tags_are_still(exporting);
-    for (uint32_t m = 0; m < exporting->mesh_count && still; m++)
-        still = mesh_is_still(&exporting->meshes[m]);
-    return still ? 1 : exporting->frame_count;
+    bool is_still = !exporting->has_moving_mesh && tags_are_still(exporting);
+    return is_still && (flags & WM_EXPORT_ONE_FRAME_IF_STILL) ? 1 : exporting->frame_count;
 }
 
 static bool is_source_frame(const wm_reconciler *r, uint32_t frame)
@@ -72,7 +57,7 @@ static wm_status start_model(wm_reconciler *r, uint32_t flags)
     r->same_frames = r->same_format && model->frame_count == source->frame_count;
     for (uint32_t f = 0; f < model->frame_count; f++) {
         if (is_source_frame(r, f))
-            model->frames[f] = source->frames[r->exporting->frames[f].source_frame];
+            model->frames[f].bounds = source->frames[r->exporting->frames[f].source_frame].bounds;
         r->same_frames &= r->exporting->frames[f].number == (int32_t)f;
         for (uint32_t m = 0; m < r->exporting->mesh_count; m++)
             r->same_frames &= !is_retimed(r->exporting, &r->exporting->meshes[m], f);
@@ -186,7 +171,9 @@ static wm_status reconcile_surfaces(wm_reconciler *r, wm_engine engine, wm_mdc_m
     set_surface_headers(r);
     for (uint32_t m = 0; r->source && m < r->exporting->mesh_count; m++)
         warn_of_one_frame_edit(r, &r->exporting->meshes[m]);
-    status = encode_surfaces(r, mode);
+    status = wm_name_frames(r);
+    if (status == WM_OK)
+        status = encode_surfaces(r, mode);
     return status == WM_OK ? wm_split_planned(r->exporting, r->model, r->plans, engine, r->err) : status;
 }
 

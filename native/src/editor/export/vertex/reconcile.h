@@ -31,6 +31,8 @@ wm_frame_source wm_reconciled_frames(wm_reconciler *r);
 wm_status wm_reconcile_mdc(wm_reconciler *r, uint32_t surface);
 
 wm_status wm_reconcile_tags(wm_reconciler *r);
+/* Gives the frames the names that they had in the source. The surfaces must be planned first. */
+wm_status wm_name_frames(wm_reconciler *r);
 
 /* wm_export_finish for a format that has no skeleton. */
 wm_status wm_finish_vertex_model(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
