@@ -1,8 +1,9 @@
 """Game folders, and what their side files say. wolfmodel.h explains every field."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from .library import Handle, ModelError, call, call_for_bytes, call_for_json, create
@@ -57,6 +58,7 @@ class Part:
     rest_frame: int
     hidden: bool
     surfaces: tuple[Surface, ...]  # in the model's order
+    motion: int = 0  # This says what the part is to its clip list. Pass it to `plan_clips`.
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,15 @@ class Clip:
     line: int = 0
     parts: tuple[PartFrames, ...] = ()  # only in an Assembly
     hidden_parts: tuple[int, ...] = ()
+    list: str | None = field(default=None, compare=False)  # This is a game path. The list may include `file`.
+    row: int = field(default=-1, compare=False)
+
+
+@dataclass(frozen=True)
+class ListFiles:
+    path: str
+    kind: str
+    files: tuple[str, ...]  # The list itself comes first, and then the files that it includes.
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,7 @@ class ClipList:
     clip_list_kind: str
     clips: tuple[Clip, ...]
     warnings: tuple[str, ...]
+    clip_lists: tuple[ListFiles, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -114,7 +126,7 @@ _Record = TypeVar("_Record")
 
 def _record(kind: type[_Record], found: Mapping[str, Any], **nested: Iterable[Any]) -> _Record:
     """Leaves out the fields that a later library may add."""
-    known = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    known = {each.name for each in fields(kind)}  # type: ignore[arg-type]
     values = {name: tuple(value) if isinstance(value, list) else value for name, value in found.items()}
     values |= {name: tuple(items) for name, items in nested.items()}
     return kind(**{name: value for name, value in values.items() if name in known})
@@ -129,12 +141,28 @@ def _part(found: Mapping[str, Any], materials: list[Material]) -> Part:
     return _record(Part, found, surfaces=surfaces)
 
 
-class _Clips(Handle):
+def _list_files(found: Mapping[str, Any]) -> Iterator[ListFiles]:
+    return (_record(ListFiles, each) for each in found["clip_lists"])
+
+
+class Clips(Handle):
     free_function = "wm_clips_free"
 
+    def describe(self) -> ClipList:
+        found = call_for_json("wm_clips_describe", self)
+        return _record(ClipList, found, clips=map(_clip, found["clips"]), clip_lists=_list_files(found))
 
-class _Package(Handle):
+
+class Package(Handle):
     free_function = "wm_package_free"
+
+    @classmethod
+    @contextmanager
+    def holding(cls, files: Mapping[str, bytes]) -> Iterator[Self]:
+        with cls(create("wm_package_create")) as package:
+            for path, data in files.items():
+                call("wm_package_add", package, path, data, len(data))
+            yield package
 
 
 class Game(Handle):
@@ -187,12 +215,12 @@ class Game(Handle):
         found = call_for_json("wm_game_assemble", self, path, skin, head_skin, _ASSEMBLE_ALONE if alone else 0)
         materials = [_record(Material, material) for material in found["materials"]]
         parts = (_part(part, materials) for part in found["parts"])
-        return _record(Assembly, found, materials=materials, parts=parts, clips=map(_clip, found["clips"]))
+        clips = map(_clip, found["clips"])
+        return _record(Assembly, found, materials=materials, parts=parts, clips=clips, clip_lists=_list_files(found))
 
     def clips(self, path: str) -> ClipList:
-        with _Clips(create("wm_game_clips", self, path)) as clips:
-            found = call_for_json("wm_clips_describe", clips)
-        return _record(ClipList, found, clips=map(_clip, found["clips"]))
+        with Clips(create("wm_game_clips", self, path)) as clips:
+            return clips.describe()
 
 
 def _path_or_none(name: str, *arguments: Any) -> str | None:
@@ -221,7 +249,7 @@ def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"
 
 def clip_list_text(clips: Iterable[Clip], kind: str, model_path: str) -> bytes:
     """The list for these clips exported back to back, in playing order. Their `first` and `reversed` are not used."""
-    with _Clips(create("wm_clips_create")) as made:
+    with Clips(create("wm_clips_create")) as made:
         for index, clip in enumerate(clips):
             call("wm_clips_append", made, clip.name, clip.count, clip.loop, clip.fps, clip.move_speed, clip.blend)
             call("wm_clips_set_extras", made, index, clip.priority, clip.animated_mask, clip.hidden_mask)
@@ -230,7 +258,5 @@ def clip_list_text(clips: Iterable[Clip], kind: str, model_path: str) -> bytes:
 
 def save_package(files: Mapping[str, bytes], destination: AnyPath) -> None:
     """Writes files by game path into a folder or a .pk3: all of them, or none."""
-    with _Package(create("wm_package_create")) as package:
-        for path, data in files.items():
-            call("wm_package_add", package, path, data, len(data))
+    with Package.holding(files) as package:
         call("wm_package_save", package, os.fspath(destination))

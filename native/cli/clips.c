@@ -5,7 +5,6 @@
 #include "print.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool is_mdm(const input *in)
 {
@@ -53,93 +52,89 @@ static wm_status take_frames(const input *in, const wm_clips *clips, uint32_t cl
     return WM_OK;
 }
 
-static wm_status take_clips(input *in, const wm_clips *clips, wm_clips *taken, selection *selected, wm_error *err)
+static wm_status take_clips(input *in, selection *selected, wm_error *err)
 {
+    const word_list *names = &in->chosen->clips;
+    selected->chosen = reallocate(NULL, names->count, sizeof *selected->chosen);
     wm_status status = WM_OK;
-    for (uint32_t i = 0; i < in->chosen->clips.count && status == WM_OK; i++) {
-        uint32_t clip;
-        status = wm_clips_find(clips, in->chosen->clips.words[i], &clip, err);
+    for (uint32_t i = 0; i < names->count && status == WM_OK; i++) {
+        status = wm_clips_find(selected->clips, names->words[i], &selected->chosen[i], err);
         if (status == WM_OK)
-            status = take_skeleton(in, clips, clip, i == 0, err);
+            status = take_skeleton(in, selected->clips, selected->chosen[i], i == 0, err);
         if (status == WM_OK)
-            status = take_frames(in, clips, clip, selected, err);
-        if (status == WM_OK)
-            status = wm_clips_append_copy(taken, clips, clip, err);
+            status = take_frames(in, selected->clips, selected->chosen[i], selected, err);
     }
     return status;
 }
 
-/* Each game has its own list, and crossing between RTCW and Enemy Territory means the other's. */
-static wm_clip_list kind_of_list(wm_clip_list source, wm_format format)
+static wm_status plan_list(const input *in, const char *to, wm_format format, selection *selected, wm_error *err)
 {
-    if (format == WM_FORMAT_MDM || format == WM_FORMAT_MDX)
-        return WM_CLIP_LIST_INCLUDE;
-    return source == WM_CLIP_LIST_GROUP || source == WM_CLIP_LIST_INCLUDE ? WM_CLIP_LIST_WOLFANIM : source;
+    const char *mdx = wm_clip_mdx(selected->clips, selected->chosen[0]);
+    wm_status status = wm_clip_plan_create(selected->clips, format, in->chosen->engine, WM_CLIP_LIST_NONE,
+                                           WM_PLAN_ONLY_CLIPS, &selected->plan, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_model(selected->plan, *mdx ? mdx : path_name(in->path), WM_MOTION_WHOLE, 0, err);
+    for (uint32_t i = 0; i < in->chosen->clips.count && status == WM_OK; i++)
+        status = wm_clip_plan_add_copy(selected->plan, selected->clips, selected->chosen[i], err);
+    return status == WM_OK ? wm_clip_plan_finish(selected->plan, to, err) : status;
 }
 
 bool select_clips(input *in, const char *to, wm_format format, selection *selected)
 {
-    wm_clips *clips = NULL, *taken = NULL;
     wm_error err;
-    wm_status status = read_clips(in, &clips, &err);
-    for (uint32_t w = 0; status == WM_OK && w < wm_clips_warning_count(clips); w++)
-        print_message("warning: %s", wm_clips_warning(clips, w));
+    wm_status status = read_clips(in, &selected->clips, &err);
+    for (uint32_t w = 0; status == WM_OK && w < wm_clips_warning_count(selected->clips); w++)
+        print_message("warning: %s", wm_clips_warning(selected->clips, w));
     if (status == WM_OK)
-        status = wm_clips_create(&taken, &err);
-    if (status == WM_OK)
-        status = take_clips(in, clips, taken, selected, &err);
-    if (status == WM_OK && format != WM_FORMAT_TAG) {
-        char *model_name = path_with_extension(path_name(to), wm_format_name(format));
-        selected->kind = kind_of_list(wm_clips_kind(clips), format);
-        status = wm_clips_write(taken, selected->kind, model_name, &selected->list, &err);
-        free(model_name);
-    }
-    wm_clips_free(clips);
-    wm_clips_free(taken);
+        status = take_clips(in, selected, &err);
+    /* Clips that came from frame names go on in the frame names, and a TAG file has one frame. */
+    if (status == WM_OK && format != WM_FORMAT_TAG && wm_clips_kind(selected->clips) != WM_CLIP_LIST_NONE)
+        status = plan_list(in, to, format, selected, &err);
     return succeeded(status, &err, in->path);
 }
 
-static wm_status save_file(const char *path, const wm_buffer *bytes, wm_error *err)
+bool name_frames(const selection *selected, const options *chosen, wm_model *made)
 {
-    wm_package *package;
-    char *folder = path_beside(path, ".");
-    wm_status status = wm_package_create(&package, err);
+    if (wm_model_format(made) != WM_FORMAT_MD3 && wm_model_format(made) != WM_FORMAT_MDC)
+        return true;
+    wm_error err;
+    wm_status status = WM_OK;
+    for (uint32_t i = 0, first = 0; i < chosen->clips.count && status == WM_OK; i++) {
+        uint32_t count = wm_clip_frame_count(selected->clips, selected->chosen[i]);
+        status = wm_model_name_frames(made, wm_clip_name(selected->clips, selected->chosen[i]), first, count, &err);
+        first += count;
+    }
+    return succeeded(status, &err, NULL);
+}
+
+static wm_status save_text(const wm_clip_plan *plan, const char *folder, wm_error *err)
+{
+    wm_package *package = NULL;
+    wm_buffer *text = NULL;
+    wm_status status = wm_clip_plan_file_text(plan, 0, &text, err);
     if (status == WM_OK)
-        status = wm_package_add(package, path_name(path), wm_buffer_data(bytes), wm_buffer_size(bytes), err);
+        status = wm_package_create(&package, err);
+    if (status == WM_OK)
+        status =
+            wm_package_add(package, wm_clip_plan_file_path(plan, 0), wm_buffer_data(text), wm_buffer_size(text), err);
     if (status == WM_OK)
         status = wm_package_save(package, folder, err);
     wm_package_free(package);
-    free(folder);
+    wm_buffer_free(text);
     return status;
 }
 
-static bool file_holds(const char *path, const wm_buffer *bytes)
-{
-    wm_game *around = NULL;
-    wm_buffer *held = NULL;
-    bool same = wm_game_open(NULL, NULL, path, WM_ENGINE_ANY, &around, NULL) == WM_OK &&
-                wm_game_read(around, wm_game_opened_path(around), &held, NULL) == WM_OK &&
-                wm_buffer_size(held) == wm_buffer_size(bytes) &&
-                memcmp(wm_buffer_data(held), wm_buffer_data(bytes), wm_buffer_size(bytes)) == 0;
-    wm_buffer_free(held);
-    wm_game_free(around);
-    return same;
-}
-
-/* A list under the game's own name serves the whole folder, so one that is there is another model's, and must stay. */
 bool save_clip_list(const selection *selected, const char *to)
 {
-    const char *name = wm_clip_list_name(selected->kind);
-    char *usual = name[0] == '.' ? path_with_extension(to, name + 1) : path_beside(to, name);
-    bool occupied = platform_inspect(usual).exists && !file_holds(usual, selected->list);
-    char *path = occupied ? path_with_extension(to, name[0] == '.' ? "new.aninc" : name) : path_join("", usual);
+    char *folder = path_beside(to, ".");
+    char *path = path_beside(to, wm_clip_plan_file_path(selected->plan, 0));
     wm_error err;
-    bool fine = succeeded(save_file(path, selected->list, &err), &err, NULL);
-    if (fine && occupied)
-        print_message("warning: %s was left as it is; the game needs %s in its place to play %s", usual, path, to);
+    bool fine = succeeded(save_text(selected->plan, folder, &err), &err, NULL);
+    for (uint32_t w = 0; fine && w < wm_clip_plan_warning_count(selected->plan); w++)
+        print_message("warning: %s", wm_clip_plan_warning(selected->plan, w));
     if (fine)
         print_line("%s: the list of its clips", path);
-    free(usual);
+    free(folder);
     free(path);
     return fine;
 }
@@ -147,5 +142,7 @@ bool save_clip_list(const selection *selected, const char *to)
 void selection_free(selection *selected)
 {
     free(selected->frames);
-    wm_buffer_free(selected->list);
+    free(selected->chosen);
+    wm_clips_free(selected->clips);
+    wm_clip_plan_free(selected->plan);
 }

@@ -40,9 +40,9 @@ static bool make_model(input *in, const char *to, wm_format format, selection *s
         return false;
     print_skeleton(in);
     wm_error err;
-    return succeeded(wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, selected->frames,
-                                      selected->frame_count, made, &err),
-                     &err, in->path);
+    wm_status status = wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, selected->frames,
+                                        selected->frame_count, made, &err);
+    return succeeded(status, &err, in->path) && name_frames(selected, chosen, *made);
 }
 
 static bool save_model(const wm_model *model, const char *path, uint64_t *size)
@@ -111,7 +111,7 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
         result->error = wm_model_encoding_error(made);
         report(made, to, chosen, one_of_many, *result);
     }
-    fine = fine && (!selected.list || save_clip_list(&selected, to));
+    fine = fine && (!selected.plan || save_clip_list(&selected, to));
     selection_free(&selected);
     wm_model_free(made);
     return fine;

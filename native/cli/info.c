@@ -39,7 +39,7 @@ static void start_table(const char *heading, int width, const char *other_headin
     print_line("%-*s%s", width, heading, other_headings);
 }
 
-static void print_parts(const wm_model *model)
+static void print_contents(const wm_model *model)
 {
     int width = widest(model, wm_model_surface_count(model), wm_surface_name);
     if (wm_model_surface_count(model) > 0)
@@ -63,6 +63,25 @@ static void print_parts(const wm_model *model)
     }
 }
 
+static bool print_frame_names(const input *in)
+{
+    wm_clips *clips;
+    wm_error err;
+    if (!succeeded(wm_model_clips(in->model, &clips, &err), &err, in->path))
+        return false;
+    if (wm_clips_count(clips) > 0)
+        start_table("First", 0, "  Frames  Clip            Frame names");
+    for (uint32_t c = 0; c < wm_clips_count(clips); c++) {
+        char first_name[65], last_name[65];
+        uint32_t first = wm_clip_frame(clips, c, 0), count = wm_clip_frame_count(clips, c);
+        wm_frame_name(in->model, first, first_name, sizeof first_name);
+        wm_frame_name(in->model, first + count - 1, last_name, sizeof last_name);
+        print_line("%5u  %6u  %-15s %s to %s", first, count, wm_clip_name(clips, c), first_name, last_name);
+    }
+    wm_clips_free(clips);
+    return true;
+}
+
 static bool print_description(const input *in)
 {
     wm_buffer *json;
@@ -82,7 +101,8 @@ int run_info(const options *chosen)
         fine = print_description(&in);
     } else if (fine) {
         print_counts(&in);
-        print_parts(in.model);
+        print_contents(in.model);
+        fine = print_frame_names(&in);
         print_warnings(in.model, in.path);
     }
     input_close(&in);

@@ -490,17 +490,18 @@ enum { WM_ASSEMBLE_ALONE = 1 }; /* only the model named, with its own skins and 
  *   {"kind": "model" | "q3" | "rtcw" | "rtcw-split" | "et" | "weapon",    "name": "multi",
  *    "skin": the one used, or "",    "skins": [names],    "head_skin": likewise,    "head_skins": [names],
  *    "parts": [{                     parents come first; part 0 is the root
- *       "role": "model" | "body" | "legs" | "torso" | "head" | "hand" | "weapon" | "barrel" | "flash", or an
- *               accessory's key without md3_, such as "hat",
+ *       "role": "model" | "body" | "legs" | "torso" | "head" | "hand" | "weapon" | "barrel" | "flash" | "scope" |
+ *               "silencer" | "grenade", or an accessory's key without md3_, such as "hat",
  *       "path": game path,    "mdx": an MDM's skeleton, or null,    "skin": game path of its .skin, or null,
  *       "parent": a part, or -1,    "tag": the parent's tag, or "",
  *       "tag_index": that tag's number, or -1 if the parent has none, and the part sits at the parent's origin,
  *       "scale": playerscale, for the root, else 1,    "lift": to add to Z after scaling,
  *       "frame_count": n,    "rest_frame": the frame to show while no clip drives the part,
- *       "hidden": the game shows it only at times (a muzzle flash, a rank),
+ *       "hidden": the game shows it only at times (a muzzle flash, a rank),    "motion": a wm_motion,
  *       "surfaces": [{"name": as in the model, "material": index, "hidden": as above (a blink)}]}],
  *    "materials": [as wm_game_material gives],    "missing_textures": [names; one of the warnings lists them too],
  *    "clip_list": game path of the list, or null,    "clip_list_kind": as wm_clip_list_name gives,
+ *    "clip_lists": as wm_clips_describe gives; an Enemy Territory head's comes second,
  *    "clips": [{as wm_clips_describe gives, and
  *       "parts": [{"part": index, "first": frame, "count": the clip's, or 1 if held,
  *                  "held": a weapon's part that has no frames for this clip, and shows its frame 0}],
@@ -533,9 +534,14 @@ WM_API const char *wm_clip_list_name(wm_clip_list kind);
 WM_API wm_clip_list wm_clip_list_named(const char *name);
 
 typedef struct wm_clips wm_clips;
+typedef struct wm_package wm_package; /* See "Packages" below. */
 
-/* The clips of one model, in that model's own frame numbers. Having none is not an error. */
+/* Gives the clips of one model, in that model's own frame numbers. With no list, they are those of wm_model_clips.
+ * Having none is not an error. */
 WM_API wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err);
+/* Reads the list at `path` from a package that holds it, and any files that it includes. */
+WM_API wm_status wm_clips_read(const wm_package *files, const char *path, wm_clip_list kind, wm_clips **clips,
+                               wm_error *err);
 WM_API void wm_clips_free(wm_clips *clips);
 
 WM_API wm_clip_list wm_clips_kind(const wm_clips *clips);
@@ -551,11 +557,20 @@ WM_API uint32_t wm_clip_frame_count(const wm_clips *clips, uint32_t clip);
 /* The frame shown at `step`, counting from 0: reversed if the clip is, and looping or holding after its end. */
 WM_API uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t step);
 
+/* These two are for an editor that holds its clips itself. The first finds a name as wm_clips_find does, or gives -1.
+ * The second plays a clip on a timeline of another rate: for each frame of the timeline, it gives the place in the
+ * clip, counting from 0 in playing order. */
+WM_API int32_t wm_clip_named(uint32_t count, const char *const *names, const char *wanted);
+WM_API void wm_clip_playback(uint32_t frame_count, uint32_t loop, float fps, float timeline_fps, uint32_t *places,
+                             size_t place_count);
+
 /*   {"clip_list": game path, or null,    "clip_list_kind": name,    "warnings": [sentences],
+ *    "clip_lists": [{"path": game path, "kind": name, "files": [that path, and those that it includes]}],
  *    "clips": [{"name": text, "first": frame, "count": frames, "loop": how many of the last frames repeat,
  *               "fps": rate, "reversed": bool, "move_speed": units a second, "blend": milliseconds,
  *               "priority": RTCW's, or 0, "animated_mask" and "hidden_mask": as in wm_clips_set_extras,
- *               "group": "both" | "torso" | "legs" | "head", "mdx": game path or null, "file": text, "line": n}]} */
+ *               "group": "both" | "torso" | "legs" | "head", "mdx": game path or null, "file": text, "line": n,
+ *               "list": game path or null, "row": its place in that list from 0, or -1}]} */
 WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_error *err);
 
 /* A list for clips that are exported back to back: create it, append each clip in the order of its frames, and write
@@ -563,8 +578,8 @@ WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_e
 WM_API wm_status wm_clips_create(wm_clips **clips, wm_error *err);
 WM_API wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_count, uint32_t loop, float fps,
                                  int32_t move_speed, int32_t blend, wm_error *err);
-/* The columns that only some lists have. In weapon.cfg's masks bit i is part i, 0 to 6, and bit 7 of `animated_mask`
- * is the weapon itself. */
+/* Sets the columns that only some lists have. In weapon.cfg's masks, bit i is part i. But bit 7 of `animated_mask` is
+ * the weapon itself, so there RealRTCW's parts 7 to 11 are bits 8 to 12. */
 WM_API wm_status wm_clips_set_extras(wm_clips *clips, uint32_t clip, int32_t priority, uint32_t animated_mask,
                                      uint32_t hidden_mask, wm_error *err);
 WM_API wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uint32_t clip, wm_error *err);
@@ -574,9 +589,88 @@ WM_API wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uin
 WM_API wm_status wm_clips_write(const wm_clips *clips, wm_clip_list kind, const char *model_path, wm_buffer **text,
                                 wm_error *err);
 
-/* ---- Packages: files at their game paths, in a folder or a .pk3 ---- */
+/* ---- Frame names ----
+ * MD3 and MDC give each frame a name of up to 15 bytes. The games ignore it, but other tools keep clips in it. */
 
-typedef struct wm_package wm_package;
+/* Copies the name into `text`, where 65 bytes are always enough. */
+WM_API void wm_frame_name(const wm_model *model, uint32_t frame, char *text, size_t text_size);
+/* Makes a clip of each run of frames that are named alike, such as run00 to run09. */
+WM_API wm_status wm_model_clips(const wm_model *model, wm_clips **clips, wm_error *err);
+/* Names a run of frames after a clip, unless they already read as that clip. "" takes their names away. */
+WM_API wm_status wm_model_name_frames(wm_model *model, const char *name, uint32_t first_frame, uint32_t frame_count,
+                                      wm_error *err);
+
+/* ---- Planning an export of clips ----
+ * A plan says which frames each model must hold, and writes the list that plays them. The list that the clips came from
+ * is edited in place, so whatever did not change keeps its bytes. Create the plan, add the models and the clips, and
+ * finish it. After a failed call, free the plan. */
+
+/* What a model is to its clip list. */
+typedef uint32_t wm_motion;
+enum {
+    WM_MOTION_BY_NAME = 0, /* It is worked out from a name such as lower.md3 or v_mp40_barrel2.mdc. */
+    WM_MOTION_STILL = 1,
+    WM_MOTION_WHOLE = 2, /* The list counts its frames, as for a body or a weapon's hand. */
+    WM_MOTION_LEGS = 3,
+    WM_MOTION_TORSO = 4,
+    WM_MOTION_HEAD = 5,
+    WM_MOTION_WEAPON = 6,
+    WM_MOTION_WEAPON_PART = 7 /* Add the part's number to this. */
+};
+
+enum {
+    /* The models hold only the clips, back to back. A row that is not among them is removed or, where rows go by
+     * position, shows one frame. Without this flag, every other row and frame stays. */
+    WM_PLAN_ONLY_CLIPS = 1
+};
+
+typedef struct wm_clip_plan wm_clip_plan;
+
+/* `original` gives the list to edit, and is copied; it may be NULL. `format` is that of the first model. `kind` is
+ * usually WM_CLIP_LIST_NONE, which chooses the kind that the engine and the model need. */
+WM_API wm_status wm_clip_plan_create(const wm_clips *original, wm_format format, wm_engine engine, wm_clip_list kind,
+                                     uint32_t flags, wm_clip_plan **plan, wm_error *err);
+WM_API void wm_clip_plan_free(wm_clip_plan *plan);
+
+/* Adds the next model, counting from 0. `path` is its game path, or just its name, and `frame_count` is how many frames
+ * it has now. For an MDM, add each of its MDX files. */
+WM_API wm_status wm_clip_plan_add_model(wm_clip_plan *plan, const char *path, wm_motion motion, uint32_t frame_count,
+                                        wm_error *err);
+
+enum {
+    WM_CLIP_REVERSED = 1,
+    WM_CLIP_OWN_FRAMES = 2 /* Its frames are not among the model's. They take the place of its row's old ones. */
+};
+
+/* Adds the next clip, counting from 0. `row` is as wm_clips_describe gave it, or -1 to go by the name. `first` counts
+ * the frames of the model that the list counts. `flags` combines WM_CLIP_ values. */
+WM_API wm_status wm_clip_plan_add_clip(wm_clip_plan *plan, const char *name, int32_t row, uint32_t first,
+                                       uint32_t frame_count, uint32_t loop, float fps, uint32_t flags, wm_error *err);
+/* Sets the other columns of the clip that was added last. `mdx` names its model; NULL or "" means the first. */
+WM_API wm_status wm_clip_plan_set_columns(wm_clip_plan *plan, const char *mdx, int32_t move_speed, int32_t blend,
+                                          int32_t priority, uint32_t animated_mask, uint32_t hidden_mask,
+                                          wm_error *err);
+WM_API wm_status wm_clip_plan_add_copy(wm_clip_plan *plan, const wm_clips *from, uint32_t clip, wm_error *err);
+
+/* With a NULL `file`, everything is planned at its game path. Otherwise `file` is where the first model will be written
+ * on disk, and the rest get plain names beside it. A file there that belongs to another model is never replaced: the
+ * new one gets another name, with a warning. So finish the plan before writing anything. */
+WM_API wm_status wm_clip_plan_finish(wm_clip_plan *plan, const char *file, wm_error *err);
+
+/* A finished plan has one file of text, or several for an animation group. */
+WM_API uint32_t wm_clip_plan_file_count(const wm_clip_plan *plan);
+WM_API const char *wm_clip_plan_file_path(const wm_clip_plan *plan, uint32_t file);
+WM_API wm_status wm_clip_plan_file_text(const wm_clip_plan *plan, uint32_t file, wm_buffer **text, wm_error *err);
+WM_API uint32_t wm_clip_plan_warning_count(const wm_clip_plan *plan);
+WM_API const char *wm_clip_plan_warning(const wm_clip_plan *plan, uint32_t warning);
+/*   {"kind": as wm_clip_list_name gives,    "warnings": [sentences],
+ *    "files": [{"path": text, "changed": false if it has the original's bytes}],
+ *    "models": [{"path": where to write it,     a model with no runs need not be written
+ *                "runs": [{"clip": the clip to take `count` frames from in playing order, or -1,
+ *                          "first": for -1, the first of `count` frames that the model has now,    "count": n}]}]} */
+WM_API wm_status wm_clip_plan_describe(const wm_clip_plan *plan, wm_buffer **json, wm_error *err);
+
+/* ---- Packages: files at their game paths, in a folder or a .pk3 ---- */
 
 WM_API wm_status wm_package_create(wm_package **package, wm_error *err);
 WM_API void wm_package_free(wm_package *package);

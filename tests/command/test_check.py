@@ -204,7 +204,7 @@ def test_the_real_renderer_fails_on_what_is_called_an_error(damage, tmp_path):
     expected = judge.draw(BODY, [25]).positions
     try:
         drawn = judge.draw(DAMAGE[damage](Skeletal()).save(tmp_path), [25]).positions
-    except judge.engine().Refused:
+    except judge.Refused:
         return
     assert drawn.shape != expected.shape or not np.allclose(drawn, expected, atol=1)
 

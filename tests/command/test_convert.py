@@ -77,7 +77,7 @@ def test_an_engine_splits_surfaces_until_the_game_takes_them(tmp_path):
     assert max(surface["vertex_count"] for surface in info(tmp_path / "fits.md3")["surfaces"]) <= 999
     wolfmodel("diff", source, tmp_path / "fits.md3", "--tolerance", 0)
     assert len(judge.draw(tmp_path / "fits.md3").triangles) == 2 * 69 * 69
-    with pytest.raises(judge.engine().Refused):
+    with pytest.raises(judge.Refused):
         judge.draw(source)
 
 

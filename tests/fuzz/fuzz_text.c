@@ -34,8 +34,8 @@ static void use_clip_list(wm_lookup *lookup, const wm_side_file *file, wm_clip_l
         promise_finite(&clips.table.clips[c].fps, 1);
         (void)wm_clip_frame(&clips, c, UINT32_MAX);
         wm_clip moved;
-        for (wm_motion_kind motion = WM_STILL; motion <= WM_WEAPON_PART; motion++)
-            wm_clip_for(&clips.table, c, (wm_motion){motion, c % 8}, &moved);
+        for (wm_motion motion = WM_MOTION_STILL; motion <= WM_MOTION_WEAPON_PART; motion++)
+            wm_clip_for(&clips.table, c, motion, &moved);
     }
     wm_error err;
     wm_buffer *json, *text;

@@ -13,6 +13,7 @@ Layers = Sequence[Sequence[str]]
 
 C_LAYERS: Layers = (
     ("report",),
+    ("game/clip_plan",),
     ("game/characters",),
     ("game/text",),
     ("game/files",),

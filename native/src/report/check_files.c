@@ -1,4 +1,5 @@
 /* Rules for the files around a model: its levels of detail, a twin that hides it, and its clips. */
+#include "game/characters/related_files.h"
 #include "report/check.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static uint32_t last_frame_of(const wm_clips *clips, uint32_t clip)
 static bool has_played_frames(wm_check *check, const wm_model *full, const wm_model *lesser)
 {
     wm_clips *clips = NULL;
-    wm_status status = wm_game_clips(check->game, check->full_detail_path, &clips, NULL);
+    wm_status status = wm_listed_clips(check->game, check->full_detail_path, &clips, NULL);
     check->lookup.arena.failed |= status == WM_ERR_MEMORY;
     bool has_all = status == WM_OK && wm_clips_count(clips) > 0;
     for (uint32_t c = 0; has_all && lesser->frame_count < full->frame_count && c < wm_clips_count(clips); c++)
@@ -186,7 +187,7 @@ static void check_clips(wm_check *check)
 {
     wm_clips *clips;
     wm_error err;
-    if (!wm_lookup_tolerate(&check->lookup, wm_game_clips(check->game, check->path, &clips, &err), &err))
+    if (!wm_lookup_tolerate(&check->lookup, wm_listed_clips(check->game, check->path, &clips, &err), &err))
         return;
     for (uint32_t w = 0; w < wm_clips_warning_count(clips); w++)
         wm_warn(&check->lookup.warnings, "%s", wm_clips_warning(clips, w));

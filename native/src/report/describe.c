@@ -61,6 +61,19 @@ static void describe_bone(wm_json *json, wm_json_node *list, const wm_bone *bone
     wm_json_float(json, item, "torso_weight", bone->torso_weight);
 }
 
+/* The list is empty if no frame has a name. */
+static void describe_frame_names(wm_json *json, wm_json_node *list, const wm_model *model)
+{
+    bool has_names = false;
+    for (uint32_t f = 0; f < model->frame_count; f++)
+        has_names |= model->frames[f].name[0] != '\0';
+    for (uint32_t f = 0; has_names && f < model->frame_count; f++) {
+        char name[WM_NAME_SIZE + 1];
+        wm_frame_name(model, f, name, sizeof name);
+        wm_json_text(json, list, NULL, name);
+    }
+}
+
 wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err)
 {
     uint32_t triangle_count = 0;
@@ -86,6 +99,7 @@ wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *e
     list = wm_json_array(&out, root, "bones");
     for (uint32_t b = 0; b < model->skeleton.bone_count; b++)
         describe_bone(&out, list, &model->skeleton.bones[b]);
+    describe_frame_names(&out, wm_json_array(&out, root, "frame_names"), model);
     list = wm_json_array(&out, root, "warnings");
     for (uint32_t w = 0; w < model->warnings.count; w++)
         wm_json_text(&out, list, NULL, model->warnings.text[w]);

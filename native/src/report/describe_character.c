@@ -36,6 +36,7 @@ static void describe_part(wm_json *json, wm_json_node *node, const wm_character 
     wm_json_integer(json, node, "frame_count", part->model->frame_count);
     wm_json_integer(json, node, "rest_frame", rest_frame(character, part));
     wm_json_bool(json, node, "hidden", part->hidden);
+    wm_json_integer(json, node, "motion", part->listed_motion ? part->listed_motion : part->motion);
     wm_json_node *surfaces = wm_json_array(json, node, "surfaces");
     for (uint32_t s = 0; s < part->model->surface_count; s++) {
         wm_json_node *surface = wm_json_object(json, surfaces, NULL);
@@ -58,9 +59,8 @@ static void describe_clip(wm_json *json, wm_json_node *node, const wm_character 
         wm_json_integer(json, frames, "part", p);
         wm_json_integer(json, frames, "first", moved.first);
         wm_json_integer(json, frames, "count", moved.count);
-        wm_json_bool(json, frames, "held",
-                     motion.kind == WM_WEAPON_PART && !(moved.animated_parts >> motion.weapon_part & 1));
-        if (motion.kind == WM_WEAPON_PART && moved.hidden_parts >> motion.weapon_part & 1)
+        wm_json_bool(json, frames, "held", wm_clip_holds(&moved, motion));
+        if (moved.hidden_parts & wm_motion_mask(motion))
             wm_json_integer(json, hidden, NULL, p);
     }
 }
@@ -85,6 +85,9 @@ static void describe(wm_json *json, const wm_character *character)
     wm_json_node *clips = wm_json_array(json, root, "clips");
     for (uint32_t c = 0; c < character->clips.count; c++)
         describe_clip(json, wm_json_object(json, clips, NULL), character, c);
+    wm_json_node *lists = wm_json_array(json, root, "clip_lists");
+    wm_clip_files_describe(json, lists, &character->clips);
+    wm_clip_files_describe(json, lists, &character->head_clips);
     wm_clip_table_describe(json, root, &character->clips, &character->lookup.warnings);
 }
 

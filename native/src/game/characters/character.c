@@ -58,7 +58,12 @@ wm_part *wm_character_attach(wm_character *character, const wm_part *parent, con
     if (problem)
         return NULL;
 
-    wm_part part = {role, found.path, .parent = parent, .tag = tag, .tag_index = wm_part_tag(parent, tag)};
+    wm_part part = {role,
+                    found.path,
+                    .parent = parent,
+                    .tag = tag,
+                    .tag_index = wm_part_tag(parent, tag),
+                    .motion = WM_MOTION_STILL};
     wm_error err;
     if (!wm_lookup_tolerate(lookup, wm_found_load(lookup, &found, &part.model, &err), &err))
         return NULL;
@@ -103,7 +108,7 @@ const char *wm_character_choose_skin(wm_character *character, wm_skin_choice *ch
 /* ---- One model ---- */
 
 /* The game always skins a player. Another model may be complete as it is, and have skins only as variations. */
-static bool needs_no_skin(wm_lookup *lookup, const wm_part *part)
+bool wm_part_needs_no_skin(wm_lookup *lookup, const wm_part *part)
 {
     static const char *const player_parts[] = {"body", "lower", "upper", "head"};
     for (size_t p = 0; p < WM_COUNT_OF(player_parts); p++)
@@ -122,17 +127,19 @@ static wm_status add_lone_model(wm_character *character, const char *path, wm_er
     wm_lookup *lookup = &character->lookup;
     character->kind = "model";
     character->name = wm_path_stem(&lookup->arena, path);
-    wm_status status = wm_character_add_root(character, "model", path, (wm_motion){WM_WHOLE, 0}, err);
+    wm_status status = wm_character_add_root(character, "model", path, WM_MOTION_WHOLE, err);
     if (status != WM_OK)
         return status;
     wm_part *part = character->parts;
-    character->clips = wm_clips_of_model(lookup, part->path, &part->mdx);
+    character->clips = wm_clips_of_model(lookup, part->path, &part->mdx, &part->listed_motion);
+    if (!character->clips.path)
+        character->clips = wm_clips_of_frame_names(&lookup->arena, part->model);
     if (character->clips.count > 0 && character->clips.clips[0].group == WM_GROUP_HEAD)
-        part->motion.kind = WM_HEAD;
+        part->motion = WM_MOTION_HEAD;
     wm_skin_choices skins = wm_skins_of(lookup, part->path, part->model);
     const char *skin = wm_character_choose_skin(character, &character->skin, skins);
     if (skin && !character->skin.wanted && !wm_equal_ignoring_case(character->skin.name, "default") &&
-        needs_no_skin(lookup, part))
+        wm_part_needs_no_skin(lookup, part))
         character->skin.name = skin = NULL;
     part->skin = wm_skin_load(lookup, skin);
     return WM_OK;

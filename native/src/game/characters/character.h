@@ -15,6 +15,7 @@ typedef struct wm_part {
     const char *tag;
     int32_t tag_index;
     wm_motion motion;
+    wm_motion listed_motion; /* A lone model has its own clips whole, so this says what it is to their list. */
     bool hidden;
     uint32_t *materials; /* for each surface, an index into the character's */
 } wm_part;
@@ -34,6 +35,7 @@ typedef struct wm_character {
     uint32_t part_count;
     wm_part parts[WM_MAX_PARTS]; /* parents first */
     wm_clip_table clips;
+    wm_clip_table head_clips; /* An Enemy Territory head has a list of its own. `clips` has its rows too. */
     uint32_t material_count, missing_count;
     wm_material *materials;
     const char **missing_textures;
@@ -57,6 +59,9 @@ int32_t wm_part_tag(const wm_part *part, const char *tag);
 /* Settles `choice` among `all`: the one wanted, else the one preferred, else "default", else the first.
  * Returns the skin's path, or NULL. */
 const char *wm_character_choose_skin(wm_character *character, wm_skin_choice *choice, wm_skin_choices all);
+
+/* True if the model names a texture that exists for every surface, so that skins are only variations. */
+bool wm_part_needs_no_skin(wm_lookup *lookup, const wm_part *part);
 
 /* Each builds nothing, and succeeds, if `path` is not part of such a character. */
 wm_status wm_character_add_player(wm_character *character, const char *path, wm_error *err);

@@ -149,7 +149,7 @@ static void attach_head(player *body)
         wm_character_attach(character, body->parts[ON_TORSO], "tag_head", "head", path, part_named_by(&skin));
     if (head) {
         head->skin = skin;
-        head->motion.kind = WM_HEAD;
+        head->motion = WM_MOTION_HEAD;
     }
     body->parts[ON_HEAD] = head;
 }
@@ -157,7 +157,7 @@ static void attach_head(player *body)
 static wm_status add_skeletal_body(player *body, const char *path, wm_error *err)
 {
     wm_character *character = body->character;
-    wm_status status = wm_character_add_root(character, "body", path, (wm_motion){WM_WHOLE, 0}, err);
+    wm_status status = wm_character_add_root(character, "body", path, WM_MOTION_WHOLE, err);
     if (status != WM_OK)
         return status;
     wm_part *root = body->parts[ON_LEGS] = body->parts[ON_TORSO] = character->parts;
@@ -181,7 +181,7 @@ static wm_status add_halves(player *body, wm_error *err)
         wm_mistake(body->lookup, part_named_by(&skin), "there is no model %s, so lower.md3 is shown", path);
         path = in_folder(body, "lower.md3");
     }
-    wm_status status = wm_character_add_root(character, "legs", path, (wm_motion){WM_LEGS, 0}, err);
+    wm_status status = wm_character_add_root(character, "legs", path, WM_MOTION_LEGS, err);
     if (status != WM_OK)
         return status;
     body->parts[ON_LEGS] = character->parts;
@@ -194,7 +194,7 @@ static wm_status add_halves(player *body, wm_error *err)
                                          model_for(body, &skin, "upper.md3"), part_named_by(&skin));
     if (torso) {
         torso->skin = skin;
-        torso->motion.kind = WM_TORSO;
+        torso->motion = WM_MOTION_TORSO;
     }
     body->parts[ON_TORSO] = torso;
     return WM_OK;
@@ -229,7 +229,7 @@ static void attach_et_head(player *body, const wm_char_file *char_file)
     if (!head)
         return;
     body->parts[ON_HEAD] = head;
-    head->motion.kind = WM_HEAD;
+    head->motion = WM_MOTION_HEAD;
     const wm_token *skin = char_file->head_skin;
     if (skin && !wm_find(body->lookup, skin->text).path)
         wm_mistake(body->lookup, skin, "there is no skin %s", skin->text);
@@ -238,6 +238,7 @@ static void attach_et_head(player *body, const wm_char_file *char_file)
     head->skin = wm_skin_load(body->lookup, wm_character_choose_skin(character, &character->head_skin, skins));
 
     wm_clip_table faces = wm_clips_named_by(body->lookup, char_file->head_clips, WM_CLIP_LIST_HEAD);
+    character->head_clips = faces;
     for (uint32_t c = 0; c < faces.count; c++)
         WM_APPEND(body->arena, character->clips.clips, character->clips.count, faces.clips[c]);
 }

@@ -23,23 +23,28 @@ bool wm_names_model(wm_arena *arena, const wm_token *token, const char *path)
     return wm_same_path(wm_path_without_extension(arena, token->text), wm_path_without_extension(arena, path));
 }
 
+const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part)
+{
+    return part > 0 ? wm_print(arena, "_barrel%u", part + 1) : "_barrel";
+}
+
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
 {
     const char *whole = wm_path_beside(arena, path, wm_model_stem(arena, path));
     const char *suffix = strrchr(wm_path_name(whole), '_');
     if (!suffix)
-        return (wm_weapon_name){whole, {WM_WEAPON_PART, WM_WEAPON_ITSELF}};
+        return (wm_weapon_name){whole, WM_MOTION_WEAPON};
     const char *base = wm_print(arena, "%.*s", (int)(suffix - whole), whole);
     if (wm_equal_ignoring_case(suffix, "_hand"))
-        return (wm_weapon_name){base, {WM_WHOLE, 0}};
-    if (wm_equal_ignoring_case(suffix, "_flash"))
-        return (wm_weapon_name){base, {WM_STILL, 0}};
-    if (wm_starts_with(suffix, "_barrel")) {
-        const char *number = suffix + strlen("_barrel");
-        if (!*number || (*number >= '2' && *number <= '0' + WM_WEAPON_ITSELF && !number[1]))
-            return (wm_weapon_name){base, {WM_WEAPON_PART, *number ? (uint32_t)(*number - '1') : 0}};
-    }
-    return (wm_weapon_name){whole, {WM_WEAPON_PART, WM_WEAPON_ITSELF}};
+        return (wm_weapon_name){base, WM_MOTION_WHOLE};
+    if (wm_equal_ignoring_case(suffix, "_flash") || wm_equal_ignoring_case(suffix, "_scope"))
+        return (wm_weapon_name){base, WM_MOTION_STILL};
+    if (wm_equal_ignoring_case(suffix, WM_SEVENTH_PART_SUFFIX))
+        return (wm_weapon_name){base, wm_motion_of_part(WM_SEVENTH_PART)};
+    for (uint32_t part = 0; part < WM_MOST_WEAPON_PARTS && wm_starts_with(suffix, "_barrel"); part++)
+        if (wm_equal_ignoring_case(suffix, wm_weapon_part_suffix(arena, part)))
+            return (wm_weapon_name){base, wm_motion_of_part(part)};
+    return (wm_weapon_name){whole, WM_MOTION_WEAPON};
 }
 
 /* ---- By the files that name it ---- */
@@ -105,19 +110,19 @@ static int group_has_mdx(wm_lookup *aside, const wm_side_file *file, const char 
 
 static wm_motion motion_in_weapon(wm_arena *arena, const wm_weapon_file *weapon, const char *path)
 {
-    for (uint32_t part = 0; part < WM_WEAPON_ITSELF; part++)
-        if (wm_names_model(arena, weapon->links[part].model, path))
-            return (wm_motion){WM_WEAPON_PART, part};
-    if (wm_names_model(arena, weapon->model, path))
-        return (wm_motion){WM_WEAPON_PART, WM_WEAPON_ITSELF};
-    return (wm_motion){wm_names_model(arena, weapon->hands, path) ? WM_WHOLE : WM_STILL, 0};
+    for (uint32_t part = 0; part < WM_MOST_WEAPON_PARTS; part++)
+        if (wm_names_model(arena, weapon->parts[part].model, path))
+            return wm_motion_of_part(part);
+    if (wm_names_model(arena, weapon->parts[WM_WEAPON_ITSELF].model, path))
+        return WM_MOTION_WEAPON;
+    return wm_names_model(arena, weapon->hands, path) ? WM_MOTION_WHOLE : WM_MOTION_STILL;
 }
 
 static int weapon_has_model(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin)
 {
     (void)skin;
     wm_weapon_file read = wm_weapon_file_parse(aside, file);
-    return read.hands && motion_in_weapon(&aside->arena, &read, path).kind != WM_STILL;
+    return read.hands && motion_in_weapon(&aside->arena, &read, path) != WM_MOTION_STILL;
 }
 
 static wm_char_file character_where(wm_lookup *lookup, file_test test, const char *path, const char *skin)
@@ -247,12 +252,12 @@ static wm_clip_table list_for(wm_lookup *lookup, const char *path, wm_motion *mo
 {
     wm_arena *arena = &lookup->arena;
     const char *stem = wm_model_stem(arena, path);
-    *motion = (wm_motion){WM_WHOLE, 0};
+    *motion = WM_MOTION_WHOLE;
     if (wm_ends_with(path, ".mds"))
         return wm_clips_of_player(lookup, path);
 
     if (wm_starts_with(stem, "head")) {
-        motion->kind = WM_HEAD;
+        *motion = WM_MOTION_HEAD;
         wm_char_file char_file = wm_char_file_with(lookup, path, NULL);
         return char_file.path ? wm_clips_named_by(lookup, char_file.head_clips, WM_CLIP_LIST_HEAD)
                               : clips_beside(lookup, path, WM_CLIP_LIST_WOLFANIM);
@@ -269,43 +274,42 @@ static wm_clip_table list_for(wm_lookup *lookup, const char *path, wm_motion *mo
             *motion = name.motion;
         else if (wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.mdc").count > 0 ||
                  wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.md3").count > 0)
-            motion->kind = WM_STILL; /* the list is another model's */
+            *motion = WM_MOTION_STILL; /* the list is another model's */
         return table;
     }
     table = wm_clips_of_player(lookup, path);
     if (wm_starts_with(stem, "lower"))
-        motion->kind = WM_LEGS;
+        *motion = WM_MOTION_LEGS;
     else if (wm_starts_with(stem, "upper"))
-        motion->kind = WM_TORSO;
+        *motion = WM_MOTION_TORSO;
     else if (table.skeletal ? !wm_starts_with(stem, "body")
                             : wm_find_model(lookup, wm_path_beside(arena, path, "lower.md3")).path != NULL)
-        motion->kind = WM_STILL;
+        *motion = WM_MOTION_STILL;
     return table;
 }
 
-wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx)
+wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx, wm_motion *motion)
 {
-    const char *unwanted;
-    mdx = mdx ? mdx : &unwanted;
     *mdx = NULL;
+    *motion = WM_MOTION_WHOLE;
     if (wm_ends_with(path, ".mdx"))
         return clips_of_mdx(lookup, path);
     if (wm_ends_with(path, ".mdm")) {
         wm_char_file char_file = wm_char_file_with(lookup, path, NULL);
         return wm_clips_of_mesh(lookup, path, &char_file, mdx);
     }
-    wm_motion motion;
-    wm_clip_table all = list_for(lookup, path, &motion), own = all;
+    wm_clip_table all = list_for(lookup, path, motion), own = all;
     own.count = 0;
     own.clips = NULL;
     for (uint32_t c = 0; c < all.count; c++) {
         wm_clip moved;
-        bool holds_still = motion.kind == WM_WEAPON_PART && !(all.clips[c].animated_parts >> motion.weapon_part & 1);
-        if (!holds_still && wm_clip_for(&all, c, motion, &moved))
+        if (!wm_clip_holds(&all.clips[c], *motion) && wm_clip_for(&all, c, *motion, &moved))
             WM_APPEND(&lookup->arena, own.clips, own.count, moved);
     }
-    bool is_anothers = own.count == 0 && all.count > 0;
-    return is_anothers ? (wm_clip_table){0} : own;
+    if (own.count > 0 || all.count == 0)
+        return own;
+    *motion = WM_MOTION_WHOLE; /* The list is another model's. */
+    return (wm_clip_table){0};
 }
 
 /* ---- An MDM's skeleton ---- */
@@ -354,7 +358,19 @@ wm_status wm_game_load_model(const wm_game *game, const char *path, const char *
     return wm_model_deliver(wm_lookup_end(&lookup, status, err), made, model);
 }
 
-wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err)
+static wm_clip_table clips_in_frame_names(wm_lookup *lookup, const wm_found *found)
+{
+    wm_model *model = NULL;
+    bool has_names = found->path && (wm_ends_with(found->path, ".md3") || wm_ends_with(found->path, ".mdc"));
+    /* A model that does not load has no clips. Whoever loads it will hear why. */
+    if (has_names && wm_found_load(lookup, found, &model, NULL) == WM_ERR_MEMORY)
+        lookup->arena.failed = true;
+    wm_clip_table table = model ? wm_clips_of_frame_names(&lookup->arena, model) : (wm_clip_table){0};
+    wm_model_free(model);
+    return table;
+}
+
+wm_status wm_listed_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err)
 {
     wm_status status = wm_clips_create(clips, err);
     if (status != WM_OK)
@@ -362,16 +378,20 @@ wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips,
     wm_lookup *lookup = &(*clips)->lookup;
     lookup->game = game;
     wm_found found = wm_find_named_model(lookup, path);
-    wm_clip_table *table = &(*clips)->table;
-    *table = wm_clips_of_model(lookup, found.path ? found.path : path, NULL);
-    /* An archive's names belong to the game, which may be freed first. */
-    table->path = table->path ? wm_print(&lookup->arena, "%s", table->path) : NULL;
-    for (uint32_t c = 0; c < table->count; c++)
-        table->clips[c].file = wm_print(&lookup->arena, "%s", table->clips[c].file);
-    lookup->game = NULL;
-    if (!lookup->arena.failed)
-        return WM_OK;
-    wm_clips_free(*clips);
-    *clips = NULL;
-    return wm_out_of_memory(err);
+    const char *mdx;
+    wm_motion motion;
+    (*clips)->table = wm_clips_of_model(lookup, found.path ? found.path : path, &mdx, &motion);
+    return wm_clips_deliver(clips, err);
+}
+
+wm_status wm_game_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err)
+{
+    wm_status status = wm_listed_clips(game, path, clips, err);
+    if (status != WM_OK || (*clips)->table.path)
+        return status;
+    wm_lookup *lookup = &(*clips)->lookup;
+    lookup->game = game;
+    wm_found found = wm_find_named_model(lookup, path);
+    (*clips)->table = clips_in_frame_names(lookup, &found);
+    return wm_clips_deliver(clips, err);
 }

@@ -14,6 +14,11 @@ typedef struct wm_weapon_name {
     wm_motion motion; /* of the model that was named, in first person */
 } wm_weapon_name;
 
+/* RTCW loads a weapon's seventh part under this name, where the others are _barrel, _barrel2 and so on. */
+#define WM_SEVENTH_PART_SUFFIX "_barrel6b"
+enum { WM_SEVENTH_PART = 6 };
+
+const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part);
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
 
 /* The .char that has this model as its body or head, with that skin if there is a choice. `skin` may be NULL. */
@@ -31,8 +36,11 @@ wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path);
 /* The clips of an MDM, and its MDX as wm_game_find_mdx gives it, or NULL. `char_file` need not have been found. */
 wm_clip_table wm_clips_of_mesh(wm_lookup *lookup, const char *mdm_path, const wm_char_file *char_file,
                                const char **mdx);
-/* In the model's own frame numbers. `mdx` may be NULL. */
-wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx);
+/* Gives the clips in the model's own frame numbers, and says what the model is to their list. */
+wm_clip_table wm_clips_of_model(wm_lookup *lookup, const char *path, const char **mdx, wm_motion *motion);
+
+/* This is wm_game_clips without the clips of frame names, which the games ignore. */
+wm_status wm_listed_clips(const wm_game *game, const char *path, wm_clips **clips, wm_error *err);
 
 /* Gives an MDM the skeleton of the MDX at `path`. */
 wm_status wm_take_skeleton(wm_lookup *lookup, wm_model *mdm, const char *path, wm_error *err);

@@ -46,7 +46,7 @@ bool wm_lookup_admit_text(wm_lookup *lookup, const wm_found *found)
 
 wm_lookup wm_lookup_aside(const wm_lookup *lookup)
 {
-    return (wm_lookup){.game = lookup->game, .totals = lookup->totals};
+    return (wm_lookup){.game = lookup->game, .totals = lookup->totals, .package = lookup->package};
 }
 
 void wm_lookup_end_aside(wm_lookup *lookup, wm_lookup *aside)
@@ -204,6 +204,9 @@ wm_found wm_find(wm_lookup *lookup, const char *path)
 {
     const wm_game *game = lookup->game;
     const char *clean = wm_path_clean(&lookup->arena, path);
+    const wm_package_file *held = lookup->package && clean ? wm_package_find(lookup->package, clean) : NULL;
+    if (held)
+        return (wm_found){held->path, held->path, .size = held->size, .held = held->data};
     if (!game || !clean || !*clean)
         return (wm_found){0};
     char key[WM_KEY_SIZE];
@@ -254,11 +257,15 @@ wm_status wm_not_found(const wm_lookup *lookup, const char *path, wm_error *err)
 
 const char *wm_found_label(wm_lookup *lookup, const wm_found *found)
 {
+    if (found->held)
+        return found->path;
     return found->file ? found->file : wm_path_join(&lookup->arena, found->source->path, found->path);
 }
 
 wm_status wm_found_read(wm_lookup *lookup, const wm_found *found, wm_buffer **bytes, wm_error *err)
 {
+    if (found->held)
+        return wm_buffer_create(found->held, (size_t)found->size, bytes, err);
     if (found->file)
         return wm_file_read(found->file, bytes, err);
     wm_status status = wm_archive_read(found->source->path, found->entry, SIZE_MAX, bytes, err);
@@ -285,6 +292,8 @@ wm_status wm_found_load(wm_lookup *lookup, const wm_found *found, wm_model **mod
 bool wm_found_peek(wm_lookup *lookup, const wm_found *found, uint8_t *start, size_t size)
 {
     bool whole;
+    if (found->held)
+        return found->size >= size && memcpy(start, found->held, size);
     if (found->file) {
         FILE *file = wm_system_open(found->file);
         whole = file && fread(start, 1, size, file) == size;

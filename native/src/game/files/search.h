@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "game/files/archive.h"
-#include "game/files/paths.h"
+#include "game/files/package.h"
 #include "model/engines.h"
 
 typedef struct wm_source {
@@ -20,6 +20,7 @@ typedef struct wm_found {
     const char *file;      /* a loose file's place on disk */
     const wm_entry *entry; /* or its entry in an archive */
     uint64_t size;
+    const void *held; /* A file of the lookup's package has its bytes here, and has no source. */
 } wm_found;
 
 struct wm_game {
@@ -48,6 +49,7 @@ typedef struct wm_lookup {
     wm_arena arena;
     wm_warnings warnings;
     wm_totals totals;
+    const wm_package *package; /* wm_find looks here first, unless it is NULL. */
 } wm_lookup;
 
 /* Frees the arena. Returns `status`, unless memory ran out. */

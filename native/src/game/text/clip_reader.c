@@ -7,7 +7,7 @@
 enum { ET_COLUMNS = 7, MOST_COLUMNS = 8, LARGEST_FRAME = 1000000, HEAD_FPS = 15 };
 
 typedef struct row {
-    const wm_token *place;
+    const wm_token *place, *first_number;
     bool complete;
     uint32_t count;
     double numbers[MOST_COLUMNS];
@@ -17,7 +17,7 @@ typedef struct reader {
     wm_lookup *lookup;
     const wm_token *token;
     wm_clip_table table;
-    double first_torso_frame, legs_offset;
+    double first_torso_frame;
 } reader;
 
 static bool at_end(const reader *in)
@@ -46,7 +46,7 @@ static uint32_t words_to_line_end(const wm_token *token)
 
 static row take_numbers(reader *in, const wm_token *place, uint32_t count, uint32_t least)
 {
-    row taken = {place, count >= least, count, {0}};
+    row taken = {place, in->token, count >= least, count, {0}};
     for (uint32_t n = 0; n < count; n++)
         taken.numbers[n] = wm_token_number(in->lookup, in->token++);
     if (!taken.complete)
@@ -94,7 +94,7 @@ static const char *lowered(wm_arena *arena, const char *name)
 static const char *row_name(reader *in, uint32_t number)
 {
     char name[WM_ROW_NAME_SIZE];
-    wm_row_name(in->table.kind, number, name);
+    wm_row_name(in->table.is_unnamed ? WM_CLIP_LIST_NONE : in->table.kind, number, name);
     return wm_print(&in->lookup->arena, "%s", name);
 }
 
@@ -105,6 +105,8 @@ static bool add_clip(reader *in, const row *taken, wm_clip clip, double first, d
         wm_mistake(in->lookup, taken->place, "a list may have %u clips, and the rest is left out", WM_MAX_CLIPS);
         return false;
     }
+    bool is_head_row = in->table.kind == WM_CLIP_LIST_WOLFANIM && clip.group == WM_GROUP_HEAD;
+    clip.row = is_head_row ? WM_NO_ROW : in->table.row_count++;
     if (!taken->complete)
         return true;
     if (first < 0 || first > LARGEST_FRAME || count < 0 || count > LARGEST_FRAME) {
@@ -112,6 +114,9 @@ static bool add_clip(reader *in, const row *taken, wm_clip clip, double first, d
                    count, first);
         return true;
     }
+    const wm_token *name = taken->place == taken->first_number ? NULL : taken->place;
+    clip.text = (wm_row_text){name, taken->first_number, taken->count, loop};
+    clip.list = in->table.path;
     clip.file = taken->place->file;
     clip.line = taken->place->line;
     clip.first = (uint32_t)first;
@@ -130,8 +135,8 @@ static double first_in_its_model(reader *in, uint32_t number, const row *taken)
     if (number == layout.first_torso)
         in->first_torso_frame = first;
     if (number == layout.first_legs)
-        in->legs_offset = first - in->first_torso_frame;
-    return wm_row_group(in->table.kind, number) == WM_GROUP_LEGS ? first - in->legs_offset : first;
+        in->table.legs_offset = (int32_t)(first - in->first_torso_frame);
+    return wm_row_group(in->table.kind, number) == WM_GROUP_LEGS ? first - in->table.legs_offset : first;
 }
 
 /* Takes one of the keywords that animation.cfg and wolfanim.cfg share. */
@@ -148,35 +153,47 @@ static bool accept_header_keyword(reader *in)
 static bool add_counted_row(reader *in, uint32_t number, const row *taken)
 {
     const double *n = taken->numbers;
-    wm_clip clip = {.name = row_name(in, number), .group = wm_row_group(in->table.kind, number)};
+    wm_clip clip = {.name = row_name(in, number)};
+    if (!in->table.is_unnamed)
+        clip.group = wm_row_group(in->table.kind, number);
     if (in->table.kind == WM_CLIP_LIST_ANIMATION) {
+        double first = in->table.is_unnamed ? n[0] : first_in_its_model(in, number, taken);
         clip.reversed = n[1] <= -1;
-        return add_clip(in, taken, clip, first_in_its_model(in, number, taken), fabs(n[1]), n[2], n[3]);
+        return add_clip(in, taken, clip, first, fabs(n[1]), n[2], n[3]);
     }
-    const uint32_t parts = (1u << WM_WEAPON_ITSELF) - 1;
+    const uint32_t parts = (1u << WM_MOST_WEAPON_PARTS) - 1;
     clip.animated_parts = ((uint32_t)(int32_t)n[4] & parts) | (n[5] != 0 ? 1u << WM_WEAPON_ITSELF : 0);
     clip.hidden_parts = (uint32_t)(int32_t)n[6] & parts;
     return add_clip(in, taken, clip, n[0], n[1], n[3], n[2]);
 }
 
+static bool accept_counted_keyword(reader *in)
+{
+    if (in->table.kind == WM_CLIP_LIST_WEAPON && accept(in, "newfmt"))
+        return in->table.has_masks = true;
+    if (in->table.kind != WM_CLIP_LIST_ANIMATION)
+        return false;
+    /* Tremulous says this of a model in one piece, whose rows are not Quake 3's. */
+    if (accept(in, "nonsegmented"))
+        return in->table.is_unnamed = true;
+    return accept_header_keyword(in) || accept(in, "fixedlegs") || accept(in, "fixedtorso");
+}
+
 static void read_counted_list(reader *in)
 {
-    bool is_player = in->table.kind == WM_CLIP_LIST_ANIMATION;
-    uint32_t columns = 4, number = 0;
+    uint32_t number = 0;
     while (!at_end(in)) {
         if (wm_token_is_number(in->token)) {
-            row taken = read_counted_row(in, columns);
+            row taken = read_counted_row(in, in->table.has_masks ? 7 : 4);
             if (!add_counted_row(in, number++, &taken))
                 return;
-        } else if (number == 0 && in->table.kind == WM_CLIP_LIST_WEAPON && accept(in, "newfmt")) {
-            columns = 7;
-        } else if (number > 0 || !is_player ||
-                   !(accept_header_keyword(in) || accept(in, "fixedlegs") || accept(in, "fixedtorso"))) {
+        } else if (number > 0 || !accept_counted_keyword(in)) {
             skip_line(in, "a row of numbers");
         }
     }
+    in->table.has_halves = in->table.kind == WM_CLIP_LIST_ANIMATION && !in->table.is_unnamed;
     uint32_t required = wm_row_layout_of(in->table.kind).required;
-    if (is_player && number < required)
+    if (in->table.has_halves && number < required)
         wm_mistake(in->lookup, in->token, "the list ends after %u rows, and the game needs %u", number, required);
 }
 
@@ -194,7 +211,7 @@ static int32_t read_wolfanim_header(reader *in)
     int32_t version = 0;
     while (!at_end(in) && !accept(in, "STARTANIMS") && !(version < 2 && wm_token_is_number(in->token))) {
         if (accept(in, "skeletal")) {
-            in->table.skeletal = true;
+            in->table.skeletal = in->token - 1;
         } else if (accept(in, "version")) {
             version = at_end(in) ? 0 : (int32_t)wm_token_number(in->lookup, in->token++);
         } else if (accept_header_keyword(in)) {
@@ -263,7 +280,9 @@ static void read_wolfanim(reader *in)
         wm_mistake(in->lookup, in->token, "the list ends after %u rows, and before VERSION 2 the game needs %u", number,
                    layout.required);
     /* A named list with no rows for the legs alone was not made for a model in two halves. */
-    for (uint32_t c = 0; named && number <= layout.first_legs && c < in->table.count; c++)
+    in->table.has_names = named;
+    in->table.has_halves = !in->table.skeletal && (!named || number > layout.first_legs);
+    for (uint32_t c = 0; !in->table.has_halves && c < in->table.count; c++)
         in->table.clips[c].group = WM_GROUP_BOTH;
     if (!named || accept(in, "HEADFRAMES"))
         read_head_rows(in, named, body_end);
@@ -343,10 +362,14 @@ static void read_bare_rows(reader *in)
 
 wm_clip_table wm_clip_table_parse(wm_lookup *lookup, const wm_side_file *file, wm_clip_list kind)
 {
-    bool preprocessed = kind == WM_CLIP_LIST_GROUP || kind == WM_CLIP_LIST_INCLUDE;
     uint32_t warning_count = lookup->warnings.count;
-    reader in = {lookup, preprocessed ? wm_preprocess(lookup, file) : wm_tokenise(lookup, file, ""),
-                 .table = {.kind = kind, .path = file->path}};
+    reader in = {lookup, .table = {.kind = kind, .path = file->path, .has_names = wm_is_animation_group(kind)}};
+    if (wm_is_animation_group(kind)) {
+        in.token = wm_preprocess(lookup, file, &in.table.files);
+    } else {
+        in.token = wm_tokenise(lookup, file, "");
+        WM_APPEND(&lookup->arena, in.table.files.files, in.table.files.count, *file);
+    }
     if (at_end(&in)) {
         if (lookup->warnings.count == warning_count && !lookup->arena.failed)
             wm_mistake(lookup, in.token, "the file lists no clips");

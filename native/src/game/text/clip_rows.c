@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Space-separated, and without the BOTH_, TORSO_ or LEGS_ that a row's group adds. */
+/* The names are separated by spaces, and lack the prefix that a row's group adds. */
 static const char quake_rows[] = "DEATH1 DEAD1 DEATH2 DEAD2 DEATH3 DEAD3 "
                                  "GESTURE ATTACK ATTACK2 DROP RAISE STAND STAND2 "
                                  "WALKCR WALK RUN BACK SWIM JUMP LAND JUMPB LANDB IDLE IDLECR TURN "
@@ -25,11 +25,16 @@ static const char wolf_rows[] =
     "WALKCR WALKCR_BACK WALK RUN BACK SWIM SWIM_IDLE JUMP JUMPB LAND IDLE IDLE_ALT IDLECR TURN BOOT "
     "EXTRA1 EXTRA2 EXTRA3 EXTRA4 EXTRA5 EXTRA6 EXTRA7 EXTRA8 EXTRA9 EXTRA10";
 
-static const char weapon_rows[] = "IDLE1 IDLE2 ATTACK1 ATTACK2 ATTACK_LASTSHOT DROP RAISE RELOAD1 RELOAD2 RELOAD3 "
-                                  "ALTSWITCHFROM ALTSWITCHTO DROP2";
+static const char weapon_rows[] =
+    "IDLE1 IDLE2 ATTACK1 ATTACK2 ATTACK_LASTSHOT DROP RAISE RELOAD1 RELOAD2 RELOAD3 "
+    "ALTSWITCHFROM ALTSWITCHTO DROP2 SPRINTIN SPRINTOUT "
+    "RELOAD1_FAST RELOAD2_FAST RELOAD3_FAST ALTSWITCHFROM_FAST ALTSWITCHTO_FAST DROP2_FAST";
 
 static const char hud_head_rows[] = "IDLE1 IDLE2 IDLE3 IDLE4 IDLE5 IDLE6 IDLE7 IDLE8 "
                                     "DAMAGED_IDLE1 DAMAGED_IDLE2 DAMAGED_IDLE3 LEFT RIGHT ATTACK ATTACK_END PAIN";
+
+static const char *const prefixes[] = {
+    [WM_GROUP_BOTH] = "BOTH_", [WM_GROUP_TORSO] = "TORSO_", [WM_GROUP_LEGS] = "LEGS_", [WM_GROUP_HEAD] = "HD_"};
 
 static const struct {
     const char *name, *rows;
@@ -38,7 +43,7 @@ static const struct {
     [WM_CLIP_LIST_NONE] = {"", "", {0}},
     [WM_CLIP_LIST_ANIMATION] = {"animation.cfg", quake_rows, {25, 31, 6, 13, 25}},
     [WM_CLIP_LIST_WOLFANIM] = {"wolfanim.cfg", wolf_rows, {130, 130, 47, 105, WM_MAX_CLIPS}},
-    [WM_CLIP_LIST_WEAPON] = {"weapon.cfg", weapon_rows, {12, 13, 0, 0, 0}},
+    [WM_CLIP_LIST_WEAPON] = {"weapon.cfg", weapon_rows, {12, 21, 0, 0, 0}},
     [WM_CLIP_LIST_GROUP] = {".anim", "", {0}},
     [WM_CLIP_LIST_INCLUDE] = {".aninc", "", {0}},
     [WM_CLIP_LIST_HEAD] = {"head.anim", hud_head_rows, {16, 16, 0, 0, 0}},
@@ -74,7 +79,6 @@ wm_clip_group wm_row_group(wm_clip_list kind, uint32_t row)
 
 void wm_row_name(wm_clip_list kind, uint32_t row, char name[WM_ROW_NAME_SIZE])
 {
-    static const char *const prefixes[] = {"BOTH_", "TORSO_", "LEGS_", "HD_"};
     if (row >= lists[kind].layout.named) {
         snprintf(name, WM_ROW_NAME_SIZE, "ROW%u", row + 1);
         return;
@@ -84,6 +88,29 @@ void wm_row_name(wm_clip_list kind, uint32_t row, char name[WM_ROW_NAME_SIZE])
         word += strcspn(word, " ") + 1;
     const char *prefix = kind == WM_CLIP_LIST_WEAPON ? "" : prefixes[wm_row_group(kind, row)];
     snprintf(name, WM_ROW_NAME_SIZE, "%s%.*s", prefix, (int)strcspn(word, " "), word);
+}
+
+const char *wm_clip_name_without_group(const char *name)
+{
+    for (size_t p = 0; p < WM_COUNT_OF(prefixes); p++)
+        if (wm_starts_with(name, prefixes[p]))
+            return name + strlen(prefixes[p]);
+    return name;
+}
+
+uint32_t wm_row_named(wm_clip_list kind, const char *name, bool exactly)
+{
+    uint32_t without_group = WM_MOST_ROWS;
+    for (uint32_t row = 0; row < WM_MOST_ROWS; row++) {
+        char own[WM_ROW_NAME_SIZE], numbered[WM_ROW_NAME_SIZE];
+        wm_row_name(kind, row, own);
+        wm_row_name(WM_CLIP_LIST_NONE, row, numbered);
+        if (wm_equal_ignoring_case(own, name) || (!exactly && wm_equal_ignoring_case(numbered, name)))
+            return row;
+        if (!exactly && without_group == WM_MOST_ROWS && wm_equal_ignoring_case(wm_clip_name_without_group(own), name))
+            without_group = row;
+    }
+    return without_group;
 }
 
 const char *wm_head_row_name(uint32_t row)

@@ -11,15 +11,21 @@ typedef struct wm_char_file {
 
 wm_char_file wm_char_file_parse(wm_lookup *lookup, const wm_side_file *file);
 
-typedef struct wm_weapon_link {
-    const wm_token *tag, *model;
-} wm_weapon_link;
+typedef enum wm_team { WM_TEAM_NONE, WM_TEAM_ALLIED, WM_TEAM_AXIS, WM_TEAM_COUNT } wm_team;
 
-/* The first-person view. */
+typedef struct wm_weapon_part {
+    const wm_token *tag, *model;
+    const wm_token *skins[WM_TEAM_COUNT]; /* A team that has none of its own takes the first. */
+} wm_weapon_part;
+
+enum { WM_MOD_SCOPE, WM_MOD_SILENCER, WM_MOD_COUNT };
+
+/* Only the first-person view is read. */
 typedef struct wm_weapon_file {
     const char *path;
-    const wm_token *hands, *clips, *model, *flash;
-    wm_weapon_link links[WM_WEAPON_ITSELF];
+    const wm_token *hands, *clips, *flash;
+    wm_weapon_part parts[WM_WEAPON_ITSELF + 1];
+    const wm_token *mods[WM_MOD_COUNT]; /* These are the first modModels, whose use the game's code decides. */
 } wm_weapon_file;
 
 wm_weapon_file wm_weapon_file_parse(wm_lookup *lookup, const wm_side_file *file);

@@ -14,6 +14,7 @@ typedef struct define {
 typedef struct preprocessor {
     wm_lookup *lookup;
     wm_token *tokens;
+    wm_side_files read;
     size_t count, steps, bytes_read;
     uint32_t depth, include_count, define_count;
     const char *open_files[WM_MAX_INCLUDE_DEPTH + 1];
@@ -101,8 +102,17 @@ static const wm_token *obey(preprocessor *state, const wm_token *hash)
     return end;
 }
 
+static void note_file(preprocessor *state, const wm_side_file *file)
+{
+    for (uint32_t f = 0; f < state->read.count; f++)
+        if (wm_same_path(state->read.files[f].path, file->path))
+            return;
+    WM_APPEND(&state->lookup->arena, state->read.files, state->read.count, *file);
+}
+
 static void expand(preprocessor *state, const wm_side_file *file)
 {
+    note_file(state, file);
     state->open_files[state->depth++] = file->path;
     state->bytes_read += file->size;
     const wm_token *token = wm_tokenise(state->lookup, file, "{}#");
@@ -117,10 +127,12 @@ static void expand(preprocessor *state, const wm_side_file *file)
         WM_APPEND(&state->lookup->arena, state->tokens, state->count, *token);
 }
 
-const wm_token *wm_preprocess(wm_lookup *lookup, const wm_side_file *file)
+const wm_token *wm_preprocess(wm_lookup *lookup, const wm_side_file *file, wm_side_files *read)
 {
     preprocessor state = {.lookup = lookup};
     expand(&state, file);
+    if (read)
+        *read = state.read;
     lookup->totals.word_count += state.steps;
     return lookup->arena.failed ? wm_no_tokens : state.tokens;
 }

@@ -6,9 +6,10 @@ const wm_token wm_no_tokens[1] = {{.text = "", .file = "", .starts_line = true}}
 
 wm_side_file wm_side_file_read(wm_lookup *lookup, const wm_found *found)
 {
-    wm_side_file file = {found->path, "", 0};
     if (!found->path)
-        return file;
+        return (wm_side_file){NULL, "", 0};
+    /* An archive's names belong to the game, which may be freed before the lookup. */
+    wm_side_file file = {wm_print(&lookup->arena, "%s", found->path), "", 0};
     if (found->size > WM_MAX_TEXT_SIZE) {
         wm_warn(&lookup->warnings, "%s: the file is over the limit of %u MiB for text, and was not read", found->path,
                 WM_MAX_TEXT_SIZE >> 20);
@@ -20,7 +21,7 @@ wm_side_file wm_side_file_read(wm_lookup *lookup, const wm_found *found)
     wm_error err;
     if (wm_lookup_tolerate(lookup, wm_found_read(lookup, found, &bytes, &err), &err)) {
         const char *text = wm_arena_copy(&lookup->arena, bytes->data, bytes->size, 1);
-        file = text ? (wm_side_file){found->path, text, bytes->size} : file;
+        file = text ? (wm_side_file){file.path, text, bytes->size} : file;
     }
     wm_buffer_free(bytes);
     return file;
@@ -110,7 +111,7 @@ static void skip_blanks(scanner *in)
     }
 }
 
-static bool at_mark(const scanner *in)
+static bool at_punctuation(const scanner *in)
 {
     return peek(in, 0) && strchr(in->punctuation, peek(in, 0));
 }
@@ -131,13 +132,13 @@ static bool at_comment_after_word(const scanner *in)
 static size_t scan(scanner *in, char *out)
 {
     wm_token *token = &in->token;
-    token->kind = at_mark(in) ? WM_TOKEN_PUNCTUATION : peek(in, 0) == '"' ? WM_TOKEN_QUOTED : WM_TOKEN_WORD;
+    token->kind = at_punctuation(in) ? WM_TOKEN_PUNCTUATION : peek(in, 0) == '"' ? WM_TOKEN_QUOTED : WM_TOKEN_WORD;
     token->start = in->at++;
     if (token->kind == WM_TOKEN_QUOTED)
         while (!at_line_end(in) && peek(in, 0) != '"')
             in->at++;
     if (token->kind == WM_TOKEN_WORD)
-        while (!blank_size(in) && !at_mark(in) && !at_comment_after_word(in))
+        while (!blank_size(in) && !at_punctuation(in) && !at_comment_after_word(in))
             in->at++;
     uint32_t first = token->start + (token->kind == WM_TOKEN_QUOTED), length = in->at - first;
     if (token->kind == WM_TOKEN_QUOTED && at_line_end(in))

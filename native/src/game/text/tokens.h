@@ -10,6 +10,11 @@ typedef struct wm_side_file {
     size_t size;
 } wm_side_file;
 
+typedef struct wm_side_files {
+    uint32_t count;
+    wm_side_file *files;
+} wm_side_files;
+
 /* A file that exists and cannot be read is a warning, and has no text. */
 wm_side_file wm_side_file_read(wm_lookup *lookup, const wm_found *found);
 wm_side_file wm_side_file_at(wm_lookup *lookup, const char *path);
@@ -29,8 +34,9 @@ enum { WM_MAX_TOKENS = 1 << 19 };
 /* Splits as COM_ParseExt does. Each character of `punctuation` is a token of its own. The result ends with a
  * WM_TOKEN_END, so a parser may look at the token after any other. */
 const wm_token *wm_tokenise(wm_lookup *lookup, const wm_side_file *file, const char *punctuation);
-/* The same for ET's files, with #include and #define carried out. Braces are punctuation. */
-const wm_token *wm_preprocess(wm_lookup *lookup, const wm_side_file *file);
+/* The same for ET's files, with #include and #define carried out. Braces are punctuation. `read` receives
+ * `file` and each file that it includes, and may be NULL. */
+const wm_token *wm_preprocess(wm_lookup *lookup, const wm_side_file *file, wm_side_files *read);
 extern const wm_token wm_no_tokens[1];
 
 /* Ignores case. */

@@ -1,0 +1,95 @@
+/* Turning the planned rows into the text of each list file. */
+#include "game/clip_plan/plan.h"
+
+#include <string.h>
+
+/* `model` limits the rows to its own, and may be NULL. */
+static wm_list_changes changes_to(wm_clip_plan *plan, const wm_clip_table *list, const wm_planned_model *model)
+{
+    wm_arena *arena = &plan->lookup.arena;
+    wm_list_changes changes = {WM_NEW(arena, const wm_clip *, list->count), .legs_offset = plan->legs_offset,
+                               .is_skeletal = plan->format == WM_FORMAT_MDS, .dialect = plan->dialect};
+    for (const wm_planned_row *row = plan->rows; changes.rows && row < plan->rows + plan->row_count; row++) {
+        if (row->is_removed || (model && !wm_row_is_in_model(plan, row, model)))
+            continue;
+        if (row->old && list->count > 0)
+            changes.rows[row->old - list->clips] = &row->clip;
+        else
+            WM_APPEND(arena, changes.added, changes.added_count, &row->clip);
+    }
+    return changes;
+}
+
+static void add_file(wm_clip_plan *plan, const wm_clip_table *list, uint32_t index, const wm_side_files *edited,
+                     const wm_planned_model *model)
+{
+    const wm_side_file *before = &list->files.files[index], *after = &edited->files[index];
+    bool is_new = list->count == 0;
+    wm_planned_file file = {*after, is_new ? NULL : before->path, model, false};
+    file.is_changed = is_new || before->size != after->size || memcmp(before->text, after->text, after->size) != 0;
+    WM_APPEND(&plan->lookup.arena, plan->files, plan->file_count, file);
+}
+
+/* Gives the included file that has all the old rows of this MDX and no others, or 0 if there is none. */
+static uint32_t own_include(const wm_clip_plan *plan, const wm_planned_model *model)
+{
+    const wm_clip_table *list = &plan->list;
+    const char *file = NULL;
+    for (const wm_clip *clip = list->clips; clip < list->clips + list->count && !file; clip++)
+        if (clip->mdx && wm_same_path(clip->mdx, model->path))
+            file = clip->file;
+    for (const wm_clip *clip = list->clips; file && clip < list->clips + list->count; clip++)
+        if (!clip->mdx || wm_same_path(clip->mdx, model->path) != wm_same_path(clip->file, file))
+            return 0;
+    for (uint32_t f = 1; file && f < list->files.count; f++)
+        if (wm_same_path(list->files.files[f].path, file))
+            return f;
+    return 0;
+}
+
+static const wm_planned_model *model_listed_in(const wm_clip_plan *plan, const uint32_t *includes, uint32_t file)
+{
+    for (uint32_t m = 0; m < plan->model_count; m++)
+        if (file > 0 && includes[m] == file)
+            return &plan->models[m];
+    return NULL;
+}
+
+static wm_status write_whole_list(wm_clip_plan *plan, const uint32_t *includes, wm_error *err)
+{
+    wm_list_changes changes = changes_to(plan, &plan->list, NULL);
+    wm_side_files edited;
+    wm_status status = wm_edit_clip_list(&plan->lookup, &plan->list, &changes, &edited, err);
+    for (uint32_t f = 0; status == WM_OK && f < edited.count; f++)
+        add_file(plan, &plan->list, f, &edited, model_listed_in(plan, includes, f));
+    return status;
+}
+
+static wm_status write_rows_of(wm_clip_plan *plan, const wm_planned_model *model, uint32_t include, wm_error *err)
+{
+    bool is_whole_list = plan->list.kind == WM_CLIP_LIST_INCLUDE && model == plan->models;
+    wm_clip_table list = plan->list;
+    if (include == 0 && !is_whole_list)
+        list = wm_empty_clip_list(&plan->lookup.arena, WM_CLIP_LIST_INCLUDE, true, false, NULL);
+    wm_list_changes changes = changes_to(plan, &list, model);
+    wm_side_files edited;
+    wm_status status = wm_edit_clip_list(&plan->lookup, &list, &changes, &edited, err);
+    if (status == WM_OK)
+        add_file(plan, &list, include, &edited, model);
+    return status;
+}
+
+wm_status wm_plan_texts(wm_clip_plan *plan, wm_error *err)
+{
+    uint32_t includes[WM_MAX_PARTS] = {0};
+    for (uint32_t m = 0; m < plan->model_count; m++)
+        includes[m] = own_include(plan, &plan->models[m]);
+    if (plan->kind != WM_CLIP_LIST_INCLUDE)
+        return write_whole_list(plan, includes, err);
+    /* Bare rows do not say which MDX they are for, so each MDX gets a file of its own. */
+    wm_status status = WM_OK;
+    for (uint32_t m = 0; m < plan->model_count && status == WM_OK; m++)
+        if (m == 0 || plan->models[m].run_count > 0)
+            status = write_rows_of(plan, &plan->models[m], includes[m], err);
+    return status;
+}
