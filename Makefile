@@ -1,10 +1,20 @@
 # make            the library, the command and the add-on, in build/
-# make demo       import, edit, export and render the sample soldier in Blender
-# make test       every test; test-native, test-python and test-blender are its parts
+# make demo       edit the sample soldier in Blender, export him, and show him in the real game
+# make test       every test, in parallel; tests/run FILE runs one file of them
 # make lint       formatters, linters and the type checker; make format rewrites what it can
 # make dist       a zip for each platform, in dist/
 # make install    into PREFIX
-# Each installs what it lacks, and says so. docs/building.md has the rest.
+# Plain make only builds. The other targets install what they lack, and say so. V=1 shows whole command lines, and
+# JOBS=N sets how many jobs run at once. docs/building.md has the rest.
+
+JOBS ?= $(shell nproc 2>/dev/null || echo 1)
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+# These goals change files that other goals read, and the benchmark must have the machine to itself.
+ifneq ($(and $(filter clean format uninstall bench costs,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+.NOTPARALLEL:
+endif
 
 HEADER := native/include/wolfmodel.h
 VERSION := $(shell sed -n 's/^\#define WM_VERSION "\(.*\)"/\1/p' $(HEADER))
@@ -29,10 +39,14 @@ SANITIZED_OBJECTS := $(LIBRARY_SOURCES:%.c=build/sanitized/%.o)
 NATIVE_TESTS := $(patsubst tests/native/%.c,build/tests/%,$(wildcard tests/native/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,build/sanitized/%.o,$(filter-out tests/native/test_%,$(wildcard tests/native/*.c)))
 
-# Runs a program from one of the pinned Python environments: $(call from,test,pytest)
-from = folder=$$(tools/setup/environment $1) && "$$folder/bin/$2"
+# $(call from,test,pytest) names a program in one of the pinned Python environments.
+from = "$$(tools/setup/environment $1)/bin/$2"
 
-.PHONY: all addon demo test test-programs test-native test-python test-blender clean FORCE
+# $(call step,VERB[,FILE]) starts a command that makes the target, and prints one short line in its place.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+step = $(if $(V),,@$(if $(SILENT),,printf '%-12s %s\n' '$1' '$(or $2,$@)' &&)) mkdir -p $(@D) &&
+
+.PHONY: all addon demo blender clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -42,59 +56,51 @@ all: addon build/libwolfmodel.so build/wolfmodel
 packages-%: FORCE
 	@tools/setup/packages $*
 
+ifeq ($(filter-out all addon build/libwolfmodel.so build/wolfmodel,$(MAKECMDGOALS)),)
+packages-build: FORCE
+	@{ command -v $(firstword $(CC)) && pkg-config --exists $(PACKAGES); } >/dev/null 2>&1 || \
+		{ echo "The build needs a C compiler, pkg-config, cJSON, minizip and zlib. On Debian, run:"; \
+		echo "    sudo apt-get install" $$(tools/setup/packages --list build); exit 1; } >&2
+endif
+
+blender:
+	@tools/setup/blender "$(BLENDER)" >/dev/null
+
 build/objects/native/src/%.o: native/src/%.c | packages-build
-	@mkdir -p $(@D)
-	$(CC) $(LIBRARY_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call step,compile,$<) $(CC) $(LIBRARY_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 build/objects/native/cli/%.o: native/cli/%.c | packages-build
-	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call step,compile,$<) $(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 build/libwolfmodel.so: $(LIBRARY_OBJECTS)
-	$(CC) -shared -Wl,--no-undefined -Wl,-soname,$(SONAME) $(LDFLAGS) $^ $(LIBS) -o $@
+	$(call step,link) $(CC) -shared -Wl,--no-undefined -Wl,-soname,$(SONAME) $(LDFLAGS) $^ $(LIBS) -o $@
 	@ln -sf $(@F) build/$(SONAME)
 
 build/wolfmodel: $(COMMAND_SOURCES:%.c=build/objects/%.o) $(LIBRARY_OBJECTS)
-	$(CC) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
+	$(call step,link) $(CC) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
 
-# The add-on as Blender loads it, with the library inside: $(call stage_addon,FOLDER,LIBRARY[,PLATFORM])
+# $(call stage_addon,FOLDER,LIBRARY[,PLATFORM]) lays the add-on out as Blender loads it, with the library inside.
 stage_addon = rm -rf $1 && mkdir -p $1 && tar -cC addon --exclude=__pycache__ . | tar -xC $1 && cp $2 $1/ffi/ && \
 	sed 's/"@VERSION@".*/"$(VERSION)"$(if $3,\nplatforms = ["$3"])/' addon/blender_manifest.toml >$1/blender_manifest.toml
 
 addon: build/extensions/wolfmodel/blender_manifest.toml
 build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(ADDON_FILES)
-	@$(call stage_addon,$(@D),$<)
+	$(call step,copy,$(@D)) $(call stage_addon,$(@D),$<)
 
 build/sanitized/%.o: %.c | packages-build packages-test
-	@mkdir -p $(@D)
-	$(CC) $(LIBRARY_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+	$(call step,sanitize,$<) $(CC) $(LIBRARY_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
 build/tests/%: build/sanitized/tests/native/%.o $(TEST_SUPPORT) $(SANITIZED_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(SANITIZE) $^ $(LIBS) $(shell pkg-config --libs cmocka) -pthread -o $@
+	$(call step,link) $(CC) $(SANITIZE) $^ $(LIBS) $(shell pkg-config --libs cmocka) -pthread -o $@
 
-test-programs: $(NATIVE_TESTS)
-
-test-native: $(NATIVE_TESTS)
-	@for test in $^; do $$test || exit; done
-
-test-python: all | packages-test
-	@$(call from,test,pytest) $(wildcard tests/library tests/command) $(PYTEST_FLAGS)
-
-test-blender: all
-	tests/in-blender tests/blender/run.py tests/blender $(PYTEST_FLAGS)
-
-demo: all
-	tests/in-blender tools/demo/demo.py
+demo: all | blender
+	@tests/in-blender tools/demo/demo.py
 
 clean:
 	rm -rf build dist
 
-include $(wildcard tools/*/*.mk)
-
-# A folder of tests may bring its own targets, and add them to TEST_TARGETS.
-TEST_TARGETS := test-native test-python test-blender
-include $(wildcard tests/*/*.mk)
+include tests/tests.mk $(wildcard tools/*/*.mk tests/*/*.mk)
 test: $(TEST_TARGETS)
 
--include $(shell find build -name '*.d' 2>/dev/null)
+# The make that builds one platform's release reads only its own folder, since other jobs are writing to the rest.
+-include $(shell find build$(if $(ZIG),/dist/$(PLATFORM)) -name '*.d' 2>/dev/null)

@@ -1,8 +1,12 @@
 """Each test starts in an empty scene of real Blender, with the add-on enabled."""
 
+import os
+
 import pytest
 
 blender = pytest.importorskip("support.blender", reason="this Python has no bpy; use make test-blender")
+
+os.environ.setdefault("WOLFMODEL_OLDER_BLENDER", "oldest")
 
 _STATUS = pytest.StashKey[int]()
 

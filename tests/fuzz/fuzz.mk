@@ -19,53 +19,52 @@ FUZZ_OBJECTS := $(patsubst %,build/fuzz/objects/%.o,$(LIBRARY_SOURCES:.c=) $(USE
 TEST_TARGETS += fuzz-short test-threads test-limits
 
 build/fuzz/objects/native/%.o: native/%.c | packages-build packages-fuzz
-	@mkdir -p $(@D)
-	clang -fsanitize=fuzzer-no-link $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+	$(call step,instrument,$<) clang -fsanitize=fuzzer-no-link $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 # Tracing comparisons gets a fuzzer past idents and keywords, but only slows arithmetic down.
 ARITHMETIC := $(filter native/src/geometry/% native/src/editor/% native/src/model/normals.c,$(LIBRARY_SOURCES))
 $(ARITHMETIC:%.c=build/fuzz/objects/%.o): FUZZ_FLAGS += -fno-sanitize-coverage=trace-cmp
 
 build/fuzz/objects/tests/%.o: tests/%.c | packages-build packages-fuzz
-	@mkdir -p $(@D)
-	clang $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+	$(call step,instrument,$<) clang $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 $(MODEL_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_model.c
 $(TEXT_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_text.c
 $(GAME_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_game.c
 $(FUZZERS:%=build/fuzz/%): build/fuzz/%: $(FUZZ_OBJECTS)
-	clang $(FUZZ_FLAGS) -fsanitize=fuzzer -DFUZZED='"$*"' $^ $(LIBS) -o $@
+	$(call step,link) clang $(FUZZ_FLAGS) -fsanitize=fuzzer -DFUZZED='"$*"' $^ $(LIBS) -o $@
 
 fuzz: $(FUZZERS:%=fuzz-%)
 $(FUZZERS:%=fuzz-%): fuzz-%: build/fuzz/% FORCE
 	@tests/fuzz/run $* -max_total_time=$(FUZZ_SECONDS)
 
-fuzz-short: $(FUZZERS:%=build/fuzz/%)
-	@for target in $(FUZZERS); do FUZZ_SEED=1 tests/fuzz/run $$target -runs=$(FUZZ_RUNS) || exit; done
+fuzz-short: $(FUZZERS:%=fuzz-short-%)
+$(FUZZERS:%=fuzz-short-%): fuzz-short-%: build/fuzz/% FORCE
+	@FUZZ_SEED=1 $(LOGGED) tests/fuzz/run $* -runs=$(FUZZ_RUNS)
 
 build/tests/test_sweeps build/tests/test_finds: $(USES:%=build/sanitized/%.o)
 
 build/threads/%.o: %.c | packages-build packages-test packages-fuzz
-	@mkdir -p $(@D)
-	clang $(LIBRARY_FLAGS) -Itests/native -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
+	$(call step,threads,$<) clang $(LIBRARY_FLAGS) -Itests/native -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
 
 build/threads/test: $(patsubst %,build/threads/%.o,$(LIBRARY_SOURCES:.c=) $(USES) tests/fuzz/threads)
-	clang -fsanitize=thread $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
+	$(call step,link) clang -fsanitize=thread $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
 
 # Older sanitizers cannot start where the kernel scatters addresses widely.
 test-threads: build/threads/test
-	@if setarch -R true 2>/dev/null; then setarch -R $<; else $<; fi
+	@$(LOGGED) $$(setarch -R true 2>/dev/null && echo setarch -R) $<
 
 build/capped/%.o: %.c | packages-build packages-test
-	@mkdir -p $(@D)
-	$(CC) $(LIBRARY_FLAGS) -Itests/native -O2 -MMD -MP -c $< -o $@
+	$(call step,compile,$<) $(CC) $(LIBRARY_FLAGS) -Itests/native -O2 -MMD -MP -c $< -o $@
 
 $(addprefix build/capped/,limits game_limits costs): build/capped/%: build/capped/tests/fuzz/%.o $(LIBRARY_OBJECTS) \
 	$(patsubst %,build/capped/%.o,$(USES) tests/fuzz/extremes $(addprefix tests/native/,made_files reading support))
-	$(CC) $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
+	$(call step,link) $(CC) $^ $(LIBS) $(shell pkg-config --libs cmocka) -o $@
 
-test-limits: build/capped/limits build/capped/game_limits
-	@for test in $^; do $$test || exit; done
+LIMITS_JOBS := test-capped-limits test-capped-game_limits
+test-limits: $(LIMITS_JOBS)
+$(LIMITS_JOBS): test-capped-%: build/capped/% FORCE
+	@$(LOGGED) $<
 
 costs: build/capped/costs
 	@$<

@@ -1,12 +1,10 @@
-.PHONY: judges test-judge
-TEST_TARGETS += test-judge
+.PHONY: judges
 
-# Tests fetch the games themselves, but doing it first shows the download's messages.
-judges: packages-games packages-openarena
+# The tests would fetch the games themselves, but they would hide the download's messages.
+judges: packages-games
 	@tools/setup/unpacked rtcw >/dev/null
+
+test-tools: judges packages-openarena
 	@tools/setup/unpacked openarena >/dev/null
 
-test-python test-blender test-interface test-release: | judges
-
-test-judge: all | judges
-	@$(call from,test,pytest) tests/judge $(PYTEST_FLAGS)
+demo: | judges

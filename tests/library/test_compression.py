@@ -30,7 +30,7 @@ def drawn(data, folder):
 
 @dataclass
 class Tables:
-    """One surface's records, as the file's bytes count them."""
+    """This holds one surface's records, as the file's bytes count them."""
 
     vertex_count: int
     base_count: int
@@ -49,14 +49,14 @@ def tables_of(mdc):
 
 
 def first_twins(positions):
-    """For each vertex, the first one that is in the same place on every frame."""
+    """Returns, for each vertex, the first one that is in the same place on every frame."""
     firsts = {}
     return [firsts.setdefault(track.tobytes(), v) for v, track in enumerate(positions.swapaxes(0, 1))]
 
 
 class NormalErrors(NamedTuple):
-    degrees: float  # summed over every vertex of every frame
-    table_count: int  # how many normals come from the table
+    degrees: float  # This is the sum over every vertex of every frame.
+    table_count: int  # This many normals come from the table.
 
 
 def table_normal_count(mdc):
@@ -82,7 +82,7 @@ class Result:
 
 @pytest.fixture(scope="module")
 def openarena(tmp_path_factory):
-    """Mode, then path, to a Result."""
+    """Returns a Result for each mode and path, as results[mode][path]."""
     folder, results = tmp_path_factory.mktemp("openarena"), {mode: {} for mode in MODES}
     for path, md3 in animated_openarena_models().items():
         source, twins = judge.draw(path), first_twins(md3.records[..., :3])
@@ -104,6 +104,7 @@ def openarena(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("mode", "ratio"), [("standard", 0.985), ("compact", 0.74)])
+@pytest.mark.together
 def test_openarena_is_smaller_than_the_game_makes_it(openarena, mode, ratio):
     results = openarena[mode]
     assert (len(results), sum(result.game_size for result in results.values())) == (74, 45_295_320)
@@ -112,6 +113,7 @@ def test_openarena_is_smaller_than_the_game_makes_it(openarena, mode, ratio):
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.together
 def test_the_game_draws_openarena_within_the_tolerance_and_as_reported(openarena, mode):
     for path, result in openarena[mode].items():
         assert result.position_error <= (0 if mode == "exact" else TOLERANCES[mode]), path
@@ -119,17 +121,19 @@ def test_the_game_draws_openarena_within_the_tolerance_and_as_reported(openarena
 
 
 def total_normal_errors(results):
-    """Ours, and the game's."""
+    """Returns the errors of the library's files, and those of the game's."""
     totals = np.sum([(result.normals, result.game_normals) for result in results.values()], axis=0)
     return [NormalErrors(*total) for total in totals]
 
 
 @pytest.mark.parametrize("mode", ["compact", "exact"])
+@pytest.mark.together
 def test_openarenas_mean_normal_error_is_no_worse_than_the_games(openarena, mode):
     ours, games = total_normal_errors(openarena[mode])
     assert ours.degrees <= (0 if mode == "exact" else games.degrees)
 
 
+@pytest.mark.together
 def test_openarenas_mean_normal_error_in_standard_deltas_is_no_worse_than_the_games(openarena):
     """Over all frames it cannot be: with a record a frame, each byte saved gives some exact normal to the table."""
     ours, games = total_normal_errors(openarena["standard"])
@@ -137,11 +141,13 @@ def test_openarenas_mean_normal_error_in_standard_deltas_is_no_worse_than_the_ga
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.together
 def test_openarenas_seams_stay_shut(openarena, mode):
     assert not [path for path, result in openarena[mode].items() if result.seam_gap > 0]
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.together
 def test_another_process_writes_the_same_bytes(openarena, mode, tmp_path):
     for path, result in openarena[mode].items():
         command = [COMMAND, "convert", path, tmp_path / "again.mdc", "--mdc", mode]
@@ -150,11 +156,13 @@ def test_another_process_writes_the_same_bytes(openarena, mode, tmp_path):
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.together
 def test_frame_0_is_base_0_alone_as_assimp_needs(openarena, mode):
     for result in openarena[mode].values():
         assert {(t.base_of_frame[0], t.delta_of_frame[0]) for t in tables_of(result.data)} == {(0, -1)}
 
 
+@pytest.mark.together
 def test_standard_files_have_a_record_a_frame_and_each_delta_is_from_the_latest_base(openarena):
     for tables in (tables for result in openarena["standard"].values() for tables in tables_of(result.data)):
         is_delta = tables.delta_of_frame >= 0
@@ -176,7 +184,7 @@ def jumping(frame_count, vertex_count, reach):
 
 
 def stepping(*offsets):
-    """A still shape, moved by each of these numbers of position steps along every axis."""
+    """Returns a still shape, moved by each of these numbers of position steps along every axis."""
     return np.rint(64 * swaying(1, 9, 0)) / 64 + np.array(offsets)[:, None, None] / 64
 
 

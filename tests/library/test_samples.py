@@ -102,7 +102,7 @@ def test_the_game_turns_his_torso_and_leaves_his_feet():
     assert moved["tag_footleft"] == moved["tag_footright"] == 0
 
 
-def test_the_game_draws_fewer_triangles_of_the_same_figure_far_away():
+def test_the_game_draws_fewer_triangles_of_the_same_shape_far_away():
     near, far = judge.draw(BODY, [0]), judge.draw(BODY, [0], distance=2000)
     assert 0.3 < len(far.triangles) / len(near.triangles) < 0.7
     assert judge.axis_error(np.ptp(far.positions, axis=1), np.ptp(near.positions, axis=1)) < 1.5

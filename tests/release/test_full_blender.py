@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ffi.model import Model
 from support import judge
 from support.header import VERSION
-from support.places import BODY, SHARED, shared
+from support.places import BODY, ROOT
 from support.programs import run
 from support.releases import LIBRARIES, extension_zip
 
@@ -41,14 +40,13 @@ class Blender:
 @pytest.fixture(params=[NAMED] if NAMED else ["trixie", "sid"])
 def blender(request, tmp_path):
     """Debian's trixie has Blender 4.3, and sid 5.2."""
-    return Blender([NAMED] if NAMED else [shared("tools/debian-blender"), request.param], tmp_path)
+    return Blender([NAMED] if NAMED else [ROOT / "tools/release/debian-blender", request.param], tmp_path)
 
 
 def assert_exports_match_the_viewport(folder):
     shown = np.load(folder / "shown.npy")
     for name, tolerance in (("edited.mdc", 0.0251), ("edited.md3", 0.008)):
-        with Model.load(folder / name) as model:
-            drawn = judge.draw(folder / name).positions if SHARED else model.vertices()[0]
+        drawn = judge.draw(folder / name).positions
         assert len(drawn) == len(shown) == 40
         for game, viewport in zip(drawn, shown, strict=True):
             gaps = np.abs(game[:, None] - viewport).max(axis=2)
@@ -70,7 +68,7 @@ def test_installing_over_an_older_copy_replaces_its_library_without_a_restart(bl
     with zipfile.ZipFile(blender.folder / "new.zip") as new, zipfile.ZipFile(blender.folder / "old.zip", "w") as old:
         for name in new.namelist():
             data = new.read(name)
-            for pattern in ('\nversion = "{}"', "{}\0"):  # the manifest's, and the library's
+            for pattern in ('\nversion = "{}"', "{}\0"):  # These are the manifest's and the library's.
                 data = data.replace(pattern.format(VERSION).encode(), pattern.format(OLDER_VERSION).encode())
             old.writestr(name, data)
         old.writestr("retired.py", "")

@@ -1,4 +1,4 @@
-"""`make install`, from a fresh clone of the last commit."""
+"""These tests run `make install` in a fresh clone of the last commit."""
 
 import os
 import shutil
@@ -16,13 +16,18 @@ def clone(tmp_path_factory):
     return folder
 
 
+def make(*arguments, cwd):
+    """Optimising would triple the time, and it changes nothing about what is installed."""
+    run("make", "CFLAGS=-O0", *arguments, cwd=cwd)
+
+
 def files_in(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
 def test_destdir_stages_every_file_and_uninstall_removes_them(clone, tmp_path):
     places = "PREFIX=/opt/wolf", f"DESTDIR={tmp_path}"
-    run("make", "install", *places, cwd=clone)
+    make("install", *places, cwd=clone)
     prefix = tmp_path / "opt/wolf"
     assert files_in(prefix) == {
         "bin/wolfmodel",
@@ -36,13 +41,13 @@ def test_destdir_stages_every_file_and_uninstall_removes_them(clone, tmp_path):
     assert "libdir=/opt/wolf/lib\n" in (prefix / "lib/pkgconfig/wolfmodel.pc").read_text()
     assert "convert" in run("man", "--local-file", prefix / "share/man/man1/wolfmodel.1")
 
-    run("make", "uninstall", *places, cwd=clone)
+    make("uninstall", *places, cwd=clone)
     assert not files_in(tmp_path)
 
 
 def test_a_program_outside_the_tree_builds_against_the_install_and_skins_a_frame(clone, tmp_path):
     prefix = tmp_path / "prefix"
-    run("make", "install", f"PREFIX={prefix}", cwd=clone)
+    make("install", f"PREFIX={prefix}", cwd=clone)
     env = os.environ | {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
     assert run("pkg-config", "--modversion", "wolfmodel", env=env).strip() == header.VERSION
     program = build_example(tmp_path, *run("pkg-config", "--cflags", "--libs", "wolfmodel", env=env).split())

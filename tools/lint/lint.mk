@@ -9,21 +9,20 @@ lint-c: $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES))) | packages-lint
 	@clang-format --dry-run --Werror $(C_FILES)
 
 build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES)) | packages-build packages-lint
-	@echo clang-tidy $<
-	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LIBRARY_FLAGS) -Itests/native -fno-caret-diagnostics
+	$(call step,clang-tidy,$<) clang-tidy --quiet $< -- $(LIBRARY_FLAGS) -Itests/native -fno-caret-diagnostics
 	@touch $@
 
 lint-python:
 	@$(call from,lint,ruff) check
 	@$(call from,lint,ruff) format --check
 	@$(call from,lint,mypy) addon $(shell find sample_models tools/lint -name '*.py')
+	@MYPYPATH=tests $(call from,lint,mypy) -m judge.games -m judge.renderer
 
 lint-layers:
 	@$(call from,lint,python) tools/lint/layers.py
 
 lint-shell: | packages-lint
-	shellcheck $(SHELL_SCRIPTS)
+	@shellcheck $(SHELL_SCRIPTS)
 
 format: | packages-lint
 	@clang-format -i $(C_FILES)

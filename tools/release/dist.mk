@@ -14,7 +14,7 @@ THIRD_PARTY := build/third-party
 $(THIRD_PARTY)/fetched: tools/release/fetch-sources | packages-dist
 	@$< $(@D) && touch $@
 
-# A make of its own, because the sources and the compiler must exist before its rules can name them.
+# Each platform has a make of its own, because the sources and the compiler must exist before its rules can name them.
 dist-%: $(THIRD_PARTY)/fetched FORCE
 	@folder=$$(tools/setup/environment zig) && \
 		$(MAKE) --no-print-directory platform-zips PLATFORM=$* ZIG="$$(echo "$$folder"/lib/*/site-packages/ziglang)"
@@ -43,27 +43,24 @@ COMMAND_ZIP := dist/command/wolfmodel-command-$(VERSION)-$(PLATFORM).zip
 PACKAGE_FLAGS := $(addprefix -isystem $(THIRD_PARTY)/,. zlib minizip cjson) -DCJSON_HIDE_SYMBOLS
 
 $(OUT)/objects/native/%.o: native/%.c $(THIRD_PARTY)/fetched
-	@mkdir -p $(@D)
-	@echo "$(PLATFORM): $<"
-	@$(ZIG_CC) $(LIBRARY_FLAGS) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+	$(call step,$(PLATFORM),$<) $(ZIG_CC) $(LIBRARY_FLAGS) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 # zlib up to 1.3.1 takes macOS for classic Mac OS, and defines fdopen away unless it is a macro already.
 $(OUT)/objects/$(THIRD_PARTY)/%.o: $(THIRD_PARTY)/%.c
-	@mkdir -p $(@D)
-	@$(ZIG_CC) -w -Dfdopen=fdopen -fPIC -fvisibility=hidden $(PACKAGE_FLAGS) -c $< -o $@
+	$(call step,$(PLATFORM),$<) $(ZIG_CC) -w -Dfdopen=fdopen -fPIC -fvisibility=hidden $(PACKAGE_FLAGS) -c $< -o $@
 
 $(ZIG_LIBRARY): $(ZIG_OBJECTS)
-	@$(ZIG_CC) -shared -s $^ $(LIBRARY_LINK.$(SYSTEM)) -o $@
+	$(call step,link) $(ZIG_CC) -shared -s $^ $(LIBRARY_LINK.$(SYSTEM)) -o $@
 
 $(ZIG_COMMAND): $(ZIG_COMMAND_OBJECTS) $(ZIG_OBJECTS)
-	@$(ZIG_CC) -s $^ $(COMMAND_LINK.$(SYSTEM)) -o $@
+	$(call step,link) $(ZIG_CC) -s $^ $(COMMAND_LINK.$(SYSTEM)) -o $@
 
 $(OUT)/licenses: LICENSE $(THIRD_PARTY)/fetched
 	@rm -rf $@ && cp -R $(THIRD_PARTY)/notices $@
 	@cp LICENSE $@/wolfmodel.txt && cp "$(ZIG)/LICENSE" $@/zig-runtime.txt
 	@$(if $(filter windows,$(SYSTEM)),cp "$(ZIG)/lib/libc/mingw/COPYING" $@/mingw-w64.txt)
 
-# Packs the contents of a folder as the target.
+# $(call pack,FOLDER) packs the contents of a folder as the target.
 pack = mkdir -p $(@D) && rm -f $@ && (cd $1 && zip -qr9X "$(abspath $@)" .) && echo $@
 
 $(EXTENSION_ZIP): $(ZIG_LIBRARY) $(OUT)/licenses $(ADDON_FILES)
