@@ -139,7 +139,7 @@ def _write_scripts(game: _Game, commands: str) -> None:
 @contextlib.contextmanager
 def _display() -> Iterator[str]:
     """Yields the name of a new X display. The server picks a free number itself, so parallel runs cannot clash."""
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1440x24"]
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "2048x2048x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout

@@ -16,6 +16,7 @@ BRIGHTENING = 4  # The games multiply the colours of a map by this as they load 
 # A mod can decorate the room by bringing its own scripts/studio.shader, with these two names in it.
 SHADERS = ("textures/studio/floor", "textures/studio/wall")
 SIDES = 6  # The room has six faces, and so has the floor's brush.
+LIGHT_FROM_ZENITH = 40  # This is in 256ths of a turn.
 LIGHT_GRID_POINTS = 17 * 17 * 4  # The games put a point every 64 units across the bounds, and every 128 up.
 
 
@@ -27,9 +28,12 @@ class _Face:
     colour: tuple[int, int, int] = WALL_COLOUR
 
 
-def write(game_folder: Path, *, version: int, ambient: int, directed: int) -> None:
-    """Writes the map "studio". `version` is 46 for Quake 3 and 47 for RTCW; the light levels go up to 255."""
-    lumps = _lumps(ambient, directed)
+def write(game_folder: Path, *, version: int, ambient: int, directed: int, bearing: int = 110) -> None:
+    """Writes the map "studio". `version` is 46 for Quake 3 and 47 for RTCW, and the light levels go up to 255.
+
+    The directed light comes from `bearing`, which counts anticlockwise from +X in 256ths of a turn.
+    """
+    lumps = _lumps(bytes([ambient] * 3 + [directed] * 3 + [LIGHT_FROM_ZENITH, bearing]))
     header = b"IBSP" + pack("<i", version)
     first_lump = len(header) + 8 * len(lumps)
     body = b""
@@ -86,10 +90,9 @@ def _planes() -> bytes:
     return b"".join(pack("<4f", *plane) for plane in planes)
 
 
-def _lumps(ambient: int, directed: int) -> list[bytes]:
+def _lumps(light: bytes) -> list[bytes]:
     faces = _faces()
     solid = 1
-    light_direction = [40, 110]
     lumps = {
         "entities": _entities(),
         "shaders": b"".join(pack("<64s2i", name.encode(), 0, solid) for name in SHADERS),
@@ -106,7 +109,7 @@ def _lumps(ambient: int, directed: int) -> list[bytes]:
         "fogs": b"",
         "surfaces": b"".join(_surface(index, face) for index, face in enumerate(faces)),
         "lightmaps": b"",
-        "light grid": bytes([ambient] * 3 + [directed] * 3 + light_direction) * LIGHT_GRID_POINTS,
+        "light grid": light * LIGHT_GRID_POINTS,
         "visibility": b"",
     }
     return list(lumps.values())

@@ -1,18 +1,39 @@
-"""make demo: import the sample soldier, edit him, export MDC and MD3, compare them with the scene, and render."""
+"""make demo: edits the sample soldier in Blender, exports him, and shows him in Return to Castle Wolfenstein.
 
+docs/images/soldier.png is a copy of the picture that this makes.
+"""
+
+import re
+import shutil
 import sys
 from pathlib import Path
 
 import bpy
 import numpy as np
+import studio
+from judge.renderer import draw
 from mathutils.kdtree import KDTree
-from studio import GAME, render, soldier_with_rifle
-from support.blender import addon
 
-OUT = Path(__file__).resolve().parents[2] / "build/demo"
+ROOT = Path(__file__).resolve().parents[2]
+OUT = ROOT / "build/demo"
+GAME = OUT / "main"
+SOLDIER = GAME / "models/players/soldier"
 WALK = range(20, 40)
-TOLERANCES = {"compressed.mdc": 0.0251, "plain.md3": 0.008}  # units, along any axis
-SPACING = 42
+TOLERANCES = {"compressed.mdc": 0.0251, "plain.md3": 0.008}  # These are in units, along any axis.
+LEAST_OVERLAP = 0.97
+
+
+def copy_the_samples():
+    shutil.copytree(ROOT / "sample_models/main", GAME)
+
+    # The game has no weapons without its retail data, so the skin puts the rifle in his hands.
+    shutil.copy(GAME / "models/weapons2/rifle/rifle.md3", SOLDIER / "acc")
+    skin = SOLDIER / "body_default.skin"
+    skin.write_text('md3_weapon, "acc/rifle.md3"\n' + skin.read_text())
+
+    # An idle clip of one frame keeps him still, so that both pictures show the same moment.
+    clips = SOLDIER / "wolfanim.cfg"
+    clips.write_text(re.sub(r"idle\s+0\s+20\s+20", "idle 0 1 1", clips.read_text()))
 
 
 def enlarge_his_boots():
@@ -21,7 +42,7 @@ def enlarge_his_boots():
     height = positions[:, 2] - positions[:, 2].min()
     for side in (positions[:, 1] < 0, positions[:, 1] >= 0):
         ankle = positions[side & (height < 8)].mean(axis=0)
-        growth = 0.8 * np.clip(1 - height[side] / 12, 0, 1)[:, None] * (1, 1, 0)
+        growth = 0.5 * np.clip(1 - height[side] / 12, 0, 1)[:, None] * (1, 1, 0)
         positions[side] += (positions[side] - ankle) * growth
     mesh.vertices.foreach_set("co", positions.ravel())
     mesh.update()
@@ -34,6 +55,7 @@ def positions_in_scene(frame):
 
 
 def furthest_from(points, others):
+    """Returns how far any of the points is, along an axis, from the nearest of the others."""
     tree = KDTree(len(others))
     for index, point in enumerate(others):
         tree.insert(point, index)
@@ -42,40 +64,49 @@ def furthest_from(points, others):
     return np.abs(others[near] - points[:, None]).max(axis=2).min(axis=1).max()
 
 
-def largest_difference(path, scene):
-    with addon("ffi.model").Model.load(path) as model:
-        frames = zip(model.vertices()[0], scene, strict=True)
-        return max(max(furthest_from(file, shown), furthest_from(shown, file)) for file, shown in frames)
-
-
-def stand_beside(path, place):
-    bpy.ops.import_scene.wolfmodel(filepath=str(path), game_dir=str(GAME))
-    for item in bpy.context.collection.objects:
-        item.delta_location.y = SPACING * place
-
-
-def main():
-    OUT.mkdir(parents=True, exist_ok=True)
-    print(f"Importing body.mds, with its head, gear and rifle, in Blender {bpy.app.version_string}")
-    soldier_with_rifle()
-    bpy.data.objects.remove(bpy.data.objects["tag_mouth.001"])  # the head's; in one file, the body's is enough
-    print("Enlarging his boots")
-    enlarge_his_boots()
+def export_and_judge_his_walk():
+    """Bakes the whole scene into one model, and compares what the game's renderer draws with the viewport."""
+    bpy.data.objects.remove(bpy.data.objects["tag_mouth"])  # The head has a tag of this name too, for the helmet.
     scene = [positions_in_scene(frame) for frame in WALK]
-
     for name, tolerance in TOLERANCES.items():
         path = OUT / name
         bpy.ops.export_scene.wolfmodel(filepath=str(path), scope="VISIBLE", frame_start=WALK[0], frame_end=WALK[-1])
-        difference = largest_difference(path, scene)
-        print(f"{name} is within {difference:.4f} units of the scene in {len(WALK)} frames; {tolerance} is allowed")
+        frames = zip(draw(path).positions, scene, strict=True)
+        difference = max(max(furthest_from(drawn, shown), furthest_from(shown, drawn)) for drawn, shown in frames)
+        print(f"The game draws {name} within {difference:.4f} units of the scene; {tolerance} is allowed")
         if difference > tolerance:
             sys.exit(f"{name} differs from the scene")
 
-    for place, name in enumerate(TOLERANCES, 1):
-        stand_beside(OUT / name, place)
-    bpy.context.scene.frame_set(WALK[-1])  # the files hold their last frame
-    render(OUT / "demo.png", centre=(0, SPACING, 11), width=165)
-    print(f"Rendered {OUT / 'demo.png'}: the edited scene, then the MDC and the MD3 imported again")
+
+def show_him_in_blender_and_in_the_game():
+    room = OUT / "room"
+    studio.write_room(room)
+    print("Starting Return to Castle Wolfenstein")
+    in_game, game_mask = studio.picture_in_game(OUT / "game", [GAME, room, OUT / "mod"])
+    print("Rendering him in Blender, from the same camera")
+    bpy.context.scene.frame_set(0)
+    in_blender, blender_mask = studio.picture_in_blender(OUT, room)
+
+    gap = np.ones((len(in_game), 8, 3))
+    studio.save_picture(OUT / "demo.png", np.hstack([in_blender, gap, in_game]))
+    overlap = (game_mask & blender_mask).sum() / (game_mask | blender_mask).sum()
+    print(f"His outlines in the two pictures overlap by {overlap:.1%}")
+    print(f"See {OUT / 'demo.png'}: Blender is on the left, and the game is on the right")
+    if overlap < LEAST_OVERLAP:
+        sys.exit("The game does not show what Blender does")
+
+
+def main():
+    sys.stdout.reconfigure(line_buffering=True)
+    shutil.rmtree(OUT, ignore_errors=True)
+    copy_the_samples()
+    print(f"Importing the soldier, with his head, gear and rifle, in Blender {bpy.app.version_string}")
+    bpy.ops.import_scene.wolfmodel_character(filepath=str(SOLDIER / "body.mds"))
+    print("Enlarging his boots")
+    enlarge_his_boots()
+    bpy.ops.export_scene.wolfmodel_character(filepath=str(OUT / "mod"))
+    export_and_judge_his_walk()
+    show_him_in_blender_and_in_the_game()
 
 
 main()
