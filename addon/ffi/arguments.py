@@ -13,7 +13,7 @@ Integers = NDArray[np.int32]
 
 
 class Status(ctypes.c_int32):
-    """As a result type: the call also takes a wm_error, which `library.call` supplies and raises."""
+    """A call with this result type also takes a wm_error, which `library.call` supplies and raises."""
 
 
 class Text:
@@ -42,7 +42,7 @@ def _array_of(dtype: type[np.generic]) -> type:
 
 
 STATUS, TEXT, TEXTS = Status, Text, Texts
-STRING = ctypes.c_char_p  # a result, or raw bytes
+STRING = ctypes.c_char_p  # This is for a result, or for raw bytes.
 HANDLE, NEW_HANDLE = ctypes.c_void_p, ctypes.POINTER(ctypes.c_void_p)
 U32, I32, SIZE, FLOAT = ctypes.c_uint32, ctypes.c_int32, ctypes.c_size_t, ctypes.c_float
 U64 = ctypes.c_uint64

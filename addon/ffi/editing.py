@@ -58,13 +58,13 @@ class Import(Handle):
         return mesh
 
     def positions(self, surface: int) -> Floats:
-        """(frames, 3 x vertices)."""
+        """Returns an array of shape (frames, 3 x vertices)."""
         positions = np.empty((self.model.frame_count, 3 * self._vertex_count(surface)), np.float32)
         call("wm_import_positions", self, surface, 0, len(positions), positions, positions.size)
         return positions
 
     def tag_curves(self) -> Floats:
-        """(tags, 7, frames): a location, then a quaternion."""
+        """Returns an array of shape (tags, 7, frames). The 7 are a location, then a quaternion."""
         curves = np.empty((call("wm_model_tag_count", self.model), 7, self.model.frame_count), np.float32)
         call("wm_import_tag_curves", self, curves, curves.size)
         return curves

@@ -17,15 +17,15 @@ _ASSEMBLE_ALONE = 1
 class Entry:
     path: str
     size: int
-    source: str  # the folder or archive on disk
+    source: str  # This is the folder or archive on disk.
 
 
 @dataclass(frozen=True)
 class Material:
     shader: str
     script: str | None
-    image: str | None  # a game path, for Game.read
-    file: str | None  # the same image on disk, unless it is in an archive
+    image: str | None  # This is a game path, for Game.read.
+    file: str | None  # This is the same image on disk, unless it is in an archive.
     missing: str | None
     misplaced: bool
     upside_down: bool
@@ -48,16 +48,16 @@ class Part:
     role: str
     path: str
     mdx: str | None
-    skin: str | None  # the game path of the .skin
-    parent: int  # -1 for the root
+    skin: str | None  # This is the game path of the .skin.
+    parent: int  # The root has -1.
     tag: str
-    tag_index: int  # -1 if the parent has no such tag
+    tag_index: int  # This is -1 if the parent has no such tag.
     scale: float
     lift: float
     frame_count: int
     rest_frame: int
     hidden: bool
-    surfaces: tuple[Surface, ...]  # in the model's order
+    surfaces: tuple[Surface, ...]  # They are in the model's order.
     motion: int = 0  # This says what the part is to its clip list. Pass it to `plan_clips`.
 
 
@@ -66,7 +66,7 @@ class PartFrames:
     part: int
     first: int
     count: int
-    held: bool = False  # a weapon's part that has no frames for the clip
+    held: bool = False  # True for a weapon's part that has no frames for the clip.
 
 
 @dataclass(frozen=True)
@@ -74,19 +74,19 @@ class Clip:
     name: str
     first: int
     count: int
-    loop: int = 0  # how many of the last frames repeat
+    loop: int = 0  # This many of the last frames repeat.
     fps: float = 15
     reversed: bool = False
     move_speed: int = 0
     blend: int = 0
     priority: int = 0
-    animated_mask: int = 0  # weapon.cfg's
+    animated_mask: int = 0  # Only weapon.cfg has this mask and the next.
     hidden_mask: int = 0
     group: str = "both"  # both, torso, legs, head
     mdx: str | None = None
     file: str = ""
     line: int = 0
-    parts: tuple[PartFrames, ...] = ()  # only in an Assembly
+    parts: tuple[PartFrames, ...] = ()  # Only the clips of an Assembly have parts.
     hidden_parts: tuple[int, ...] = ()
     list: str | None = field(default=None, compare=False)  # This is a game path. The list may include `file`.
     row: int = field(default=-1, compare=False)
@@ -116,7 +116,7 @@ class Assembly(ClipList):
     skins: tuple[str, ...]
     head_skin: str
     head_skins: tuple[str, ...]
-    parts: tuple[Part, ...]  # parents first
+    parts: tuple[Part, ...]  # Parents come before their children.
     materials: tuple[Material, ...]
     missing_textures: tuple[str, ...]
 
@@ -194,7 +194,7 @@ class Game(Handle):
         return [call("wm_game_warning", self, index) for index in range(call("wm_game_warning_count", self))]
 
     def entries(self, words: str = "", every_file: bool = False) -> list[Entry]:
-        """The models whose paths hold all the words."""
+        """Lists the models whose paths hold all the words."""
         found = call_for_json("wm_game_list", self, words, _LIST_EVERY_FILE if every_file else 0)
         return [_record(Entry, entry) for entry in found]
 
@@ -211,7 +211,7 @@ class Game(Handle):
         return _record(Material, call_for_json("wm_game_material", self, shader, model_path))
 
     def assemble(self, path: str, skin: str = "", head_skin: str = "", alone: bool = False) -> Assembly:
-        """The whole character or weapon that `path` belongs to or, `alone`, that one model."""
+        """Describes the character or weapon that `path` belongs to. With `alone`, it describes only that model."""
         found = call_for_json("wm_game_assemble", self, path, skin, head_skin, _ASSEMBLE_ALONE if alone else 0)
         materials = [_record(Material, material) for material in found["materials"]]
         parts = (_part(part, materials) for part in found["parts"])
@@ -231,7 +231,7 @@ def _path_or_none(name: str, *arguments: Any) -> str | None:
 
 
 def game_path_of(file: AnyPath, game: Game | None = None) -> str | None:
-    """None for a file that lies in no game folder."""
+    """Gives the game path of a file on disk, or None if it lies in no game folder."""
     return _path_or_none("wm_game_path_of", game, os.fspath(file))
 
 
@@ -241,14 +241,14 @@ def folder_engine(folder: AnyPath) -> str:
 
 
 def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"") -> bytes:
-    """`original` with these surfaces and md3_ keys set; the same bytes if they all were already."""
+    """Sets these surfaces and md3_ keys in `original`. Whatever does not change keeps its bytes."""
     keys, values = list(entries), list(entries.values())
     number = call("wm_format_named", file_format)
     return call_for_bytes("wm_skin_write", original, len(original), number, len(keys), keys, values)
 
 
 def clip_list_text(clips: Iterable[Clip], kind: str, model_path: str) -> bytes:
-    """The list for these clips exported back to back, in playing order. Their `first` and `reversed` are not used."""
+    """Writes a new list for clips that are back to back. Their `first` and `reversed` are not used."""
     with Clips(create("wm_clips_create")) as made:
         for index, clip in enumerate(clips):
             call("wm_clips_append", made, clip.name, clip.count, clip.loop, clip.fps, clip.move_speed, clip.blend)

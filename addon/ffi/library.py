@@ -17,7 +17,7 @@ LIBRARY_PATH = Path(__file__).parent / _FILE_NAMES.get(sys.platform, "libwolfmod
 
 
 class ModelError(Exception):
-    """One sentence for the user."""
+    """Its message is one sentence for the user."""
 
 
 class _Error(ctypes.Structure):
@@ -85,7 +85,7 @@ def call(name: str, *arguments: Any) -> Any:
 
 
 def create(name: str, *arguments: Any) -> ctypes.c_void_p:
-    """For a call whose last argument receives a new handle."""
+    """Makes a call whose last argument receives a new handle."""
     pointer = ctypes.c_void_p()
     call(name, *arguments, ctypes.byref(pointer))
     return pointer
@@ -113,7 +113,7 @@ class Handle:
 
     def close(self) -> None:
         call(self.free_function, self)
-        del self._as_parameter_  # so that a later call is a Python error rather than a crash
+        del self._as_parameter_  # A later call is then a Python error, and not a crash.
 
     def __enter__(self) -> Self:
         return self

@@ -13,7 +13,7 @@ AnyPath = str | os.PathLike[str]
 
 
 def format_of_path(path: AnyPath) -> str:
-    """The format that the extension names, or ""."""
+    """Gives the format that the extension names, or ""."""
     return str(call("wm_format_name", call("wm_format_of_path", os.fspath(path))))
 
 
@@ -35,7 +35,7 @@ def require_frame_count(count: int) -> None:
 
 
 def engine_limits(engine: str) -> tuple[int, int]:
-    """The most vertices and triangles in one surface."""
+    """Gives the most vertices and triangles that the engine draws in one surface."""
     number = call("wm_engine_named", engine)
     return call("wm_engine_max_vertices", number), call("wm_engine_max_triangles", number)
 
@@ -132,7 +132,7 @@ class Model(Handle):
         return uvs
 
     def vertices(self, frames: range | None = None) -> tuple[Floats, Floats]:
-        """Positions and normals, each (frames, vertices, 3)."""
+        """Returns positions and normals, each of shape (frames, vertices, 3)."""
         frames = range(self.frame_count) if frames is None else frames
         positions, normals = np.empty((2, len(frames), call("wm_model_vertex_count", self), 3), np.float32)
         call("wm_model_vertices", self, frames.start, len(frames), positions, normals, positions.size)
@@ -145,7 +145,7 @@ class Model(Handle):
         return transforms
 
     def tags(self, frames: range | None = None) -> Floats:
-        """(frames, tags, 4, 3): the origin, then three axes."""
+        """Returns an array of shape (frames, tags, 4, 3). The 4 are the origin, then three axes."""
         return self._transforms("wm_model_tags", "wm_model_tag_count", frames)
 
     def bones(self, frames: range | None = None) -> Floats:

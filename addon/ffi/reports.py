@@ -36,7 +36,7 @@ def _findings(model: Model, engine: str, game: Game | None, game_path: str, flag
 
 
 def check(model: Model, path: AnyPath | None, engine: str, game: Game | None = None) -> list[Finding]:
-    """What would go wrong in `engine`, or for "" in the engines of the model's format.
+    """Lists what would go wrong in `engine`, or for "" in the engines of the model's format.
 
     `path` is the model's file, whose neighbours are checked too, or a game path in `game`, or None for the model alone.
     With a `game`, textures are looked for as well. Open it after the file was written, with `file=path`.

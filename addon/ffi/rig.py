@@ -16,16 +16,16 @@ _CONTROL, _TORSO_PARENT = 1, 2
 @dataclass(frozen=True)
 class Bone:
     name: str
-    parent: int  # -1 for a root
-    source: int  # the bone that it is in the imported file, or -1
+    parent: int  # A root has -1.
+    source: int  # This is its number in the imported file, or -1.
     torso_weight: float
     is_torso_parent: bool
-    is_control: bool  # it moves no vertex, as an MDS tag's bone does not
+    is_control: bool  # True if it moves no vertex, like the bone of an MDS tag.
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Parallel, by ascending vertex."""
+    """The three arrays are parallel, and sorted by vertex."""
 
     vertices: Indices
     bones: Indices
@@ -61,7 +61,7 @@ def bone_axes(source: Import, rests: Floats) -> Floats:
 
 
 def bone_curves(model: Model, parents: Sequence[int], rests: Floats, axes: Floats) -> Floats:
-    """(bones, 7, frames): a location, then a quaternion."""
+    """Returns an array of shape (bones, 7, frames). The 7 are a location, then a quaternion."""
     curves = np.empty((len(rests), 7, model.frame_count), np.float32)
     call("wm_model_bone_curves", model, len(rests), np.array(parents, np.int32), rests, axes, curves, curves.size)
     return curves

@@ -110,7 +110,7 @@ enum {
 };
 WM_API const char *wm_format_name(wm_format format);
 WM_API wm_format wm_format_named(const char *name);
-/* The format that the extension of `path` names, or WM_FORMAT_NONE. */
+/* Gives the format that the extension of `path` names, or WM_FORMAT_NONE. */
 WM_API wm_format wm_format_of_path(const char *path);
 
 typedef uint32_t wm_engine;
@@ -131,7 +131,7 @@ WM_API wm_engine wm_engine_named(const char *name);
 WM_API const char *wm_engine_label(wm_engine engine);
 WM_API const char *wm_engine_description(wm_engine engine);
 WM_API uint32_t wm_engine_reads(wm_engine engine, wm_format format);
-/* The most that the engine draws in one surface. */
+/* These give the most that the engine draws in one surface. */
 WM_API uint32_t wm_engine_max_vertices(wm_engine engine);
 WM_API uint32_t wm_engine_max_triangles(wm_engine engine);
 
@@ -149,7 +149,7 @@ WM_API wm_mdc_mode wm_mdc_mode_named(const char *name);
 
 typedef struct wm_buffer wm_buffer;
 
-/* The bytes, followed by a NUL that the size does not count. */
+/* The bytes are followed by a NUL that the size does not count. */
 WM_API const void *wm_buffer_data(const wm_buffer *buffer);
 WM_API size_t wm_buffer_size(const wm_buffer *buffer);
 WM_API void wm_buffer_free(wm_buffer *buffer);
@@ -185,7 +185,7 @@ WM_API uint32_t wm_model_vertex_count(const wm_model *model); /* of all surfaces
 WM_API uint32_t wm_model_tag_count(const wm_model *model);
 WM_API uint32_t wm_model_bone_count(const wm_model *model);
 
-/* What was odd about the file, or was lost in making this model: one sentence each. */
+/* Each warning is one sentence about what was odd in the file, or was lost in making this model. */
 WM_API uint32_t wm_model_warning_count(const wm_model *model);
 WM_API const char *wm_model_warning(const wm_model *model, uint32_t warning);
 
@@ -193,10 +193,10 @@ WM_API const char *wm_surface_name(const wm_model *model, uint32_t surface);
 WM_API const char *wm_surface_shader(const wm_model *model, uint32_t surface); /* the first, or "" */
 WM_API uint32_t wm_surface_vertex_count(const wm_model *model, uint32_t surface);
 WM_API uint32_t wm_surface_triangle_count(const wm_model *model, uint32_t surface);
-/* 3 indices a triangle, clockwise seen from outside. */
+/* Gives 3 indices for each triangle, clockwise seen from outside. */
 WM_API wm_status wm_surface_triangles(const wm_model *model, uint32_t surface, uint32_t *indices, size_t index_count,
                                       wm_error *err);
-/* 2 floats a vertex; (0, 0) is the image's top left. */
+/* Gives 2 floats for each vertex. (0, 0) is the image's top left. */
 WM_API wm_status wm_surface_uvs(const wm_model *model, uint32_t surface, float *uvs, size_t uv_count, wm_error *err);
 
 WM_API const char *wm_tag_name(const wm_model *model, uint32_t tag);
@@ -206,10 +206,11 @@ WM_API int32_t wm_bone_parent(const wm_model *model, uint32_t bone); /* -1 for a
 /* ---- Frames, as the game draws them ----
  * Each call fills `frame_count` frames from `first_frame` on, one after another, in model space. */
 
-/* 3 floats a vertex, surfaces joined in order. Either output may be NULL; `float_count` is the capacity of each. */
+/* Gives 3 floats for each vertex, with the surfaces joined in order. Either output may be NULL; `float_count` is the
+ * capacity of each. */
 WM_API wm_status wm_model_vertices(const wm_model *model, uint32_t first_frame, uint32_t frame_count, float *positions,
                                    float *normals, size_t float_count, wm_error *err);
-/* A transform for each tag, or each bone. */
+/* These give a transform for each tag, or for each bone. */
 WM_API wm_status wm_model_tags(const wm_model *model, uint32_t first_frame, uint32_t frame_count, float *transforms,
                                size_t float_count, wm_error *err);
 WM_API wm_status wm_model_bones(const wm_model *model, uint32_t first_frame, uint32_t frame_count, float *transforms,
@@ -222,9 +223,9 @@ WM_API wm_status wm_model_bones(const wm_model *model, uint32_t first_frame, uin
 WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
                                   const uint32_t *frames, uint32_t frame_count, wm_model **converted, wm_error *err);
 
-/* For a model made by converting or exporting: how far, along any axis, encoding moved a vertex. */
+/* For a model made by converting or exporting, this says how far encoding moved a vertex along any axis. */
 WM_API float wm_model_encoding_error(const wm_model *model);
-/* The bytes that the model would take as an MD3, to measure compression against. */
+/* Gives the bytes that the model would take as an MD3, to measure compression against. */
 WM_API uint64_t wm_model_size_as_md3(const wm_model *model);
 
 /* ---- Importing: a model as an editor holds it ----
@@ -233,7 +234,7 @@ WM_API uint64_t wm_model_size_as_md3(const wm_model *model);
 
 typedef struct wm_import wm_import;
 
-/* `weld` joins the vertices of a surface that never part. `model` must outlive the import. */
+/* `weld` joins the vertices of a surface that coincide in every frame. `model` must outlive the import. */
 WM_API wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err);
 WM_API void wm_import_free(wm_import *import);
 
@@ -241,17 +242,18 @@ WM_API void wm_import_free(wm_import *import);
  * end, because editors cannot hold it otherwise. */
 WM_API uint32_t wm_import_vertex_count(const wm_import *import, uint32_t surface);
 
-/* The surface in the rest pose. For each vertex: a mark, for the editor to keep and hand to wm_export_add_mesh, and 3
- * floats of position. For each corner: its vertex, 2 floats of UV and 3 of normal. The counts must be exact. */
+/* Gives the surface in the rest pose. Each vertex has a mark, for the editor to keep and hand to wm_export_add_mesh,
+ * and 3 floats of position. Each corner has its vertex, 2 floats of UV and 3 of normal. The counts must be exact. */
 WM_API wm_status wm_import_mesh(const wm_import *import, uint32_t surface, uint32_t vertex_count, int32_t *marks,
                                 float *positions, uint32_t corner_count, uint32_t *corner_vertices, float *corner_uvs,
                                 float *corner_normals, wm_error *err);
 
-/* 3 floats a vertex in each frame. */
+/* Gives 3 floats for each vertex in each frame. */
 WM_API wm_status wm_import_positions(const wm_import *import, uint32_t surface, uint32_t first_frame,
                                      uint32_t frame_count, float *positions, size_t float_count, wm_error *err);
 
-/* 7 curves a tag, each with a value a frame: location x, y, z and the nearest rotation as a quaternion w, x, y, z. */
+/* Gives 7 curves for each tag, with a value for each frame: location x, y, z and the nearest rotation as a quaternion
+ * w, x, y, z. */
 WM_API wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t float_count, wm_error *err);
 
 /* Takes a reshaping of one frame of an imported MD3 or MDC to every frame, turning with the surface. The edited mesh
@@ -267,12 +269,12 @@ WM_API wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_c
  * animations. "Rests" and "poses" are the transforms of the editor's bones in the space of their skeleton. */
 
 WM_API float wm_bone_torso_weight(const wm_model *model, uint32_t bone);
-/* The bone about which the game turns the torso. */
+/* Gives the bone about which the game turns the torso. */
 WM_API uint32_t wm_model_torso_parent(const wm_model *model);
-/* Whether the bone moves no vertex and is an MDS tag. An editor's bone then turns as the tag does. */
+/* Says whether the bone moves no vertex and is an MDS tag. An editor's bone then turns as the tag does. */
 WM_API uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone);
 
-/* For each bone, in the bind pose: a transform that points along the limb, and a length. The count must be exact, here
+/* Gives each bone's length, and a transform that points along its limb in the bind pose. The count must be exact, here
  * and below. */
 WM_API wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths,
                                  wm_error *err);
@@ -280,24 +282,24 @@ WM_API wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, f
 WM_API wm_status wm_import_bone_axes(const wm_import *import, uint32_t bone_count, const float *rests, float *axes,
                                      wm_error *err);
 
-/* 7 curves a bone, laid out as for wm_import_tag_curves, that play the model's frames on an editor's skeleton. Each is
- * relative to where the bone's parent would carry its rest. `parents` are the editor's, or -1. */
+/* Gives 7 curves for each bone, laid out as for wm_import_tag_curves, that play the model's frames on an editor's
+ * skeleton. Each is relative to where the bone's parent would carry its rest. `parents` are the editor's, or -1. */
 WM_API wm_status wm_model_bone_curves(const wm_model *model, uint32_t bone_count, const int32_t *parents,
                                       const float *rests, const float *axes, float *curves, size_t float_count,
                                       wm_error *err);
 
-/* A surface's weights, as three parallel arrays. They lie between 0 and 1, and a vertex names each bone once. */
+/* Gives a surface's weights as three parallel arrays. They lie between 0 and 1, and a vertex names each bone once. */
 WM_API uint32_t wm_import_weight_count(const wm_import *import, uint32_t surface);
 WM_API wm_status wm_import_weights(const wm_import *import, uint32_t surface, uint32_t weight_count, uint32_t *vertices,
                                    uint32_t *bones, float *weights, wm_error *err);
 
-/* For each tag: the bone that carries it, and its transform in that bone's `axes`. The bone is -1 for a tag that none
- * carries, which needs wm_import_tag_curves. */
+/* Gives the bone that carries each tag, and the tag's transform in that bone's `axes`. The bone is -1 for a tag that
+ * none carries, which needs wm_import_tag_curves. */
 WM_API wm_status wm_import_tag_bones(const wm_import *import, uint32_t tag_count, int32_t *bones, float *transforms,
                                      wm_error *err);
 
-/* A distance that ordinary skinning never puts a vertex further than from where the game does. It is the largest that
- * any frame has, unless under 0.005. No bind pose fits an MDM exactly. */
+/* Gives an upper bound on how far ordinary skinning puts a vertex from where the game does. It is the largest error
+ * that any frame has, unless under 0.005. No bind pose fits an MDM exactly. */
 WM_API wm_status wm_import_skinning_error(const wm_import *import, float *distance, wm_error *err);
 
 /* ---- Exporting: building a model from arrays ----
@@ -331,13 +333,13 @@ WM_API wm_status wm_export_add_tag(wm_export *exporting, const char *label, cons
 /* Begins the next frame. `number` names it in messages, and is the source's frame to compare it with. */
 WM_API wm_status wm_export_begin_frame(wm_export *exporting, int32_t number, wm_error *err);
 
-/* 3 floats a vertex and 3 a corner, in the mesh's own space. `transform` takes them to model space; NULL is none.
- * The counts must be those that the mesh was added with. */
+/* Takes 3 floats for each vertex and 3 for each corner, in the mesh's own space. `transform` takes them to model space;
+ * NULL is none. The counts must be those that the mesh was added with. */
 WM_API wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, const float *transform,
                                        uint32_t vertex_count, const float *positions, uint32_t corner_count,
                                        const float *corner_normals, wm_error *err);
 
-/* A transform for each tag. */
+/* Takes a transform for each tag. */
 WM_API wm_status wm_export_sample_tags(wm_export *exporting, const float *transforms, size_t float_count,
                                        wm_error *err);
 
@@ -389,7 +391,7 @@ WM_API wm_status wm_export_set_skeleton(wm_export *exporting, const wm_model *so
                                         const int32_t *source_bones, const uint32_t *flags, const float *torso_weights,
                                         const float *rests, const float *axes, wm_error *err);
 
-/* Three parallel arrays, by ascending vertex. The weights of a vertex are scaled to add up to 1; one that has none
+/* Takes three parallel arrays, sorted by vertex. The weights of a vertex are scaled to add up to 1; one that has none
  * moves with the skeleton as a whole. */
 WM_API wm_status wm_export_set_weights(wm_export *exporting, uint32_t mesh, uint32_t weight_count,
                                        const uint32_t *vertices, const uint32_t *bones, const float *weights,
@@ -404,7 +406,7 @@ WM_API wm_status wm_export_sample_pose(wm_export *exporting, int32_t number, con
                                        uint32_t bone_count, const float *poses, uint32_t tag_count, const float *tags,
                                        wm_error *err);
 
-/* For a mesh that more than its bones may be moving: measures how far it is from where they put it in the latest pose.
+/* Measures how far a mesh is from where its bones put it in the latest pose. Use it if anything else may move the mesh.
  * The arguments are as for wm_export_sample_mesh. */
 WM_API wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const float *transform,
                                         uint32_t vertex_count, const float *positions, wm_error *err);
@@ -434,21 +436,21 @@ WM_API wm_engine wm_game_engine(const wm_game *game);
  * RTCW's, which single player and multiplayer share. */
 WM_API wm_engine wm_folder_engine(const char *folder);
 
-/* The game path of `file`, to pass to the calls below; "" if none was given. */
+/* Gives the game path of `file`, to pass to the calls below, or "" if none was given. */
 WM_API const char *wm_game_opened_path(const wm_game *game);
-/* The folders and archives on disk, in the order searched. */
+/* The sources are the folders and archives on disk, in the order searched. */
 WM_API uint32_t wm_game_source_count(const wm_game *game);
 WM_API const char *wm_game_source(const wm_game *game, uint32_t source);
 WM_API uint32_t wm_game_warning_count(const wm_game *game);
 WM_API const char *wm_game_warning(const wm_game *game, uint32_t warning);
 
-/* The game path of a file on disk, which need not exist yet. With a NULL `game`, or outside its folders, the game
+/* Gives the game path of a file on disk, which need not exist yet. With a NULL `game`, or outside its folders, the game
  * folder is inferred. WM_ERR_NOT_FOUND if the file lies in none. */
 WM_API wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **path, wm_error *err);
 
 enum { WM_LIST_EVERY_FILE = 1 }; /* not only models */
 
-/* The models whose paths hold every one of the space-separated `words` (NULL for all), sorted, each once:
+/* Lists the models whose paths hold every one of the space-separated `words` (NULL for all), sorted, each once:
  *   [{"path": "models/...", "size": bytes, "source": the folder or archive that supplies it}] */
 WM_API wm_status wm_game_list(const wm_game *game, const char *words, uint32_t flags, wm_buffer **json, wm_error *err);
 
@@ -459,14 +461,14 @@ WM_API wm_status wm_game_read(const wm_game *game, const char *path, wm_buffer *
 WM_API wm_status wm_game_load_model(const wm_game *game, const char *path, const char *mdx, wm_model **model,
                                     wm_error *err);
 
-/* The game path of the MDX that poses an MDM: the one of the same name beside it, else the first of its .char's
+/* Gives the game path of the MDX that poses an MDM: the one of the same name beside it, else the first of its .char's
  * animation group, else another beside it, else the first of any group. WM_ERR_NOT_FOUND if there is none. */
 WM_API wm_status wm_game_find_mdx(const wm_game *game, const char *mdm_path, wm_buffer **mdx_path, wm_error *err);
 
 /* ---- Materials, skins and whole characters ----
  * The first of these calls reads the game's shader scripts and keeps them, so `game` is not const. */
 
-/* What a shader name looks like. `model_path` may be NULL; an image that is not where its name says is looked for
+/* Says what a shader name looks like. `model_path` may be NULL; an image that is not where its name says is looked for
  * beside that model.
  *   {"shader": the name,
  *    "script": the .shader file that defines it, or null,
@@ -483,8 +485,8 @@ WM_API wm_status wm_game_material(wm_game *game, const char *shader, const char 
 
 enum { WM_ASSEMBLE_ALONE = 1 }; /* only the model named, with its own skins and clips */
 
-/* Everything needed to show the character or weapon that `path` belongs to. `path` is a model, a .char, a .weap, a
- * .skin, a clip list, or a character's folder. `skin` is one of "skins", the game path of a .skin, or NULL or "" for
+/* Gives everything needed to show the character or weapon that `path` belongs to. `path` is a model, a .char, a .weap,
+ * a .skin, a clip list, or a character's folder. `skin` is one of "skins", the game path of a .skin, or NULL or "" for
  * the default; `head_skin` likewise, and by default follows `skin`. To switch skins, call again: the accessories and
  * the head's model may change too. Only a root model that cannot be loaded is an error.
  *   {"kind": "model" | "q3" | "rtcw" | "rtcw-split" | "et" | "weapon",    "name": "multi",
@@ -510,11 +512,11 @@ enum { WM_ASSEMBLE_ALONE = 1 }; /* only the model named, with its own skins and 
 WM_API wm_status wm_game_assemble(wm_game *game, const char *path, const char *skin, const char *head_skin,
                                   uint32_t flags, wm_buffer **json, wm_error *err);
 
-/* The text of a .skin that gives each of `keys` (a surface's name, an md3_ key or playerscale) its value. Surface
- * names are shortened as the game does for a model in `format`. Given an `original`, which may be NULL, only the values
- * that differ are replaced and new keys are appended, so an unedited skin comes out byte for byte. Quotation marks
- * stay, and a key with no value gets one in place. In a file with a mistake, new keys go first. A new value over 63
- * bytes is refused. */
+/* Writes the text of a .skin that gives each of `keys` (a surface's name, an md3_ key or playerscale) its value.
+ * Surface names are shortened as the game does for a model in `format`. Given an `original`, which may be NULL, only
+ * the values that differ are replaced and new keys are appended, so an unedited skin comes out byte for byte. Quotation
+ * marks stay, and a key with no value gets one in place. In a file with a mistake, new keys go first. A new value over
+ * 63 bytes is refused. */
 WM_API wm_status wm_skin_write(const void *original, size_t original_size, wm_format format, uint32_t count,
                                const char *const *keys, const char *const *values, wm_buffer **text, wm_error *err);
 
@@ -548,13 +550,13 @@ WM_API wm_clip_list wm_clips_kind(const wm_clips *clips);
 WM_API uint32_t wm_clips_count(const wm_clips *clips);
 WM_API uint32_t wm_clips_warning_count(const wm_clips *clips);
 WM_API const char *wm_clips_warning(const wm_clips *clips, uint32_t warning);
-/* The first clip of that name, in any case; "walk" also finds LEGS_WALK. The error lists the names there are. */
+/* Finds the first clip of that name, in any case; "walk" also finds LEGS_WALK. The error lists the names there are. */
 WM_API wm_status wm_clips_find(const wm_clips *clips, const char *name, uint32_t *clip, wm_error *err);
 WM_API const char *wm_clip_name(const wm_clips *clips, uint32_t clip);
-/* ET: the game path of the MDX whose frames these are; else "". */
+/* Gives the game path of the MDX that holds the clip's frames. Outside Enemy Territory it is "". */
 WM_API const char *wm_clip_mdx(const wm_clips *clips, uint32_t clip);
 WM_API uint32_t wm_clip_frame_count(const wm_clips *clips, uint32_t clip);
-/* The frame shown at `step`, counting from 0: reversed if the clip is, and looping or holding after its end. */
+/* Gives the frame shown at `step`, counting from 0: reversed if the clip is, and looping or holding after its end. */
 WM_API uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t step);
 
 /* These two are for an editor that holds its clips itself. The first finds a name as wm_clips_find does, or gives -1.
@@ -573,8 +575,8 @@ WM_API void wm_clip_playback(uint32_t frame_count, uint32_t loop, float fps, flo
  *               "list": game path or null, "row": its place in that list from 0, or -1}]} */
 WM_API wm_status wm_clips_describe(const wm_clips *clips, wm_buffer **json, wm_error *err);
 
-/* A list for clips that are exported back to back: create it, append each clip in the order of its frames, and write
- * it. Frames are taken to be in playing order, so a copy of a reversed clip is not reversed. */
+/* To make a new list for clips that are exported back to back, create it, append each clip in the order of its frames,
+ * and write it. Frames are taken to be in playing order, so a copy of a reversed clip is not reversed. */
 WM_API wm_status wm_clips_create(wm_clips **clips, wm_error *err);
 WM_API wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_count, uint32_t loop, float fps,
                                  int32_t move_speed, int32_t blend, wm_error *err);
@@ -683,7 +685,8 @@ WM_API wm_status wm_package_save(const wm_package *package, const char *destinat
 
 /* ---- Describing ---- */
 
-/* One JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the fields. */
+/* Gives one JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the
+ * fields. */
 WM_API wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err);
 
 /* Spells any bytes as the library's own strings do, safe to print. Stops at a whole character if `text` is short. */
@@ -698,12 +701,12 @@ enum { WM_SEVERITY_WARNING = 1, WM_SEVERITY_ERROR = 2 };
 
 WM_API uint32_t wm_findings_count(const wm_findings *findings);
 WM_API wm_severity wm_finding_severity(const wm_findings *findings, uint32_t finding);
-/* A name for programs, such as "surface-vertices", that later releases keep. */
+/* Gives a name for programs, such as "surface-vertices", that later releases keep. */
 WM_API const char *wm_finding_rule(const wm_findings *findings, uint32_t finding);
 WM_API const char *wm_finding_message(const wm_findings *findings, uint32_t finding);
 /* {"file": `path`, "errors": n, "warnings": n, "findings": [{"severity", "rule", "message"}]}. `path` may be NULL. */
 WM_API wm_status wm_findings_json(const wm_findings *findings, const char *path, wm_buffer **json, wm_error *err);
-/* One error under the rule "unreadable", so that a file that would not load can be reported like the rest. */
+/* Makes one error under the rule "unreadable", so that a file that would not load can be reported like the rest. */
 WM_API wm_status wm_findings_of_failure(const wm_error *failure, wm_findings **findings, wm_error *err);
 WM_API void wm_findings_free(wm_findings *findings);
 

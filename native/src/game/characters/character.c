@@ -184,7 +184,7 @@ static const char *model_of_skin(wm_character *character, const char *path, bool
     return model ? model : main_model_in(lookup, wm_path_folder(&lookup->arena, path));
 }
 
-/* A model, a .char, a .weap or an .anim; NULL if `path` leads to none. */
+/* Gives a model, a .char, a .weap or an .anim, or NULL if `path` leads to none. */
 static const char *starting_point(wm_character *character, const char *path, bool alone)
 {
     wm_lookup *lookup = &character->lookup;
@@ -206,7 +206,7 @@ static const char *starting_point(wm_character *character, const char *path, boo
 
 static uint32_t frames_in_mdx(wm_lookup *lookup, const wm_clip *clip)
 {
-    enum { FRAME_COUNT = 72 }; /* after the ident, the version and the name */
+    enum { FRAME_COUNT = 72 }; /* It follows the ident, the version and the name. */
     uint8_t header[FRAME_COUNT + sizeof(uint32_t)];
     uint32_t count = UINT32_MAX;
     wm_found found = wm_find(lookup, clip->mdx);

@@ -17,23 +17,23 @@ typedef struct wm_part {
     wm_motion motion;
     wm_motion listed_motion; /* A lone model has its own clips whole, so this says what it is to their list. */
     bool hidden;
-    uint32_t *materials; /* for each surface, an index into the character's */
+    uint32_t *materials; /* Each surface has an index into the character's materials. */
 } wm_part;
 
 typedef struct wm_skin_choice {
-    const char *wanted, *preferred; /* either may be NULL; only a wanted skin is missed */
-    const char *name;               /* of the one used; NULL for none */
+    const char *wanted, *preferred; /* Either may be NULL. Only a missing `wanted` gives a warning. */
+    const char *name;               /* This is the skin that is used, or NULL. */
     wm_skin_choices all;
 } wm_skin_choice;
 
 typedef struct wm_character {
-    wm_lookup lookup; /* has the warnings */
+    wm_lookup lookup; /* This collects the warnings. */
     const char *kind, *name;
-    const char *chosen; /* the model that the user named, which stands for its twin of the other extension */
+    const char *chosen; /* The user named this model, so it is loaded even if an .mdc or .md3 hides it. */
     wm_skin_choice skin, head_skin;
     float scale;
     uint32_t part_count;
-    wm_part parts[WM_MAX_PARTS]; /* parents first */
+    wm_part parts[WM_MAX_PARTS]; /* Parents come before their children. */
     wm_clip_table clips;
     wm_clip_table head_clips; /* An Enemy Territory head has a list of its own. `clips` has its rows too. */
     uint32_t material_count, missing_count;
@@ -41,7 +41,7 @@ typedef struct wm_character {
     const char **missing_textures;
 } wm_character;
 
-/* As wm_game_assemble. Free the character even if this fails. */
+/* The arguments are those of wm_game_assemble. Free the character even if this fails. */
 wm_status wm_character_assemble(wm_character *character, wm_game *game, const char *path, const char *skin,
                                 const char *head_skin, uint32_t flags, wm_error *err);
 void wm_character_free(wm_character *character);
@@ -51,7 +51,7 @@ void wm_character_free(wm_character *character);
 /* These load a model, with the game's choice between .mdc and .md3. */
 wm_status wm_character_add_root(wm_character *character, const char *role, const char *path, wm_motion motion,
                                 wm_error *err);
-/* NULL, with a warning, if the part cannot be had. `source` is the word that asked for it, or NULL. */
+/* Gives NULL, with a warning, if the part cannot be loaded. `source` is the word that asked for it, or NULL. */
 wm_part *wm_character_attach(wm_character *character, const wm_part *parent, const char *tag, const char *role,
                              const char *path, const wm_token *source);
 int32_t wm_part_tag(const wm_part *part, const char *tag);

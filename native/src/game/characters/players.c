@@ -24,7 +24,7 @@ typedef struct player {
     wm_arena *arena;
     const char *folder;
     bool is_et;
-    wm_part *parts[3]; /* by carrier. A skeletal body is both legs and torso */
+    wm_part *parts[3]; /* There is one for each carrier. A skeletal body is both legs and torso. */
 } player;
 
 /* ---- Accessories. They carry nothing themselves, so no tree is deeper than legs, torso, head and hat. ---- */
@@ -109,7 +109,7 @@ static const char *model_for(const player *body, const wm_skin *skin, const char
     return in_folder(body, part_named_by(skin) ? part_named_by(skin)->text : usual);
 }
 
-/* The head skin that puts on the head that the user opened: the one preferred, else the first. */
+/* Finds a head skin that uses the head that the user opened. The preferred one wins if it does. */
 static const char *skin_for_chosen_head(const player *body, const wm_skin_choices *skins, const char *preferred)
 {
     const char *chosen = body->character->chosen, *found = NULL;
@@ -143,7 +143,7 @@ static void attach_head(player *body)
         if (shared_head)
             path = shared_head;
         else if (!skin.path && wm_part_tag(body->parts[ON_TORSO], "tag_head") < 0)
-            return; /* a creature that has none */
+            return; /* Some creatures have no head. */
     }
     wm_part *head =
         wm_character_attach(character, body->parts[ON_TORSO], "tag_head", "head", path, part_named_by(&skin));
@@ -215,7 +215,7 @@ static wm_status add_folder_player(player *body, const char *mds, wm_error *err)
                                          : wm_ends_with(character->parts->path, ".mdc");
     character->kind = mds ? "rtcw" : is_wolf ? "rtcw-split" : "q3";
     if (!mds && character->clips.skeletal)
-        character->clips = (wm_clip_table){0}; /* they are the frames of a body.mds */
+        character->clips = (wm_clip_table){0}; /* That list counts the frames of a body.mds. */
     return WM_OK;
 }
 

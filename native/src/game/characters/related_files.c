@@ -49,7 +49,7 @@ wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
 
 /* ---- By the files that name it ---- */
 
-/* 0 if the file is not wanted; else the higher, the better. */
+/* A test gives 0 for a file that is not wanted, and a higher score for a better one. */
 typedef int (*file_test)(wm_lookup *aside, const wm_side_file *file, const char *path, const char *skin);
 
 static wm_side_file best_file(wm_lookup *lookup, const char *folder, const char *ending, file_test test,
@@ -187,7 +187,7 @@ wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path)
     return table;
 }
 
-/* An .anim or .aninc of the same name, else the first group that uses it. */
+/* Takes the clips from an .anim or .aninc of the MDX's name, or else from the first group that uses it. */
 static wm_clip_table clips_of_mdx(wm_lookup *lookup, const char *mdx)
 {
     wm_arena *arena = &lookup->arena;
@@ -247,7 +247,7 @@ wm_clip_table wm_clips_of_mesh(wm_lookup *lookup, const char *mdm_path, const wm
     return bodies.count > 0 ? clips_of_mdx(lookup, *mdx = bodies.files[0].path) : group;
 }
 
-/* The list that covers an MD3, MDC or MDS, and which of its clips are the model's. */
+/* Finds the list that covers an MD3, MDC or MDS, and says what the model is to it. */
 static wm_clip_table list_for(wm_lookup *lookup, const char *path, wm_motion *motion)
 {
     wm_arena *arena = &lookup->arena;
@@ -274,7 +274,7 @@ static wm_clip_table list_for(wm_lookup *lookup, const char *path, wm_motion *mo
             *motion = name.motion;
         else if (wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.mdc").count > 0 ||
                  wm_list(lookup, wm_path_folder(arena, path), WM_IN_FOLDER, "_hand.md3").count > 0)
-            *motion = WM_MOTION_STILL; /* the list is another model's */
+            *motion = WM_MOTION_STILL; /* The list is another model's. */
         return table;
     }
     table = wm_clips_of_player(lookup, path);

@@ -4,14 +4,14 @@
 
 #include "game/text/definitions.h"
 
-/* Its stem without the _1 of a level of detail. */
+/* Gives the file's stem without the _1 of a level of detail. */
 const char *wm_model_stem(wm_arena *arena, const char *path);
-/* True for the two extensions of one model too. `token` may be NULL. */
+/* True if the token names this model, as either .md3 or .mdc. `token` may be NULL. */
 bool wm_names_model(wm_arena *arena, const wm_token *token, const char *path);
 
 typedef struct wm_weapon_name {
-    const char *base; /* "models/weapons2/mp40/v_mp40" for each of v_mp40_hand, v_mp40_barrel2 and so on */
-    wm_motion motion; /* of the model that was named, in first person */
+    const char *base; /* For both v_mp40_hand and v_mp40_barrel2, this is the path up to v_mp40. */
+    wm_motion motion; /* This is what the named model is to the first-person weapon. */
 } wm_weapon_name;
 
 /* RTCW loads a weapon's seventh part under this name, where the others are _barrel, _barrel2 and so on. */
@@ -21,19 +21,19 @@ enum { WM_SEVENTH_PART = 6 };
 const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part);
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
 
-/* The .char that has this model as its body or head, with that skin if there is a choice. `skin` may be NULL. */
+/* Finds the .char that has this model as its body or head, with that skin if there is a choice. `skin` may be NULL. */
 wm_char_file wm_char_file_with(wm_lookup *lookup, const char *model_path, const char *skin);
-/* The first whose animation group is, or uses, `path`. */
+/* Finds the first .char whose animation group is, or uses, `path`. */
 wm_char_file wm_char_file_animated_by(wm_lookup *lookup, const char *path);
-/* For an MDM that no .char names: says so, with the first mistake of each .char that may have been meant to. */
+/* Warns that no .char names this MDM. It adds the first mistake of each .char that names no mesh at all. */
 void wm_warn_of_no_char_file(wm_lookup *lookup, const char *mdm_path);
 wm_weapon_file wm_weapon_file_with(wm_lookup *lookup, const char *model_path);
-/* The list that a definition names. `name` may be NULL. */
+/* Loads the list that a .char or .weap names. `name` may be NULL. */
 wm_clip_table wm_clips_named_by(wm_lookup *lookup, const wm_token *name, wm_clip_list kind);
 
-/* The wolfanim.cfg or animation.cfg in a character's folder. */
+/* Loads the wolfanim.cfg or animation.cfg in a character's folder. */
 wm_clip_table wm_clips_of_player(wm_lookup *lookup, const char *model_path);
-/* The clips of an MDM, and its MDX as wm_game_find_mdx gives it, or NULL. `char_file` need not have been found. */
+/* Gives an MDM's clips, and sets `mdx` as wm_game_find_mdx would, or to NULL. `char_file` may be empty. */
 wm_clip_table wm_clips_of_mesh(wm_lookup *lookup, const char *mdm_path, const wm_char_file *char_file,
                                const char **mdx);
 /* Gives the clips in the model's own frame numbers, and says what the model is to their list. */

@@ -26,7 +26,7 @@ static uint32_t material_number(wm_character *character, const char *shader, con
             return m;
 
     wm_material material = wm_material_of(lookup, shader, part->path);
-    if (material.missing && part->parent) /* a moved accessory may have left its texture with the body */
+    if (material.missing && part->parent) /* A moved accessory may have left its texture with the body. */
         material = wm_material_of(lookup, shader, character->parts->path);
     WM_APPEND(&lookup->arena, character->materials, character->material_count, material);
     return character->material_count - 1;
