@@ -2,7 +2,8 @@
 """wolfmodel: import and export the models of RTCW, Enemy Territory and Quake 3."""
 
 from .ffi import library
-from .stored import game, materials, properties, rig
+from .scene import migration
+from .stored import animation, game, last_export, materials, properties, rig
 from .ui import (
     carry_edit,
     character_panels,
@@ -23,7 +24,10 @@ _MODULES = (
     properties,
     rig,
     game,
+    animation,
     materials,
+    last_export,
+    migration,
     preferences,
     notes,
     carry_edit,

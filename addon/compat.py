@@ -1,11 +1,21 @@
 """Everything that differs between Blender 4.2 and 5.2."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 _HAS_SLOTS = bpy.app.version >= (4, 4)
-RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()  # an option for "//" paths
+# This option lets a path property hold a path that starts with "//".
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+# These handlers run after Append and Link. Blender 4.2 has none for that alone, so there they run after every change.
+AFTER_APPEND = getattr(bpy.app.handlers, "blend_import_post", bpy.app.handlers.depsgraph_update_post)
+
+
+class Take(NamedTuple):
+    """An action, and the handle of the slot that animates one owner. With 0, any slot that suits the owner is used."""
+
+    action: bpy.types.Action
+    slot: int = 0
 
 
 class NewAction:
@@ -13,9 +23,11 @@ class NewAction:
 
     def __init__(self, name: str, owner: bpy.types.ID) -> None:
         self.action = self._holder = bpy.data.actions.new(name)
+        self.take = Take(self.action)
         if _HAS_SLOTS:
             slot = self.action.slots.new(owner.id_type, owner.name)
             self._holder = self.action.layers.new(name).strips.new(type="KEYFRAME").channelbags.new(slot)
+            self.take = Take(self.action, slot.handle)
 
     def curve(self, data_path: str, index: int = 0, group: str = "") -> bpy.types.FCurve:
         curve = self._holder.fcurves.new(data_path, index=index)
@@ -24,48 +36,69 @@ class NewAction:
         return curve
 
 
-def assign_action(owner: bpy.types.ID, action: bpy.types.Action | None) -> None:
+def take_in(player: bpy.types.AnimData | bpy.types.NlaStrip | None) -> Take | None:
+    """Returns what an owner's animation data, or an NLA strip, plays."""
+    if player is None or player.action is None:
+        return None
+    return Take(player.action, player.action_slot_handle if _HAS_SLOTS else 0)
+
+
+def _slot_of(owner: bpy.types.ID, take: Take) -> Any:
+    if take.slot:
+        return next((slot for slot in take.action.slots if slot.handle == take.slot), None)
+    suitable = [slot for slot in take.action.slots if slot.target_id_type in {owner.id_type, "UNSPECIFIED"}]
+    named = (slot for slot in suitable if slot.name_display == owner.name)
+    return next(named, suitable[0] if suitable else None)
+
+
+def has_lost_slot(take: Take) -> bool:
+    return bool(_HAS_SLOTS and take.slot and all(slot.handle != take.slot for slot in take.action.slots))
+
+
+def is_same_take(one: Take | None, other: Take | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    has_two_slots = _HAS_SLOTS and one.slot and other.slot and one.slot != other.slot
+    return one.action == other.action and not has_two_slots
+
+
+def assign_take(owner: bpy.types.ID, take: Take | None) -> None:
+    """Makes the take the owner's active action."""
     animation = owner.animation_data_create()
-    animation.action = action
-    if _HAS_SLOTS and action and not animation.action_slot and animation.action_suitable_slots:
-        animation.action_slot = animation.action_suitable_slots[0]
+    animation.action = take.action if take else None
+    if _HAS_SLOTS and take:
+        animation.action_slot = _slot_of(owner, take)
 
 
 def curves_of(action: bpy.types.Action) -> list[bpy.types.FCurve]:
+    """Returns the curves of all the slots."""
     if not _HAS_SLOTS:
         return list(action.fcurves)
     strips = (strip for layer in action.layers for strip in layer.strips)
     return [curve for strip in strips for channelbag in strip.channelbags for curve in channelbag.fcurves]
 
 
-def curves_playing_on(owner: bpy.types.ID) -> list[bpy.types.FCurve]:
-    """One action may hold the curves of several owners."""
-    animation = owner.animation_data
-    if not (animation.action and _HAS_SLOTS):
-        return curves_of(animation.action) if animation.action else []
-    strips = (strip for layer in animation.action.layers for strip in layer.strips if animation.action_slot)
-    channelbags = filter(None, (strip.channelbag(animation.action_slot) for strip in strips))
+def curves_for(owner: bpy.types.ID, take: Take | None) -> list[bpy.types.FCurve]:
+    """Returns only the owner's curves, since one action may animate several owners."""
+    if take is None:
+        return []
+    if not _HAS_SLOTS:
+        return curves_of(take.action)
+    slot = _slot_of(owner, take)
+    strips = (strip for layer in take.action.layers for strip in layer.strips if slot)
+    channelbags = filter(None, (strip.channelbag(slot) for strip in strips))
     return [curve for channelbag in channelbags for curve in channelbag.fcurves]
 
 
-def new_strip(owner: bpy.types.ID, track: bpy.types.NlaTrack, action: bpy.types.Action) -> bpy.types.NlaStrip:
-    strip, animation = track.strips.new(action.name, int(action.frame_range[0]), action), owner.animation_data
-    if _HAS_SLOTS and action == animation.action:
-        strip.action_slot = animation.action_slot
-    elif _HAS_SLOTS and not strip.action_slot and strip.action_suitable_slots:
-        strip.action_slot = strip.action_suitable_slots[0]
+def new_strip(owner: bpy.types.ID, track: bpy.types.NlaTrack, take: Take) -> bpy.types.NlaStrip:
+    strip = track.strips.new(take.action.name, int(take.action.frame_range[0]), take.action)
+    if _HAS_SLOTS:
+        strip.action_slot = _slot_of(owner, take)
     return strip
 
 
-def assign_strip(owner: bpy.types.ID, strip: bpy.types.NlaStrip) -> None:
-    """Makes the strip's action the active one."""
-    assign_action(owner, strip.action)
-    if _HAS_SLOTS and strip.action_slot:
-        owner.animation_data.action_slot = strip.action_slot
-
-
 def node_tree(material: bpy.types.Material) -> Any:
-    """Made on first use, with a Principled and an Output node."""
+    """Returns the material's nodes. A new material gets a Principled node and an Output node."""
     if bpy.app.version < (5, 0):
         material.use_nodes = True
     return material.node_tree

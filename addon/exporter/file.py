@@ -1,32 +1,46 @@
 """Exporting one file, for whichever operator asks."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
 
 from ..ffi.model import Model
+from ..scene.game_folders import is_on_disk
 from ..scene.models import model_of
-from ..stored.export_settings import ExportSettings, copy_settings
-from ..stored.properties import DATA_VERSION
+from ..stored.export_settings import ExportSettings
+from ..stored.last_export import remember_export
+from ..stored.source import skeleton_bytes
 from .model import make_model
 from .review import Note, review, summarise
-from .scene_warnings import warn_of_clips_left_out, watch_for_unkeyed_moves
+from .scene_warnings import warn_of_clips_left_out, warn_of_merged_parts
 from .settings import job_of_settings
 
 
-def _save(model: Model, path: Path, write_mdx: bool) -> None:
-    if model.format == "mdm" and write_mdx:
-        model.save_with_skeleton(path, path.with_suffix(".mdx"))
-    else:
-        model.save(path)
+def _is_own_mdx(model: bpy.types.Collection | None, mdx: Path, data: bytes) -> bool:
+    """True if the model was imported with this MDX, or wrote it in its last export."""
+    if model is None:
+        return False
+    last = model.wolfmodel.last_export
+    last_path = Path(bpy.path.abspath(last.filepath))
+    was_written = last.write_mdx and mdx.parent == last_path.parent and mdx.stem == last_path.stem
+    return bool(was_written and last_path.suffix.lower() in {".mdm", ".mdx"}) or data == skeleton_bytes(
+        model.wolfmodel.source
+    )
 
 
-def _remember(collection: bpy.types.Collection | None, settings: ExportSettings, model: Model) -> None:
-    if collection and not collection.library:
-        stored = collection.wolfmodel
-        stored.version, stored.format = stored.version or DATA_VERSION, stored.format or model.format
-        copy_settings(settings, stored.last_export)
+def replaced_mdx_warnings(exported: Model, path: Path, model: bpy.types.Collection | None) -> list[str]:
+    """The file browser asks before it replaces an MDM, but knows nothing of the MDX beside it. Call this first."""
+    mdx = path.with_suffix(".mdx")
+    if exported.format != "mdm" or not is_on_disk(str(mdx)):
+        return []
+    try:
+        old = mdx.read_bytes()
+    except OSError:
+        old = b""
+    with exported.convert("mdx") as skeleton:
+        if old == skeleton.write() or _is_own_mdx(model, mdx, old):
+            return []
+    return [f"{mdx.name} held another animation, and was replaced by the skeleton of {path.name}"]
 
 
 def export_file(
@@ -35,10 +49,17 @@ def export_file(
     """Returns a summary of the file that was written, and the notes about it."""
     path = Path(bpy.path.abspath(settings.filepath))
     job = job_of_settings(context, settings, collection, path.suffix)
+    main_model = job.model or model_of(job.objects)
     warn_of_clips_left_out(job)
-    with ExitStack() as handles:
-        with watch_for_unkeyed_moves(context, job):
-            model = handles.enter_context(make_model(context, job))
-        _save(model, path, settings.write_mdx)
-        _remember(collection or model_of(job.objects), settings, model)
+    warn_of_merged_parts(job, main_model)
+    with make_model(context, job) as model:
+        if model.format == "mdm" and settings.write_mdx:
+            job.warnings += replaced_mdx_warnings(model, path, main_model)
+            model.save_with_skeleton(path, path.with_suffix(".mdx"))
+        else:
+            model.save(path)
+        if collection:
+            remember_export(collection, settings, model.format, [])
+        elif main_model:
+            remember_export(main_model, settings, model.format, job.objects)
         return summarise(model, path), review(model, path, job)

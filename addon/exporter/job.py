@@ -1,24 +1,28 @@
 """What an export is asked for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import bpy
 from mathutils import Matrix
 
+from ..scene.sampling import Run
+
 
 @dataclass
 class ExportJob:
-    """Formats, engines and modes go by the command's words."""
+    """Formats, engines and modes have the names that the command uses."""
 
     objects: Sequence[bpy.types.Object]
-    extension: str  # of the file to be written, with its dot
-    format: str = ""  # empty goes by the extension
+    extension: str  # The extension of the file to be written, with its dot.
+    format: str = ""  # If this is empty, the extension decides.
     engine: str = ""
     mdc_mode: str = ""
-    frames: Collection[int] | None = None  # None is the model's range, else the scene's; gone through once
+    runs: Sequence[Run] | None = None  # None means the model's frame range, or else the scene's.
     to_game: Matrix = field(default_factory=lambda: Matrix.Identity(4))
-    model: bpy.types.Collection | None = None  # None is the one that most of the objects are in
+    model: bpy.types.Collection | None = None  # None means the model that most of the objects are in.
+    own_timelines: bool = False  # True to sample the stored timelines, and not the actions that are active.
+    idle: Sequence[bpy.types.Collection] = ()  # Collections that need not be animated meanwhile.
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:

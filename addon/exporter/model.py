@@ -1,37 +1,46 @@
-"""From an export job to a model in the library's memory."""
+"""Turning an export job into a model in the library's memory."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import bpy
 
+from ..compat import curves_for
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
-from ..ffi.model import Model, format_of_path
+from ..ffi.model import Model, format_of_path, require_frame_count
 from ..progress import progress
+from ..scene.actions import active_take, owners_in
+from ..scene.curves import keys_of
 from ..scene.models import model_of, remembered_frames
-from ..scene.state import ready_to_sample
-from ..scene.tracks import clips_paused
+from ..scene.sampling import Player, Run, rigs_of, sampling
+from ..scene.state import set_for_now
 from ..stored.source import main_source, open_source
 from .job import ExportJob
 from .sampler import Sampler
-from .scene_warnings import warn_of_keys_outside, warn_of_objects
+from .scene_warnings import warn_of_keys_outside, warn_of_objects, warn_of_unkeyed_changes
 from .skeletal import make_skeletal_model
+from .space import Space
 
 _SKELETAL = {"mds", "mdm", "mdx"}
 
 
 @dataclass(frozen=True)
 class _Timeline:
-    frames: Collection[int]
+    runs: Sequence[Run]
     one_frame_if_still: bool = False
+
+    @property
+    def frame_count(self) -> int:
+        return sum(len(run.frames) for run in self.runs)
 
 
 def _choose_format(job: ExportJob, text: bpy.types.Text | None, source: Import | None) -> str:
     if job.format:
         return job.format
     if text and source and text.wolfmodel.extension == job.extension.lower():
-        return source.model.format  # mods ship MD3 data as .mdc on purpose
+        return source.model.format  # Mods ship MD3 data under the name .mdc on purpose.
     if named := format_of_path(f"model{job.extension}"):
         return named
     raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag")
@@ -40,16 +49,33 @@ def _choose_format(job: ExportJob, text: bpy.types.Text | None, source: Import |
 def _choose_frames(
     scene: bpy.types.Scene, job: ExportJob, collection: bpy.types.Collection | None, source: Import | None
 ) -> _Timeline:
-    frames = job.frames if job.frames is not None else remembered_frames(collection)
+    if job.runs is not None:
+        return _Timeline(job.runs)
+    frames = remembered_frames(collection)
     if frames is None and source and not (collection and collection.wolfmodel.source):
-        frames = range(source.model.frame_count)  # its objects were moved or appended without their collection
+        frames = range(source.model.frame_count)  # The objects were moved or appended without their collection.
     if frames is None:
-        return _Timeline(range(scene.frame_start, scene.frame_end + 1), one_frame_if_still=True)
-    if not frames:
-        raise ModelError("the frame range is empty; its last frame must not come before its first")
-    if job.frames is None and isinstance(frames, range):
+        return _Timeline([Run(range(scene.frame_start, scene.frame_end + 1))], one_frame_if_still=True)
+    if frames:
         warn_of_keys_outside(job, frames)
-    return _Timeline(frames)
+    return _Timeline([Run(frames)])
+
+
+def _has_changing_keys(owner: bpy.types.ID) -> bool:
+    values = (keys_of(curve)[:, 1] for curve in curves_for(owner, active_take(owner)))
+    return any(len(each) and each.min() != each.max() for each in values)
+
+
+def _require_frames(job: ExportJob, timeline: _Timeline) -> None:
+    """Refuses too many frames before any is sampled, unless the model may turn out to be still and need only one."""
+    if not timeline.frame_count:
+        raise ModelError("the frame range is empty; its last frame must not come before its first")
+    try:
+        require_frame_count(timeline.frame_count)
+    except ModelError:
+        owners = owners_in([*job.objects, *rigs_of(job.objects)])
+        if not timeline.one_frame_if_still or any(map(_has_changing_keys, owners)):
+            raise
 
 
 def _require_objects(sampler: Sampler) -> None:
@@ -62,15 +88,37 @@ def _require_objects(sampler: Sampler) -> None:
         raise ModelError(f"there is no {wanted} to export; check which objects are included")
 
 
-def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) -> Model:
-    context, job = sampler.context, sampler.job
+def _show_animation(job: ExportJob, undo: ExitStack) -> None:
+    """A pinned shape key and Rest Position are aids to editing, and would make every frame the same."""
+    for item in dict.fromkeys([*job.objects, *rigs_of(job.objects)]):
+        owners = owners_in([item])
+        if item.type == "ARMATURE" and item.data.pose_position == "REST" and owners:
+            set_for_now(undo, item.data, "pose_position", "POSE")
+            job.warn(
+                f"{item.name} is in Rest Position, but its animation was written; for the rest pose, export one frame"
+            )
+        elif item.show_only_shape_key and any(owner != item for owner in owners):
+            set_for_now(undo, item, "show_only_shape_key", False)
+            job.warn(
+                f"{item.name} has a pinned shape key, but its animation was written; for that key, export one frame"
+            )
+
+
+def _with_progress(frames: Iterable[int], show: Callable[[int], None]) -> Iterator[int]:
+    for done, frame in enumerate(frames):
+        show(done)
+        yield frame
+
+
+def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterable[int], timeline: _Timeline) -> Model:
+    job = sampler.job
     sampler.with_meshes = file_format != "tag"
-    # A skeleton's stored normals are of no use in vertex frames.
+    # The stored normals of a skeletal model are of no use in vertex frames.
     sampler.compares_normals = sampler.source is not None and not sampler.source.model.bone_names
-    with progress(context, len(timeline.frames)) as show:
-        for done, frame in enumerate(timeline.frames):
-            show(done)
-            context.scene.frame_set(frame)
+    with ExitStack() as undo:
+        if timeline.frame_count > 1 or job.own_timelines:
+            _show_animation(job, undo)
+        for done, frame in enumerate(frames):
             if done == 0:
                 sampler.add_objects()
                 _require_objects(sampler)
@@ -78,24 +126,29 @@ def _make_vertex_model(sampler: Sampler, file_format: str, timeline: _Timeline) 
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
 
-def _make_model(context: bpy.types.Context, job: ExportJob) -> Model:
+def _sample(sampler: Sampler, player: Player, file_format: str, timeline: _Timeline) -> Model:
+    _require_frames(sampler.job, timeline)
+    with progress(sampler.context, timeline.frame_count) as show:
+        frames = _with_progress(player.step(timeline.runs), show)
+        if file_format in _SKELETAL:
+            return make_skeletal_model(sampler, file_format, frames, timeline.one_frame_if_still)
+        return _make_vertex_model(sampler, file_format, frames, timeline)
+
+
+def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
+    """Samples the job's objects. This leaves the scene as it was, and adds to the job's warnings."""
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
     warn_of_objects(job)
     with open_source(text) as source:
         file_format = _choose_format(job, text, source)
-        timeline = _choose_frames(context.scene, job, collection, source)
-        with ready_to_sample(context, job.objects), Sampler(context, job, text, source) as sampler:
-            if file_format in _SKELETAL:
-                model = make_skeletal_model(sampler, file_format, timeline.frames, timeline.one_frame_if_still)
-            else:
-                model = _make_vertex_model(sampler, file_format, timeline)
+        space = Space(context, job, collection)
+        with (
+            sampling(context, job.objects, job.own_timelines, job.idle) as player,
+            Sampler(context, job, space, text, source) as sampler,
+        ):
+            model = _sample(sampler, player, file_format, _choose_frames(context.scene, job, collection, source))
+    warn_of_unkeyed_changes(job, player.unkeyed)
     for warning in model.warnings:
         job.warn(warning)
     return model
-
-
-def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
-    """Leaves the scene as it was, and adds to the job's warnings."""
-    with clips_paused(job.objects):
-        return _make_model(context, job)

@@ -48,18 +48,3 @@ class ExportedObjects:
                 original = instance.object.original
                 if instance.object.type == "MESH" or (instance.object.type == "EMPTY" and is_tag(original)):
                     yield EvaluatedObject(instance.parent.original, original, instance.object, instance.matrix_world)
-
-
-def find_origin(objects: Sequence[bpy.types.Object]) -> bpy.types.Object | None:
-    """The tag of another model that these objects hang from, if there is just one."""
-    inside = set(objects)
-    collections = {collection for item in objects for collection in item.users_collection}
-    origins = set()
-    for item in objects:
-        parent = item.parent
-        if parent and parent not in inside:
-            of_another_model = is_tag(parent) and collections.isdisjoint(parent.users_collection)
-            if of_another_model or parent.wolfmodel.is_origin:
-                origins.add(parent)
-    # With a body and its head both chosen, the head's tag is no origin; the body's, if it has one, is.
-    return origins.pop() if len(origins) == 1 else None

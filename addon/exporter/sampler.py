@@ -6,7 +6,6 @@ from typing import Self
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ..ffi.arguments import Floats
 from ..ffi.editing import Export, Import, Topology
@@ -16,7 +15,8 @@ from ..stored.names import name_in_file
 from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
-from .objects import EvaluatedObject, ExportedObjects, find_origin
+from .objects import EvaluatedObject, ExportedObjects
+from .space import Space
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,24 @@ class Sampler:
     """Call `add_objects` once, then `sample` for each frame. Both read the scene as it stands."""
 
     def __init__(
-        self, context: bpy.types.Context, job: ExportJob, text: bpy.types.Text | None, source: Import | None
+        self,
+        context: bpy.types.Context,
+        job: ExportJob,
+        space: Space,
+        text: bpy.types.Text | None,
+        source: Import | None,
     ) -> None:
-        self.context, self.job, self.text, self.source = context, job, text, source
+        self.context = context
+        self.job = job
+        self.space = space
+        self.text = text
+        self.source = source
         self.export = Export(source)
         self.meshes: list[SampledMesh] = []  # both in the library's order
         self.tags: list[bpy.types.Object] = []
         self.with_meshes = True
         self.compares_normals = True
         self._objects = ExportedObjects(job.objects)
-        self._origin = find_origin(job.objects)
         self._references: dict[int, bpy.types.Mesh] = {}
         self._owners: list[bpy.types.Object] = []
         self._is_first = True
@@ -51,12 +59,6 @@ class Sampler:
         self.export.close()
         for mesh in self._references.values():
             bpy.data.meshes.remove(mesh)
-
-    def to_model(self, depsgraph: bpy.types.Depsgraph) -> Matrix:
-        """From the world to the file's space, in the current frame."""
-        if self._origin is None:
-            return self.job.to_game
-        return self.job.to_game @ self._origin.evaluated_get(depsgraph).matrix_world.inverted_safe()
 
     def _is_from_source(self, shown: EvaluatedObject) -> bool:
         return self.text is not None and shown.original.wolfmodel.source == self.text
@@ -122,11 +124,10 @@ class Sampler:
 
     def sample(self, frame: int) -> None:
         depsgraph = self.context.evaluated_depsgraph_get()
-        to_model = self.to_model(depsgraph)
         self.export.begin_frame(frame)
         mesh_count, tags = 0, []
         for shown in self.objects(depsgraph, frame):
-            transform = as_transform(to_model @ shown.matrix)
+            transform = as_transform(self.space.to_model(depsgraph, shown.owner) @ shown.matrix)
             if not shown.is_mesh:
                 tags.append(transform)
             elif self.with_meshes:

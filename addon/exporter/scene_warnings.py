@@ -1,12 +1,21 @@
-"""Warnings of scenes that will not export as their maker probably expects."""
+"""Warnings about scenes that will not export as the user probably expects."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import bpy
-import numpy as np
 
-from ..scene.tracks import edited_splits, owners_in, playing_action
+from ..compat import is_same_take
+from ..scene.actions import (
+    active_take,
+    clip_tracks,
+    edited_splits,
+    name_of,
+    owners_in,
+    shown_action,
+    timeline_of,
+    users_take,
+)
+from ..scene.characters import character_of, current_parts, objects_of
 from ..stored.names import is_tag
 from ..stored.rig import rolled_since
 from .job import ExportJob
@@ -15,10 +24,10 @@ from .objects import NOT_POLYGONS
 
 def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
     for item in job.objects:
-        for owner in (item, item.parent, getattr(item.data, "shape_keys", None)):
-            action = owner.animation_data.action if owner and owner.animation_data else None
-            is_foreign = owner == item.parent and owner and is_tag(owner)
-            if action and not is_foreign and action.curve_frame_range[1] > frames[-1]:
+        parent = item.parent if item.parent and not is_tag(item.parent) else None
+        for owner in filter(None, (item, parent, getattr(item.data, "shape_keys", None))):
+            take = active_take(owner)
+            if take and take.action.curve_frame_range[1] > frames[-1]:
                 name = owner.name if isinstance(owner, bpy.types.Object) else item.name
                 job.warn(
                     f"{name} has keys after frame {frames[-1]}, where the model's range ends; to export them, "
@@ -28,28 +37,56 @@ def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
 
 
 def warn_of_rolls(job: ExportJob, armature: bpy.types.Object) -> None:
-    """Keys are relative to a bone's own axes, and Blender does not mend them when those turn."""
-    action = armature.animation_data.action if armature.animation_data else None
-    if action is None or not (action == armature.wolfmodel_own_action or action.wolfmodel.source):
+    """Keys are relative to a bone's own axes, and Blender does not correct them when those axes turn."""
+    take = active_take(armature)
+    if take is None or not (take.action == armature.wolfmodel_own_action or take.action.wolfmodel.source):
         return
-    if bones := rolled_since(action, armature.data):
+    if bones := rolled_since(take.action, armature.data):
         named = f'bone "{bones[0].name}"' + (f", like {len(bones) - 1} more," if bones[1:] else "")
         job.warn(
-            f'{named} was rolled after the action "{action.name}" was imported, which twists its motion and turns its '
-            "tags; undo the roll, or import the animation again as an MDX"
+            f'{named} was rolled after the action "{take.action.name}" was imported, which twists its motion and turns '
+            "its tags; undo the roll, or import the animation again as an MDX"
         )
 
 
+def edited_split_warning(action: bpy.types.Action) -> str:
+    return f'the edits to the split action "{action.name}" were not written; Export Clips writes those'
+
+
+def _playing_clip(owner: bpy.types.ID) -> bpy.types.Action | None:
+    """Returns the action that the viewport shows in place of the user's, because a clip plays or its track is solo."""
+    take = users_take(owner)
+    if owner.animation_data and take and is_same_take(take, timeline_of(owner)):
+        for track in clip_tracks(owner):
+            if track.is_solo:
+                return track.strips[0].action
+    return shown_action(owner)
+
+
 def warn_of_clips_left_out(job: ExportJob) -> None:
-    """For an export of the model's own timeline. Call it while the clips still play."""
+    """This is for an export of the whole timeline. Call it before sampling, while the clips still play."""
     for owner in owners_in(job.objects):
-        edited, playing = edited_splits(owner), playing_action(owner)
+        written = users_take(owner)
+        edited = [action for action in edited_splits(owner) if not (written and written.action == action)]
         for action in edited:
-            job.warn(f'the edits to the split action "{action.name}" were not written; Export Clips writes those')
+            job.warn(edited_split_warning(action))
+        playing = _playing_clip(owner)
         if playing and playing not in edited:
             job.warn(
                 f'the action "{playing.name}" is playing, but the whole timeline was written; Export Clips writes clips'
             )
+
+
+def warn_of_merged_parts(job: ExportJob, model: bpy.types.Collection | None) -> None:
+    objects = set(job.objects)
+    character = character_of(model) if model else None
+    parts = current_parts(character).values() if character else ()
+    names = [part.name for part in parts if not objects.isdisjoint(objects_of(part))]
+    if len(names) > 1:
+        job.warn(
+            f"the parts {', '.join(names)} were merged into one model, and the game needs a file for each; make one "
+            "part's collection active, or use Export Character"
+        )
 
 
 def warn_of_objects(job: ExportJob) -> None:
@@ -60,21 +97,9 @@ def warn_of_objects(job: ExportJob) -> None:
             job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
 
 
-@contextmanager
-def watch_for_unkeyed_moves(context: bpy.types.Context, job: ExportJob) -> Iterator[None]:
-    """Moving a keyed object lasts only until the frame changes, as it does in an export."""
-    context.view_layer.update()
-    keyed = [item for item in job.objects if item.animation_data and item.animation_data.action]
-    places = [np.array(item.matrix_basis) for item in keyed]
-    yield
-    context.view_layer.update()
-    moved = [
-        item.name
-        for item, then in zip(keyed, places, strict=True)
-        if not np.allclose(item.matrix_basis, then, atol=1e-3)
-    ]
-    if moved:
+def warn_of_unkeyed_changes(job: ExportJob, owners: Sequence[bpy.types.ID]) -> None:
+    if owners:
         job.warn(
-            f"the keys of {', '.join(moved)} undid a move that was not keyed; to move or scale a whole animated model, "
-            "parent it to an empty and move that"
+            f"a move or pose of {', '.join(map(name_of, owners))} was not keyed, so the keys were written in its "
+            "place; key it or, to move or scale a whole animated model, parent it to an empty and move that"
         )

@@ -1,49 +1,57 @@
-"""From the export options to a job."""
+"""Turning the export options into a job."""
+
+from collections.abc import Sequence
 
 import bpy
 from mathutils import Matrix, Vector
 
 from ..ffi.library import ModelError
+from ..scene.characters import objects_of
 from ..scene.models import is_model
+from ..scene.sampling import Run
 from ..stored.export_settings import ExportSettings, command_word
 from .job import ExportJob
 
 
 def _direction(axis: str) -> Vector:
-    return Vector([(-1 if axis[0] == "-" else 1) * (axis[-1] == name) for name in "XYZ"])
+    sign = -1 if axis.startswith("-") else 1
+    return Vector([sign * axis.endswith(name) for name in "XYZ"])
 
 
 def _to_game(settings: ExportSettings) -> Matrix:
-    forward, up = _direction(settings.axis_forward), _direction(settings.axis_up)
+    forward = _direction(settings.axis_forward)
+    up = _direction(settings.axis_up)
     if forward.dot(up):
         raise ModelError("Forward and Up lie on one axis; choose two different ones")
     return (Matrix((forward, up.cross(forward), up)) * settings.scale).to_4x4()
 
 
-def _frames(settings: ExportSettings, scene: bpy.types.Scene) -> range | None:
+def _runs(settings: ExportSettings, scene: bpy.types.Scene) -> list[Run] | None:
     if settings.frames == "AUTO":
         return None
     named = settings if settings.frames == "CUSTOM" else scene
-    return range(named.frame_start, named.frame_end + 1)
+    return [Run(range(named.frame_start, named.frame_end + 1))]
+
+
+def _objects_in_scope(context: bpy.types.Context, settings: ExportSettings) -> Sequence[bpy.types.Object]:
+    if remembered := getattr(settings, "objects", ()):  # Only the record of an earlier export has these.
+        return [each.item for each in remembered if each.item and each.item.users_collection]
+    if settings.scope == "SELECTED":
+        return list(context.view_layer.objects.selected)
+    return [item for item in context.view_layer.objects if item.visible_get()]
 
 
 def job_of_settings(
     context: bpy.types.Context, settings: ExportSettings, collection: bpy.types.Collection | None, extension: str
 ) -> ExportJob:
-    """Without a collection, the objects are the selected or the visible ones."""
-    if collection:
-        objects = list(collection.all_objects)
-    elif settings.scope == "SELECTED":
-        objects = list(context.view_layer.objects.selected)
-    else:
-        objects = [item for item in context.view_layer.objects if item.visible_get()]
+    """Without a collection, the settings say which objects are exported."""
     return ExportJob(
-        objects,
+        objects_of(collection) if collection else _objects_in_scope(context, settings),
         extension,
         format=command_word(settings.format),
         engine=command_word(settings.engine),
         mdc_mode=command_word(settings.mdc_mode),
-        frames=_frames(settings, context.scene),
+        runs=_runs(settings, context.scene),
         to_game=_to_game(settings),
         model=collection if collection and is_model(collection) else None,
     )

@@ -1,6 +1,6 @@
 """An armature and its meshes as MDS, MDM or MDX."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from itertools import compress
 
@@ -12,7 +12,7 @@ from ..ffi import rig
 from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.model import Model
-from ..progress import progress
+from ..scene.actions import active_take
 from ..scene.state import reveal, set_for_now
 from ..stored.names import name_in_file
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
@@ -93,6 +93,10 @@ class _RigSampler:
         self._placed: bpy.types.Collection | None = None  # the armature and the tags, if nothing else need be read
         self._waiting: list[tuple[int, Matrix, Floats, Floats]] = []  # frames of those, for `flush`
 
+    def _armature_matrix(self, depsgraph: bpy.types.Depsgraph) -> Matrix:
+        to_model = self._sampler.space.to_model(depsgraph, self._armature)
+        return to_model @ self._armature.evaluated_get(depsgraph).matrix_world
+
     def _add_weights(self, shown: EvaluatedObject) -> None:
         weights = read_weights(shown, self._armature, self._numbers)
         rig.set_weights(self._export, len(self._is_measured), weights)
@@ -103,7 +107,7 @@ class _RigSampler:
         sampler.add_objects()
         sampler.sample(frame)
         depsgraph = sampler.context.evaluated_depsgraph_get()
-        transform = as_transform(sampler.to_model(depsgraph) @ armature.evaluated_get(depsgraph).matrix_world)
+        transform = as_transform(self._armature_matrix(depsgraph))
         described = _describe_bones(armature, self._numbers)
         rig.set_skeleton(self._export, source, transform, described, rests_of(bones), axes_of(bones))
         for shown in sampler.objects(depsgraph, frame):
@@ -125,10 +129,11 @@ class _RigSampler:
     def prepare(self, undo: ExitStack) -> None:
         """Makes each frame cheap to sample."""
         self._stop_skinning(undo)
-        if not (self._has_instances or any(self._is_measured)):
+        placed = [self._armature, *self._sampler.tags]
+        if self._sampler.space.is_shared_by(placed) and not (self._has_instances or any(self._is_measured)):
             self._placed = bpy.data.collections.new("wolfmodel export")  # a collection's matrices are read in one call
             undo.callback(bpy.data.collections.remove, self._placed)
-            for item in (self._armature, *self._sampler.tags):
+            for item in placed:
                 self._placed.objects.link(item)
 
     def _hand_over(self, frame: int, placed: Floats, bone_matrices: Floats) -> None:
@@ -136,9 +141,11 @@ class _RigSampler:
         rig.sample_pose(self._export, frame, placed[0], unpack_matrices(bone_matrices)[self._pose_order], placed[1:])
 
     def _sample_each_object(self, depsgraph: bpy.types.Depsgraph, frame: int, bone_matrices: Floats) -> None:
-        to_model = self._sampler.to_model(depsgraph)
-        matrices, measured, mesh_count = [to_model @ self._armature.evaluated_get(depsgraph).matrix_world], [], 0
+        matrices = [self._armature_matrix(depsgraph)]
+        measured = []
+        mesh_count = 0
         for shown in self._sampler.objects(depsgraph, frame):
+            to_model = self._sampler.space.to_model(depsgraph, shown.owner)
             if not shown.is_mesh:
                 matrices.append(to_model @ shown.matrix)
                 continue
@@ -156,7 +163,8 @@ class _RigSampler:
         bone_matrices = _read_matrices(self._armature.evaluated_get(depsgraph).pose.bones, "matrix")
         if self._placed:
             matrices = _read_matrices(self._placed.objects, "matrix_world")
-            self._waiting.append((frame, self._sampler.to_model(depsgraph), matrices, bone_matrices))
+            to_model = self._sampler.space.to_model(depsgraph, self._armature)
+            self._waiting.append((frame, to_model, matrices, bone_matrices))
         else:
             self._sample_each_object(depsgraph, frame, bone_matrices)
 
@@ -169,28 +177,26 @@ class _RigSampler:
 
 def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
     """The file that the armature's motion was imported from."""
-    action = armature.animation_data.action if armature.animation_data else None
-    text = (action and action.wolfmodel.source) or armature.wolfmodel.source
+    take = active_take(armature)
+    text = (take and take.action.wolfmodel.source) or armature.wolfmodel.source
     source = sampler.source if text == sampler.text else handles.enter_context(open_source(text))
     return source.model if source else None
 
 
-def make_skeletal_model(sampler: Sampler, file_format: str, frames: Collection[int], one_frame_if_still: bool) -> Model:
-    context, job = sampler.context, sampler.job
+def make_skeletal_model(sampler: Sampler, file_format: str, frames: Iterable[int], one_frame_if_still: bool) -> Model:
+    """Going through `frames` must set each frame in the scene."""
+    job = sampler.job
     armature = _find_armature(job.objects, file_format)
     # The stored normals of vertex frames are of no use on a skeleton.
     sampler.compares_normals = sampler.source is not None and bool(sampler.source.model.bone_names)
-    with ExitStack() as undo, progress(context, len(frames)) as show:
-        if not armature.visible_get():
-            reveal(context, [armature], undo)
-        warn_of_rolls(job, armature)
-        source = _open_motion_source(sampler, armature, undo)
+    with ExitStack() as undo:
+        reveal(sampler.context, [armature], undo)
         set_for_now(undo, armature.data, "pose_position", "POSE")
         rig_sampler = _RigSampler(sampler, armature)
         for done, frame in enumerate(frames):
-            show(done)
-            context.scene.frame_set(frame)
             if done == 0:
+                warn_of_rolls(job, armature)
+                source = _open_motion_source(sampler, armature, undo)
                 with ExitStack() as at_rest:
                     set_for_now(at_rest, armature.data, "pose_position", "REST")
                     rig_sampler.sample_rest(frame, source)

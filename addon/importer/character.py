@@ -12,9 +12,10 @@ from ..ffi.game import Assembly, Game, Part
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.attaching import hang
-from ..scene.characters import all_parts, current_parts, hide_as_in_game, origin_of
+from ..scene.characters import add_part, all_parts, current_parts, objects_of, require_local, set_tag
 from ..scene.game_folders import game_folders, is_on_disk, open_game
-from ..scene.playing import replay
+from ..scene.playing import hide_as_in_game, replay
+from ..stored.properties import DATA_VERSION
 from .clips import keep_clips
 from .job import ImportedModel, ImportOptions
 from .model import build_model
@@ -39,7 +40,10 @@ def _remember_skins(character: bpy.types.Collection, assembly: Assembly) -> None
 
 def _remember_character(character: bpy.types.Collection, game: Game, file: str, options: ImportOptions) -> None:
     stored = character.wolfmodel_figure
-    stored.game_dir, stored.file, stored.path = options.game_dir, file, game.opened_path
+    stored.version = DATA_VERSION
+    stored.game_dir = options.game_dir
+    stored.file = file
+    stored.path = game.opened_path
 
 
 def _remember_part(model: bpy.types.Collection, part: Part, place: str) -> None:
@@ -56,6 +60,14 @@ def _places(parts: Sequence[Part]) -> list[str]:
         places.append(f"{name} {seen[name]}")
         seen[name] += 1
     return places
+
+
+def _move_to_tag(model: bpy.types.Collection, tag: bpy.types.Object | None) -> None:
+    """An object that the user has taken off the part's old tag stays where it is."""
+    old = model.wolfmodel_part.tag
+    objects = objects_of(model)
+    hang([item for item in objects if item.parent == old] if old else objects, tag)
+    set_tag(model, tag)
 
 
 @dataclass
@@ -75,6 +87,7 @@ class _CharacterBuilder:
             skeleton = handles.enter_context(self.game.load_model(part.mdx)) if part.mdx else None
             made = build_model(self.context, part.path, model, self.options, skeleton, self.character)
         _remember_part(made.collection, part, place)
+        add_part(self.character, made.collection)
         occasional = (item for item, surface in zip(made.surfaces, part.surfaces, strict=True) if surface.hidden)
         hide_as_in_game(self.context, made.surfaces if part.hidden else occasional, True)
         self.warnings += (f"{part.path}: {warning}" for warning in made.warnings)
@@ -95,26 +108,43 @@ class _CharacterBuilder:
 
     def _carrier(self, part: Part, parent: bpy.types.Collection | None) -> bpy.types.Object | None:
         """The part's tag; None if the game would put the part at its parent's origin."""
-        tags = parent.objects if parent and part.tag_index >= 0 else ()
+        tags = objects_of(parent) if parent and part.tag_index >= 0 else ()
         return next((item for item in tags if item.wolfmodel.tag == part.tag_index), None)
+
+    def _put_on_tags(
+        self, assembly: Assembly, models: Sequence[bpy.types.Collection | None], before: set[bpy.types.Collection]
+    ) -> None:
+        carriers: list[bpy.types.Object | None] = []
+        for part, model in zip(assembly.parts, models, strict=True):
+            is_root = part.parent < 0
+            if is_root:
+                carriers.append(self.character.wolfmodel_figure.origin)
+            else:
+                carriers.append(self._carrier(part, models[part.parent]) or carriers[part.parent])
+            # If neither the part nor its parent has changed, the user may have attached the part elsewhere.
+            if model and not (model in before and (is_root or models[part.parent] in before)):
+                _move_to_tag(model, carriers[-1])
+
+    def _put_away_spares(self, models: Sequence[bpy.types.Collection | None], assembly: Assembly) -> None:
+        paths = {part.path for part in assembly.parts}
+        for link in self.character.wolfmodel_figure.parts:
+            model = link.collection
+            link.is_spare = model not in models if model else link.path not in paths
+            if model and model.wolfmodel_part.is_spare != link.is_spare:
+                model.wolfmodel_part.is_spare = model.hide_viewport = model.hide_render = link.is_spare
 
     def fit(self, assembly: Assembly) -> None:
         before = set(current_parts(self.character).values())
         models = [self._model_for(*pair) for pair in zip(assembly.parts, _places(assembly.parts), strict=True)]
-        origin, carriers = origin_of(self.character), list[bpy.types.Object | None]()
         for part, model in zip(assembly.parts, models, strict=True):
-            is_root = part.parent < 0
-            carriers.append(origin if is_root else self._carrier(part, models[part.parent]) or carriers[part.parent])
             if model:
                 apply_skin(self.game, model, part, self.warnings)
-            # Where neither changes, the user may have attached the part elsewhere.
-            if model and not (model in before and (is_root or models[part.parent] in before)):
-                hang(model.objects, carriers[-1])
-        for model in all_parts(self.character):
-            if model.wolfmodel_part.is_spare or model in before:
-                model.wolfmodel_part.is_spare = model.hide_viewport = model.hide_render = model not in models
-        if origin:  # as deltas, which leave the user's own placing alone
-            origin.delta_scale, origin.delta_location.z = [assembly.parts[0].scale] * 3, assembly.parts[0].lift
+        self._put_on_tags(assembly, models, before)
+        self._put_away_spares(models, assembly)
+        if origin := self.character.wolfmodel_figure.origin:
+            # Delta transforms leave the user's own placing of the character alone.
+            origin.delta_scale = [assembly.parts[0].scale] * 3
+            origin.delta_location.z = assembly.parts[0].lift
         _remember_skins(self.character, assembly)
 
 
@@ -124,7 +154,9 @@ def _new_character(context: bpy.types.Context, assembly: Assembly) -> bpy.types.
     character = bpy.data.collections.new(name)
     character.wolfmodel_figure.is_character = True
     origin = bpy.data.objects.new(name, None)
-    origin.empty_display_size, origin.wolfmodel.is_origin = _ORIGIN_SIZE, True
+    origin.empty_display_size = _ORIGIN_SIZE
+    origin.wolfmodel.is_origin = True
+    character.wolfmodel_figure.origin = origin
     character.objects.link(origin)
     context.scene.collection.children.link(character)
     return character
@@ -172,6 +204,7 @@ def switch_skin(
     stored = character.wolfmodel_figure
     if not stored.path:
         raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
+    require_local(character)
     # The .blend may have come from another computer, where the preferences know better.
     file = stored.file if is_on_disk(stored.file) else stored.path
     game_dir = stored.game_dir if is_on_disk(stored.game_dir) else ""

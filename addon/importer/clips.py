@@ -7,31 +7,35 @@ import bpy
 
 from ..ffi.game import Assembly, Clip, Game
 from ..ffi.library import ModelError
+from ..scene.actions import TrackNames, add_take
 from ..scene.characters import armature_in, current_parts
 from ..scene.clips import add_range
-from ..scene.tracks import free_track_name, owners_in, stash
 from .skeletal_actions import add_animation, fits
 
 
 def _keep_clip(character: bpy.types.Collection, clip: Clip, places: Sequence[str], track: str) -> None:
     kept = character.wolfmodel_figure.clips.add()
-    kept.name, kept.group, kept.track, kept.is_reversed = clip.name, clip.group, track, clip.reversed
-    kept.fps, kept.loop, kept.move_speed, kept.blend = clip.fps, clip.loop, clip.move_speed, clip.blend
-    kept.priority, kept.animated_mask, kept.hidden_mask = clip.priority, clip.animated_mask, clip.hidden_mask
+    kept.track = track
+    kept.is_reversed = clip.reversed
+    for name in ("name", "group", "fps", "loop", "move_speed", "blend", "priority", "animated_mask", "hidden_mask"):
+        setattr(kept, name, getattr(clip, name))
     for frames in clip.parts:
-        add_range(kept, places[frames.part], frames.first, frames.count, frames.held)
+        added = add_range(kept, places[frames.part], frames.first, frames.count)
+        added.is_held = frames.held
+        added.has_takes = bool(track) and frames.part == 0  # An MDX moves only the body.
     for part in clip.hidden_parts:
         kept.hidden_places.add().name = places[part]
 
 
-def _stash_mdx(context: bpy.types.Context, game: Game, armature: bpy.types.Object, path: str) -> str:
+def _keep_mdx(context: bpy.types.Context, game: Game, armature: bpy.types.Object, path: str) -> str:
+    """Returns the `track` of the clips in this MDX."""
     with game.load_model(path) as mdx:
         if not fits(armature, mdx):
             raise ModelError(f"{path} has other bones than the body")
-        action = add_animation(context, armature, path, mdx)
-    action.wolfmodel_game_path = path
-    track = free_track_name(owners_in([armature]), PurePosixPath(path).name)
-    stash(armature, track, action)
+        take = add_animation(context, armature, path, mdx)
+    take.action.wolfmodel_game_path = path
+    track = TrackNames([armature]).new(PurePosixPath(path).name)
+    add_take(armature, track, take, path)
     return track
 
 
@@ -51,7 +55,7 @@ def keep_clips(
     for path in dict.fromkeys(clip.mdx for clip in assembly.clips if clip.mdx):
         if armature and character.wolfmodel_figure.is_character and path.lower() not in tracks:
             try:
-                tracks[path.lower()] = _stash_mdx(context, game, armature, path)
+                tracks[path.lower()] = _keep_mdx(context, game, armature, path)
             except ModelError as error:
                 warnings.append(f"the clips of {path} were left out: {error}")
     for clip in assembly.clips:

@@ -10,9 +10,10 @@ from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import progress
+from ..scene.actions import owners_in
 from ..scene.materials import remember_shader
 from ..scene.meshes import build_mesh
-from ..scene.models import activate, models_in, remembered_frames
+from ..scene.models import activate, remembered_frames
 from ..stored.names import remember_name
 from ..stored.properties import DATA_VERSION
 from ..stored.source import keep_source
@@ -21,6 +22,8 @@ from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
 from .skeletal import build_rig
 from .tags import move_tag, new_tag
+
+_FACTORY_FRAMES = (1, 250)
 
 
 def _new_collection(path: str, model: Model) -> bpy.types.Collection:
@@ -106,14 +109,31 @@ def build_model(
     return made
 
 
+def _is_range_in_use(scene: bpy.types.Scene, imported: Sequence[ImportedModel]) -> bool:
+    """True if the scene held other objects before, and they are animated or the user has chosen its frame range."""
+    new = {item for made in imported for item in made.collection.objects}
+    others = (item for item in scene.objects if item not in new and not item.wolfmodel.is_origin)
+    if (scene.frame_start, scene.frame_end) != _FACTORY_FRAMES:
+        return any(others)
+    return bool(owners_in(others))
+
+
+def _fit_frame_range(scene: bpy.types.Scene, imported: Sequence[ImportedModel]) -> None:
+    """The range takes in every imported frame. One that is in use never shrinks, and a still model leaves it alone."""
+    ranges = filter(None, (remembered_frames(made.collection) for made in imported))
+    last = max((frames[-1] for frames in ranges), default=scene.frame_end)
+    if not _is_range_in_use(scene, imported):
+        scene.frame_start = scene.frame_current = 0
+        scene.frame_end = last
+    elif last > 0:
+        scene.frame_start = 0
+        scene.frame_end = max(scene.frame_end, last)
+
+
 def present(context: bpy.types.Context, imported: Sequence[ImportedModel]) -> None:
-    """Selects what was imported, and makes the timeline span every model in the scene."""
-    scene, last = context.scene, imported[-1]
-    models = models_in(scene)
-    scene.frame_start = 0
-    scene.frame_end = max((frames[-1] for frames in map(remembered_frames, models) if frames), default=scene.frame_end)
-    if len(models) == len(imported) or scene.frame_current > scene.frame_end:
-        scene.frame_current = 0
+    """Selects what was imported, and makes the timeline span it."""
+    last = imported[-1]
+    _fit_frame_range(context.scene, imported)
     activate(context, last.collection)
     for item in context.selected_objects:
         item.select_set(False)

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 
 from ..ffi.arguments import Floats
-from ..scene.curves import start_action, write_keys, write_pairs
+from ..scene.actions import start_timeline
+from ..scene.curves import write_keys, write_pairs
 
 MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
 
@@ -25,7 +26,7 @@ def _blinks(frame_count: int) -> list[Floats]:
 
 def add_relative_keys(item: bpy.types.Object, frames: Floats, action_name: str) -> None:
     item.shape_key_add(name="Basis", from_mix=False)
-    action = start_action(item.data.shape_keys, action_name)
+    action = start_timeline(item.data.shape_keys, action_name)
     for frame, (positions, blink) in enumerate(zip(frames, _blinks(len(frames)), strict=True)):
         _add_key(item, frame).points.foreach_set("co", positions)
         write_pairs(action.curve(f'key_blocks["{key_name(frame)}"].value'), blink)
@@ -48,4 +49,4 @@ def add_absolute_keys(item: bpy.types.Object, frames: Floats, action_name: str) 
     item.data.shape_keys.use_relative = False
     for key in misplaced:
         item.shape_key_remove(key)
-    write_keys(start_action(item.data.shape_keys, action_name).curve("eval_time"), range(len(times)), times)
+    write_keys(start_timeline(item.data.shape_keys, action_name).curve("eval_time"), range(len(times)), times)

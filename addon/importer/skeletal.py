@@ -7,14 +7,15 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..compat import assign_action
+from ..compat import assign_take
 from ..ffi import rig
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
+from ..scene.actions import set_timeline
 from ..stored.rig import rests_of
 from ..transforms import as_matrix, as_transform
 from .job import ImportedModel
-from .skeletal_actions import new_action
+from .skeletal_actions import new_take
 from .tags import move_tag
 
 _CLOSE_TO_THE_GAME = 0.01  # units
@@ -110,8 +111,10 @@ def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel) -
     for index, item in enumerate(made.surfaces):
         _bind_surface(item, armature, bones, rig.weights_of(source, index))
     _hang_tags(source, made, bones, axes)
-    armature.wolfmodel_own_action = new_action(context, armature, source.model, name)
-    assign_action(armature, armature.wolfmodel_own_action)
+    take = new_take(context, armature, source.model, name)
+    armature.wolfmodel_own_action = take.action
+    assign_take(armature, take)
+    set_timeline(armature, take)
     if (error := rig.skinning_error(source)) > _CLOSE_TO_THE_GAME:
         made.warnings.append(
             f"no one bind pose fits this mesh exactly, so the viewport is up to {error:.3f} units from the game; "

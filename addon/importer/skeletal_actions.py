@@ -5,7 +5,7 @@ from pathlib import PurePath
 import bpy
 import numpy as np
 
-from ..compat import NewAction, assign_action
+from ..compat import NewAction, Take, assign_take
 from ..ffi import rig
 from ..ffi.model import Model
 from ..progress import progress
@@ -32,7 +32,7 @@ def fits(armature: bpy.types.Object, model: Model) -> bool:
     return _bones_and_parents(armature)[1] == model.bone_parents
 
 
-def new_action(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> bpy.types.Action:
+def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> Take:
     """Every frame of a model that fits the armature. The action is not assigned."""
     bones, parents = _bones_and_parents(armature)
     curves = rig.bone_curves(model, parents, rests_of(bones), axes_of(bones))
@@ -45,15 +45,15 @@ def new_action(context: bpy.types.Context, armature: bpy.types.Object, model: Mo
             for (member, index), values in zip(_CHANNELS, channels, strict=True):
                 write_keys(new.curve(f"{owner}.{member}", index, bone.name), frames, values)
     remember_rolls(new.action, bones)
-    return new.action
+    return new.take
 
 
-def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> bpy.types.Action:
+def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> Take:
     """A further MDX, kept as an action that remembers its file. `path` only names it."""
-    action = new_action(context, armature, mdx, PurePath(path).stem)
-    action.use_fake_user = True
-    action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
-    return action
+    take = new_take(context, armature, mdx, PurePath(path).stem)
+    take.action.use_fake_user = True
+    take.action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
+    return take
 
 
 def _armature_for(context: bpy.types.Context, mdx: Model) -> bpy.types.Object | None:
@@ -72,9 +72,9 @@ def play_on_armature(context: bpy.types.Context, path: str, mdx: Model) -> Impor
     if armature is None:
         return None
     with all_or_nothing():
-        action = add_animation(context, armature, path, mdx)
+        take = add_animation(context, armature, path, mdx)
     if armature.animation_data and armature.animation_data.action:
         armature.animation_data.action.use_fake_user = True  # or saving would drop it
-    assign_action(armature, action)
+    assign_take(armature, take)
     collection = model_of([armature]) or armature.users_collection[0]
     return ImportedModel(collection, armature=armature, warnings=mdx.warnings)

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 
 from ..ffi.arguments import Floats
-from ..scene.curves import start_action, write_keys
+from ..scene.actions import start_timeline
+from ..scene.curves import write_keys
 
 _ARROW_LENGTH = 4  # game units: a hand's length
 
@@ -23,7 +24,7 @@ def move_tag(empty: bpy.types.Object, curves: Floats, action_name: str) -> None:
     frames = np.arange(curves.shape[1], dtype=np.float32)
     if len(frames) == 1:
         return
-    action = start_action(empty, action_name)
+    action = start_timeline(empty, action_name)
     for data_path, channels in (("location", curves[:3]), ("rotation_quaternion", curves[3:])):
         for index, values in enumerate(channels):
             write_keys(action.curve(data_path, index, "Object Transforms"), frames, values)

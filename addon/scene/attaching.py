@@ -6,30 +6,17 @@ import bpy
 
 from ..ffi.library import ModelError
 from ..stored.names import is_tag
-from .characters import character_of, origin_of
+from .characters import character_of, objects_of, require_local, set_tag
 from .models import model_of
 
 
-def roots_of(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    members = list(objects)
-    return [item for item in members if item.parent not in members]
-
-
 def hang(objects: Iterable[bpy.types.Object], carrier: bpy.types.Object | None) -> None:
-    """The model's origin goes on the carrier, as in the game."""
-    for item in roots_of(objects):
-        item.parent, item.parent_type = carrier, "OBJECT"
+    """Puts the origin of a model on the carrier, as the game does."""
+    members = set(objects)
+    for item in [item for item in members if item.parent not in members]:
+        item.parent = carrier
+        item.parent_type = "OBJECT"
         item.matrix_parent_inverse.identity()
-
-
-def _moved_with(item: bpy.types.Object) -> list[bpy.types.Object]:
-    """Its whole model. A character's first part stands for the character, which keeps its scale that way."""
-    model = model_of([item])
-    if model is None:
-        return [item]
-    origin = origin_of(character_of(model))
-    is_first_part = origin is not None and any(member.parent == origin for member in model.objects)
-    return [origin] if is_first_part else list(model.objects)
 
 
 def _require_no_loop(tag: bpy.types.Object, objects: set[bpy.types.Object]) -> None:
@@ -41,16 +28,33 @@ def _require_no_loop(tag: bpy.types.Object, objects: set[bpy.types.Object]) -> N
 
 
 def attach(tag: bpy.types.Object, chosen: Iterable[bpy.types.Object]) -> None:
-    objects = {member for item in chosen for member in _moved_with(item)}
+    """Moves the whole model of each chosen object. The first part of a character moves the whole character."""
+    objects: set[bpy.types.Object] = set()
+    models: set[bpy.types.Collection] = set()
+    for item in chosen:
+        model = model_of([item])
+        if model is None:
+            objects.add(item)
+            continue
+        require_local(model)
+        origin = character_of(model).wolfmodel_figure.origin
+        if origin and model.wolfmodel_part.tag == origin:
+            objects.add(origin)
+        else:
+            objects.update(objects_of(model))
+            models.add(model)
     if not objects:
         raise ModelError(f"there is nothing to put on {tag.name}; select a model, then the tag")
     _require_no_loop(tag, objects)
     hang(objects, tag)
+    for model in models:
+        set_tag(model, tag)
 
 
 def selected_tag(context: bpy.types.Context) -> bpy.types.Object:
-    """The active object, as for parenting; else the only tag selected."""
-    active, tags = context.view_layer.objects.active, list(filter(is_tag, context.selected_objects))
+    """Returns the active object if it is a tag, as parenting would use it, or else the only selected tag."""
+    active = context.view_layer.objects.active
+    tags = list(filter(is_tag, context.selected_objects))
     if active in tags:
         return active
     if len(tags) != 1:

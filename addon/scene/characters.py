@@ -1,63 +1,166 @@
-"""Finding characters and their parts in the scene, and hiding what the game does not show."""
+"""What a character is made of: its parts, the objects and the tag of each part, and the frames and actions of each clip.
 
-from collections.abc import Iterable
-from contextlib import suppress
+Every answer comes from stored pointers. None depends on the selection, on where a collection is nested, on parenting,
+or on NLA tracks.
+"""
+
+from collections.abc import Iterator
 
 import bpy
 
-from .models import active_model
+from ..compat import Take
+from ..ffi.library import ModelError
+from ..stored.game import ClipRange, StoredClip
+from ..stored.names import is_tag, name_in_file
+from .actions import name_of, owners_in, read_take, stored_take
 
 
 def all_parts(character: bpy.types.Collection) -> list[bpy.types.Collection]:
+    """Returns the parts of every skin that has been shown, parents first."""
     if not character.wolfmodel_figure.is_character:
         return [character]
-    return [child for child in character.children if child.wolfmodel_part.place]
+    return [link.collection for link in character.wolfmodel_figure.parts if link.collection]
 
 
 def current_parts(character: bpy.types.Collection) -> dict[str, bpy.types.Collection]:
-    """Those of the current skin, by place. Where a part has been duplicated, the first counts."""
-    parts: dict[str, bpy.types.Collection] = {}
-    for part in all_parts(character):
-        if not part.wolfmodel_part.is_spare:
-            parts.setdefault(part.wolfmodel_part.place, part)
-    return parts
+    """Returns the parts of the current skin, by place."""
+    return {part.wolfmodel_part.place: part for part in all_parts(character) if not part.wolfmodel_part.is_spare}
+
+
+def deleted_parts(character: bpy.types.Collection) -> list[str]:
+    """Returns the game path of each part of the current skin whose collection the user has deleted."""
+    return [link.path for link in character.wolfmodel_figure.parts if not (link.collection or link.is_spare)]
+
+
+def add_part(character: bpy.types.Collection, part: bpy.types.Collection) -> None:
+    """A part that is imported again after it was deleted gets its old position in the list."""
+    links = character.wolfmodel_figure.parts
+    path = part.wolfmodel_part.imported_path
+    link = next((link for link in links if link.path == path and not link.collection), None) or links.add()
+    link.collection = part
+    link.path = path
+    link.is_spare = part.wolfmodel_part.is_spare
 
 
 def character_of(model: bpy.types.Collection) -> bpy.types.Collection:
+    """Returns the character that has the model as a part, or else the model itself."""
+    if not model.wolfmodel_part.place:
+        return model
     characters = (collection for collection in bpy.data.collections if collection.wolfmodel_figure.is_character)
     return next((character for character in characters if model in all_parts(character)), model)
 
 
-def origin_of(character: bpy.types.Collection) -> bpy.types.Object | None:
-    """The empty that carries a whole character."""
-    return next((item for item in character.objects if item.wolfmodel.is_origin), None)
+def require_local(character: bpy.types.Collection) -> None:
+    """Refuses a change that Blender would not save."""
+    if character.library or character.override_library:
+        raise ModelError(
+            f"{character.name} is linked from another .blend, so it cannot be changed here; change it in that file, "
+            "or append it instead"
+        )
 
 
-def _active_collection(context: bpy.types.Context) -> bpy.types.Collection:
-    """A character's origin is in no model, and stands for the character."""
-    item = context.view_layer.objects.active
-    holders = item.users_collection if item and item.select_get() else ()
-    return next((each for each in holders if each.wolfmodel_figure.is_character), active_model(context))
+def _nested_objects(collection: bpy.types.Collection) -> Iterator[bpy.types.Object]:
+    yield from collection.objects
+    for child in collection.children:
+        if not (child.wolfmodel_part.place or child.wolfmodel_figure.is_character):
+            yield from _nested_objects(child)
 
 
-def active_character(context: bpy.types.Context) -> bpy.types.Collection:
-    return character_of(_active_collection(context))
+def _is_guest(item: bpy.types.Object, part: bpy.types.Collection) -> bool:
+    """True for an object of another part, or a character's origin, that has been linked into this part as well."""
+    source = item.wolfmodel.source
+    if item.wolfmodel.is_origin:
+        return True
+    if source is None or source == part.wolfmodel.source:
+        return False
+    return any(home.wolfmodel_part.place and home.wolfmodel.source == source for home in item.users_collection)
 
 
-def active_part(context: bpy.types.Context) -> bpy.types.Collection:
-    """Of a character as a whole, the first."""
-    collection = _active_collection(context)
-    return next(iter(current_parts(collection).values()), collection)
-
-
-def hide_as_in_game(context: bpy.types.Context, objects: Iterable[bpy.types.Object], concealed: bool) -> None:
-    """With the eye, which leaves them evaluated. What the user hid is left alone."""
-    for item in objects:
-        if item.wolfmodel_is_concealed != concealed:
-            item.wolfmodel_is_concealed = item.hide_render = concealed
-            with suppress(RuntimeError):  # its collection is excluded from the view layer
-                item.hide_set(concealed, view_layer=context.view_layer)
+def objects_of(model: bpy.types.Collection) -> list[bpy.types.Object]:
+    """Returns the objects in the collection and in those below it. A part never includes another part's."""
+    if not model.wolfmodel_part.place:
+        return list(model.all_objects)
+    return [item for item in dict.fromkeys(_nested_objects(model)) if not _is_guest(item, model)]
 
 
 def armature_in(model: bpy.types.Collection) -> bpy.types.Object | None:
-    return next((item for item in model.objects if item.type == "ARMATURE"), None)
+    """Returns the imported armature, or else the first."""
+    armatures = [item for item in objects_of(model) if item.type == "ARMATURE"]
+    imported = (item for item in armatures if item.wolfmodel.source)
+    return next(imported, armatures[0] if armatures else None)
+
+
+def set_tag(part: bpy.types.Collection, tag: bpy.types.Object | None) -> None:
+    part.wolfmodel_part.tag = tag
+    part.wolfmodel_part.tag_name = name_in_file(tag) if tag and is_tag(tag) else ""
+
+
+def tag_of(part: bpy.types.Collection) -> bpy.types.Object | None:
+    """Returns the object that the part is written relative to. For the first part, that is the character's origin.
+
+    If the tag has been deleted, a new one of the same name takes its place, as it will in the game.
+    """
+    stored = part.wolfmodel_part
+    if stored.tag and stored.tag.users_collection:  # Our pointer keeps a deleted object alive, in no collection.
+        return stored.tag
+    for other in current_parts(character_of(part)).values():
+        if other == part:
+            break
+        for item in filter(is_tag, objects_of(other)):
+            if stored.tag_name and name_in_file(item) == stored.tag_name:
+                return item
+    return stored.tag
+
+
+def range_in(clip: StoredClip, part: bpy.types.Collection) -> ClipRange | None:
+    """Returns None for a part that the clip does not move."""
+    return next((each for each in clip.ranges if each.place == part.wolfmodel_part.place), None)
+
+
+def takes_of(clip: StoredClip, part: bpy.types.Collection) -> dict[bpy.types.ID, Take]:
+    """Returns the clip's own actions, by owner. Every other owner plays its timeline in this clip."""
+    takes = {}
+    owners = owners_in(objects_of(part)) if clip.track else []
+    for owner in owners:
+        stored = stored_take(owner, clip.track)
+        if take := read_take(stored):
+            takes[owner] = take
+        elif stored:
+            raise _lost_action(clip, name_of(owner))
+    found = range_in(clip, part)
+    if owners and not takes and found and found.has_takes:
+        raise _lost_action(clip, part.name)
+    return takes
+
+
+def _lost_action(clip: StoredClip, owner_name: str) -> ModelError:
+    return ModelError(
+        f'the action that the clip "{clip.name}" plays on {owner_name} was deleted; undo that, or remove the clip and '
+        "add it again"
+    )
+
+
+def frames_of(clip: StoredClip, part: bpy.types.Collection) -> range:
+    """Returns the frames in playing order. There are none for a part that the clip does not move."""
+    found = range_in(clip, part)
+    if found is None:
+        return range(0)
+    frames = range(found.first, found.first + found.count)
+    if clip.is_whole_action:
+        takes = filter(None, (read_take(stored_take(owner, clip.track)) for owner in owners_in(objects_of(part))))
+        ends = [round(end) for take in takes for end in take.action.frame_range]
+        if ends:
+            frames = range(min(ends), max(ends) + 1)
+    return frames[::-1] if clip.is_reversed else frames
+
+
+def longest_frames(clip: StoredClip, character: bpy.types.Collection) -> range:
+    """Returns the frames of the first part that goes through the whole clip."""
+    return max((frames_of(clip, part) for part in current_parts(character).values()), key=len, default=range(0))
+
+
+def further_mdx(part: bpy.types.Collection) -> dict[str, Take | None]:
+    """Returns the armature's take for each MDX besides the part's own, by game path. A deleted one is None."""
+    armature = armature_in(part)
+    takes = armature.wolfmodel_animation.takes if armature else ()
+    return {stored.game_path: read_take(stored) for stored in takes if stored.game_path}

@@ -1,91 +1,145 @@
 """Adding a clip to a character, and splitting its timeline into an action for each clip."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import bpy
-import numpy as np
 
-from ..compat import NewAction, curves_playing_on
-from ..ffi.arguments import Floats
+from ..compat import NewAction, Take, curves_for, is_same_take
 from ..ffi.library import ModelError
 from ..progress import progress
-from ..stored.game import StoredClip
-from .characters import armature_in, current_parts
-from .curves import write_keys
-from .playing import frames_of, release_all
-from .tracks import digest_of, free_track_name, keys_of, owners_in, stash, use_track
+from ..stored.game import ClipRange, StoredClip
+from ..stored.properties import DATA_VERSION
+from .actions import (
+    TrackNames,
+    active_take,
+    add_take,
+    clip_actions,
+    name_of,
+    owners_in,
+    set_timeline,
+    timeline_of,
+    users_take,
+)
+from .active import clip_group
+from .characters import armature_in, current_parts, frames_of, objects_of, range_in, require_local, takes_of
+from .curves import digest_of, values_at, write_keys
 
 
-def add_range(clip: StoredClip, place: str, first: int, count: int, is_held: bool = False) -> None:
+def add_range(clip: StoredClip, place: str, first: int, count: int) -> ClipRange:
     added = clip.ranges.add()
-    added.place, added.first, added.count, added.is_held = place, first, count, is_held
+    added.place = place
+    added.first = first
+    added.count = count
+    return added
+
+
+def _track_names(character: bpy.types.Collection) -> TrackNames:
+    objects = (item for part in current_parts(character).values() for item in objects_of(part))
+    return TrackNames(owners_in(objects), (clip.track for clip in character.wolfmodel_figure.clips))
+
+
+def _adopt_timelines(part: bpy.types.Collection) -> None:
+    """An owner that the user animated gets its timeline when a clip first counts on it."""
+    for owner in owners_in(objects_of(part)):
+        take = users_take(owner)
+        if take and not timeline_of(owner) and take.action not in clip_actions(owner):
+            set_timeline(owner, take)
+
+
+def _takes_off_the_timeline(part: bpy.types.Collection) -> dict[bpy.types.ID, Take]:
+    takes = {owner: active_take(owner) for owner in owners_in(objects_of(part))}
+    return {owner: take for owner, take in takes.items() if take and not is_same_take(take, timeline_of(owner))}
+
+
+def _played_frames(scene: bpy.types.Scene) -> range:
+    if scene.use_preview_range:
+        return range(scene.frame_preview_start, scene.frame_preview_end + 1)
+    return range(scene.frame_start, scene.frame_end + 1)
 
 
 def add_clip(
-    context: bpy.types.Context, character: bpy.types.Collection, action: bpy.types.Action | None = None
+    scene: bpy.types.Scene, character: bpy.types.Collection, part: bpy.types.Collection, action: bpy.types.Action | None
 ) -> StoredClip:
-    """An action for the character's armature or, without one, the frames that the timeline plays."""
-    scene, parts = context.scene, current_parts(character)
-    first, last = scene.frame_start, scene.frame_end
-    if scene.use_preview_range:
-        first, last = scene.frame_preview_start, scene.frame_preview_end
-    body = next(filter(armature_in, parts.values()), None)
-    if action and not body:
-        raise ModelError(f"{character.name} has no armature to play {action.name}; add a range of frames instead")
+    """Adds an action for the part's armature. Without an action, adds the frames that the scene plays of the part."""
+    require_local(character)
+    if action:
+        part = next(filter(armature_in, (part, *current_parts(character).values())), None)
+        if part is None:
+            raise ModelError(f"{character.name} has no armature to play {action.name}; add a range of frames instead")
+        armature = armature_in(part)
+        active = active_take(armature)
+        takes = {armature: active if active and active.action == action else Take(action)}
+    else:
+        _adopt_timelines(part)
+        takes = _takes_off_the_timeline(part)
+    group = clip_group(character, part)
+    character.wolfmodel_figure.version = DATA_VERSION
     clip = character.wolfmodel_figure.clips.add()
-    clip.name, clip.fps = action.name if action else "clip", scene.render.fps / scene.render.fps_base
-    if action and body:
-        armature = armature_in(body)
-        clip.track, clip.is_whole_action = free_track_name(owners_in(body.objects), action.name), True
-        stash(armature, clip.track, action)
-    add_range(clip, body.wolfmodel_part.place if body else next(iter(parts), ""), first, last - first + 1)
+    clip.name = action.name if action else "clip"
+    clip.group = group
+    clip.fps = scene.render.fps / scene.render.fps_base
+    clip.is_whole_action = action is not None
+    frames = _played_frames(scene)
+    add_range(clip, part.wolfmodel_part.place, frames.start, len(frames)).has_takes = bool(takes)
+    if takes:
+        clip.track = _track_names(character).new(clip.name)
+    for owner, take in takes.items():
+        add_take(owner, clip.track, take)
     return clip
 
 
-def _values_at(curve: bpy.types.FCurve, keys: Floats, frames: range) -> Floats:
-    """`keys` are the curve's, which an import leaves on every frame."""
-    found = np.searchsorted(keys[:, 0], frames).clip(0, max(len(keys) - 1, 0))
-    if len(keys) and not curve.modifiers and np.array_equal(keys[found, 0], frames):
-        return keys[found, 1]
-    return np.array([curve.evaluate(frame) for frame in frames], np.float32)
+class _Cut(NamedTuple):
+    """The frames of one clip in one part, and the take that each owner has them in."""
+
+    clip: StoredClip
+    part: bpy.types.Collection
+    frames: range
+    sources: dict[bpy.types.ID, Take]
 
 
-def _cut(owner: bpy.types.ID, curves: Sequence[tuple[bpy.types.FCurve, Floats]], name: str, frames: range) -> NewAction:
+def _plan_cuts(part: bpy.types.Collection, clips: Sequence[StoredClip]) -> list[_Cut]:
+    owners = owners_in(objects_of(part))
+    timelines = {owner: take for owner in owners if (take := timeline_of(owner) or users_take(owner))}
+    cuts = (_Cut(clip, part, frames_of(clip, part), timelines | takes_of(clip, part)) for clip in clips)
+    return [cut for cut in cuts if cut.frames and cut.sources]
+
+
+def _copy_frames(owner: bpy.types.ID, source: Take, frames: range, name: str) -> Take:
     new = NewAction(name, owner)
-    for curve, keys in curves:
-        values = _values_at(curve, keys, frames)
-        times = sorted({0, len(frames) - 1}) if values.min() == values.max() else list(range(len(frames)))
+    for curve in curves_for(owner, source):
+        values = values_at(curve, frames)
+        is_still = values.min() == values.max()
+        times = sorted({0, len(frames) - 1}) if is_still else list(range(len(frames)))
         copy = new.curve(curve.data_path, curve.array_index, curve.group.name if curve.group else "")
+        copy.mute = curve.mute
         write_keys(copy, times, values[times])
     new.action.wolfmodel.split_digest = digest_of(new.action)
-    return new
-
-
-def _split_owner(owner: bpy.types.ID, part: bpy.types.Collection, cuts: Sequence[tuple[StoredClip, str]]) -> None:
-    suffix = "" if owner == armature_in(part) else f" {getattr(owner, 'user', owner).name}"
-    for source in dict.fromkeys(clip.track for clip, _ in cuts):
-        use_track(owner, source)
-        curves = [(curve, keys_of(curve)) for curve in curves_playing_on(owner)]
-        for clip, track in cuts:
-            if curves and clip.track == source and (frames := frames_of(clip, part)):
-                stash(owner, track, _cut(owner, curves, clip.name + suffix, frames).action)
-    use_track(owner, "")
+    return new.take
 
 
 def split_into_actions(context: bpy.types.Context, character: bpy.types.Collection, clips: Sequence[StoredClip]) -> int:
-    """Each clip gets actions of its own, from frame 0, on tracks named after it. Gives how many clips did."""
-    release_all(character)
-    owners = [(owner, part) for part in current_parts(character).values() for owner in owners_in(part.objects)]
-    cuts: list[tuple[StoredClip, str]] = []
-    for clip in clips:
-        if not clip.is_whole_action and any(frames_of(clip, part) for _, part in owners):
-            cuts.append((clip, free_track_name((owner for owner, _ in owners), clip.name, (name for _, name in cuts))))
-    with progress(context, len(owners)) as show:
-        for done, (owner, part) in enumerate(owners):
+    """Gives each clip actions of its own, which start at frame 0. Returns how many clips were split."""
+    require_local(character)
+    clips = [clip for clip in clips if not clip.is_whole_action]
+    parts = current_parts(character).values()
+    cuts = [cut for part in parts for cut in _plan_cuts(part, clips)]
+    names = _track_names(character)
+    tracks = {clip: names.new(clip.name) for clip in dict.fromkeys(cut.clip for cut in cuts)}
+    for part in parts:
+        _adopt_timelines(part)
+    with progress(context, len(cuts)) as show:
+        for done, cut in enumerate(cuts):
             show(done)
-            _split_owner(owner, part, cuts)
-    for clip, track in cuts:
-        clip.track, clip.is_whole_action, clip.is_reversed = track, True, False
-        for each in clip.ranges:
-            each.first = 0
-    return len(cuts)
+            armature = armature_in(cut.part)
+            for owner, source in cut.sources.items():
+                name = cut.clip.name if owner == armature else f"{cut.clip.name} {name_of(owner)}"
+                add_take(owner, tracks[cut.clip], _copy_frames(owner, source, cut.frames, name))
+            if found := range_in(cut.clip, cut.part):
+                found.first = 0
+                found.has_takes = True
+    for clip, track in tracks.items():
+        clip.track = track
+        clip.is_whole_action = True
+        clip.is_reversed = False
+    return len(tracks)

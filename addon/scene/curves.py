@@ -1,19 +1,14 @@
-"""Writing animation curves, a whole array at a time."""
+"""Reading and writing animation curves, a whole array at a time."""
 
 import functools
+import zlib
 from collections.abc import Sequence
 
 import bpy
 import numpy as np
 
-from ..compat import NewAction, assign_action
+from ..compat import curves_of
 from ..ffi.arguments import Floats, Integers
-
-
-def start_action(owner: bpy.types.ID, name: str) -> NewAction:
-    new = NewAction(name, owner)
-    assign_action(owner, new.action)
-    return new
 
 
 @functools.lru_cache(maxsize=4)
@@ -22,8 +17,9 @@ def _linear(count: int) -> Integers:
 
 
 def write_pairs(curve: bpy.types.FCurve, pairs: Floats) -> None:
-    """A frame and a value for each key, flat. Straight lines join them, as the game joins frames."""
-    points, count = curve.keyframe_points, len(pairs) // 2
+    """`pairs` is flat, with a frame and a value for each key. Straight lines join the keys, as in the game."""
+    points = curve.keyframe_points
+    count = len(pairs) // 2
     points.add(count)
     points.foreach_set("co", pairs)
     points.foreach_set("interpolation", _linear(count))
@@ -32,5 +28,22 @@ def write_pairs(curve: bpy.types.FCurve, pairs: Floats) -> None:
 
 def write_keys(curve: bpy.types.FCurve, frames: Sequence[int] | Floats, values: Sequence[float] | Floats) -> None:
     pairs = np.empty(2 * len(values), np.float32)
-    pairs[::2], pairs[1::2] = frames, values
+    pairs[::2] = frames
+    pairs[1::2] = values
     write_pairs(curve, pairs)
+
+
+def keys_of(curve: bpy.types.FCurve) -> Floats:
+    """Returns a row with the frame and the value of each key."""
+    keys = np.empty((len(curve.keyframe_points), 2), np.float32)
+    curve.keyframe_points.foreach_get("co", keys.ravel())
+    return keys
+
+
+def values_at(curve: bpy.types.FCurve, frames: range) -> Floats:
+    return np.fromiter(map(curve.evaluate, frames), np.float32, len(frames))
+
+
+def digest_of(action: bpy.types.Action) -> str:
+    """Returns a text that changes with the keys, but not when a bone is renamed."""
+    return str(sum(zlib.crc32(keys_of(curve).tobytes(), curve.array_index) for curve in curves_of(action)))

@@ -5,34 +5,47 @@ from collections.abc import Iterable
 
 import bpy
 
+from .actions import active_take
+
 
 def is_model(collection: bpy.types.Collection) -> bool:
     return bool(collection.wolfmodel.version)
 
 
-def models_in(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
-    return [collection for collection in scene.collection.children_recursive if is_model(collection)]
+def _models_holding(item: bpy.types.Object) -> list[bpy.types.Collection]:
+    """An object that is linked into several models belongs to the one that it was imported with."""
+    models = [collection for collection in item.users_collection if is_model(collection)]
+    if not models:
+        parts = (collection for collection in bpy.data.collections if collection.wolfmodel_part.place)
+        return [part for part in parts if part.children and item in set(part.all_objects)]
+    imported = [model for model in models if model.wolfmodel.source]
+    own = [model for model in imported if model.wolfmodel.source == item.wolfmodel.source]
+    return own or imported or models
 
 
 def model_of(objects: Iterable[bpy.types.Object]) -> bpy.types.Collection | None:
-    """The model that most of these belong to."""
-    counts = Counter(collection for item in objects for collection in item.users_collection if is_model(collection))
+    """Returns the model that most of the objects belong to."""
+    counts = Counter(model for item in objects for model in _models_holding(item))
     return counts.most_common(1)[0][0] if counts else None
 
 
 def active_model(context: bpy.types.Context) -> bpy.types.Collection:
-    """The active object's model, else the active collection, which may be yet to become one."""
+    """Returns the active object's model, or else the active collection, which may not be a model yet."""
     active = context.view_layer.objects.active
     return (active and active.select_get() and model_of([active])) or context.collection
+
+
+def keyed_frames(action: bpy.types.Action) -> range:
+    first, last = action.curve_frame_range
+    return range(round(first), round(last) + 1)
 
 
 def remembered_frames(model: bpy.types.Collection | None) -> range | None:
     if model is None or not model.wolfmodel.use_frame_range:
         return None
-    for item in model.objects:
-        action = item.animation_data.action if item.animation_data else None
-        if action and action.wolfmodel.source:  # a further MDX is playing, which has its own length
-            return range(round(action.curve_frame_range[0]), round(action.curve_frame_range[1]) + 1)
+    for take in filter(None, map(active_take, model.objects)):
+        if take.action.wolfmodel.source:  # A further MDX is active, and has a length of its own.
+            return keyed_frames(take.action)
     return range(model.wolfmodel.frame_start, model.wolfmodel.frame_end + 1)
 
 

@@ -1,10 +1,12 @@
-"""Making a scene fit to be sampled, and putting it back afterwards."""
+"""Changing the scene for a while, and putting it back afterwards. Each change adds its reverse to an `undo` stack."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
+
+from .models import activate
 
 
 def set_for_now(undo: ExitStack, owner: Any, name: str, value: Any) -> None:
@@ -14,16 +16,19 @@ def set_for_now(undo: ExitStack, owner: Any, name: str, value: Any) -> None:
 
 
 def leave_edit_mode(context: bpy.types.Context, undo: ExitStack) -> None:
-    """An edit reaches the mesh, and its other shape keys, only on the way out."""
+    """An edit reaches the mesh, and its other shape keys, only when Edit Mode is left."""
     active = context.view_layer.objects.active
     if active and active.mode not in {"OBJECT", "POSE"}:
         undo.callback(bpy.ops.object.mode_set, mode=active.mode)
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def reveal(context: bpy.types.Context, hidden: Sequence[bpy.types.Object], undo: ExitStack) -> None:
-    """Blender does not evaluate what is disabled, and answers with whatever it last had."""
-    stage = bpy.data.collections.new("wolfmodel export")  # gets round disabled and excluded collections
+def reveal(context: bpy.types.Context, objects: Iterable[bpy.types.Object], undo: ExitStack) -> None:
+    """Makes the objects visible. Blender does not evaluate a disabled object, and answers with what it last had."""
+    hidden = [item for item in dict.fromkeys(objects) if not item.visible_get()]
+    if not hidden:
+        return
+    stage = bpy.data.collections.new("wolfmodel export")  # This gets round disabled and excluded collections.
     undo.callback(bpy.data.collections.remove, stage)
     context.scene.collection.children.link(stage)
     for item in hidden:
@@ -36,12 +41,22 @@ def reveal(context: bpy.types.Context, hidden: Sequence[bpy.types.Object], undo:
             item.hide_set(False)
 
 
-@contextmanager
-def ready_to_sample(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> Iterator[None]:
-    scene = context.scene
-    with ExitStack() as undo:
-        leave_edit_mode(context, undo)
-        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-        if hidden := [item for item in objects if not item.visible_get()]:
-            reveal(context, hidden, undo)
-        yield
+def _reactivate(context: bpy.types.Context, collection: bpy.types.Collection) -> None:
+    if context.view_layer.active_layer_collection.collection != collection:
+        activate(context, collection)
+
+
+def disable(context: bpy.types.Context, collections: Sequence[bpy.types.Collection], undo: ExitStack) -> None:
+    """Spares Blender animating these collections. It still evaluates those of their objects that others depend on."""
+    if not collections:
+        return
+    # Disabling a collection deselects its objects, and makes another collection the active one.
+    view_layer = context.view_layer
+    undo.callback(_reactivate, context, view_layer.active_layer_collection.collection)
+    for item in view_layer.objects.selected:
+        undo.callback(item.select_set, True)
+    undo.callback(view_layer.update)
+    for collection in collections:
+        if collection.is_editable and not collection.users_dupli_group:
+            set_for_now(undo, collection, "hide_viewport", True)
+    view_layer.update()

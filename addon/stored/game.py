@@ -1,54 +1,69 @@
-"""What characters, their parts, clips and textures remember of the game they came from.
+"""What characters, their parts and their clips remember.
 
-A character is the collection that holds the skin and the clips: a character's, whose children are its parts, or that of
-a model on its own, which is its only part.
+A character is the collection that holds the skin and the clips. It points to the collections that are its parts. A
+model that was imported on its own is a character too, and is its own only part.
 """
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from .properties import OVERRIDABLE
+
 
 class StoredName(bpy.types.PropertyGroup):
-    """Every group has a name."""
+    """An entry in a list of names. Blender gives every property group a `name`."""
 
 
 class ClipRange(bpy.types.PropertyGroup):
-    place: StringProperty()  # of the part whose frames these are
-    first: IntProperty(name="First", description="The clip's first frame in this part")
-    count: IntProperty(name="Length", description="The number of frames", default=1, min=0)
-    is_held: BoolProperty()  # a weapon's part that has no frames for the clip
+    place: StringProperty()  # The place of the part that has these frames.
+    first: IntProperty(name="First", description="The first frame of the clip in this part")
+    count: IntProperty(name="Length", description="The number of frames in the clip", default=1, min=0)
+    is_held: BoolProperty()  # True for a part of a weapon that has no frames for the clip, and stays still.
+    has_takes: BoolProperty()  # True if the frames are in the clip's own actions, and not in the part's timeline.
 
 
 class StoredClip(bpy.types.PropertyGroup):
-    ranges: CollectionProperty(type=ClipRange)  # one for each part that the clip drives
-    track: StringProperty()  # the NLA track with the action that has the frames; empty for the model's own
-    is_whole_action: BoolProperty()  # then the action's length counts, and not `ranges`
+    ranges: CollectionProperty(type=ClipRange)  # There is one for each part that the clip moves.
+    track: StringProperty()  # The name under which owners store the clip's actions. It is empty for the timeline.
+    is_whole_action: BoolProperty()  # True if the clip is as long as its actions, whatever `ranges` says.
     hidden_places: CollectionProperty(type=StoredName)
     group: StringProperty(default="both")
-    fps: FloatProperty(name="Rate", description="Frames a second", default=20, min=0.01, max=1000)
-    loop: IntProperty(name="Loop", description="How many of the last frames the game repeats; 0 holds the last", min=0)
+    fps: FloatProperty(name="Rate", description="Frames per second", default=20, min=0.01, max=1000)
+    loop: IntProperty(
+        name="Loop", description="How many of the last frames the game repeats. With 0, it holds the last frame", min=0
+    )
     is_reversed: BoolProperty(name="Reversed", description="Play from the last frame to the first")
-    move_speed: IntProperty(name="Move Speed", description="Units a second that the feet cover")
-    blend: IntProperty(name="Blend", description="Milliseconds that the game takes to blend into the clip")
-    priority: IntProperty()  # these three only go back into the game's list
+    move_speed: IntProperty(name="Move Speed", description="How far the feet carry the character, in units per second")
+    blend: IntProperty(name="Blend", description="How long the game takes to blend into the clip, in milliseconds")
+    # These three are kept only so that they can be written back to the game's list.
+    priority: IntProperty()
     animated_mask: IntProperty()
     hidden_mask: IntProperty()
-    is_chosen: BoolProperty(name="Chosen", description="Include the clip when splitting or exporting", default=True)
-    is_playing: BoolProperty()
+    is_chosen: BoolProperty(name="Chosen", description="Include this clip when splitting or exporting", default=True)
+    is_playing: BoolProperty(override=OVERRIDABLE)
+
+
+class PartLink(bpy.types.PropertyGroup):
+    collection: PointerProperty(type=bpy.types.Collection, override=OVERRIDABLE)  # It is None once deleted.
+    path: StringProperty()  # The game path that the part was imported from, by which a deleted part is named.
+    is_spare: BoolProperty()  # A copy of the part's own flag, so that deleting a spare part needs no warning.
 
 
 class StoredCharacter(bpy.types.PropertyGroup):
-    is_character: BoolProperty()
-    game_dir: StringProperty()  # as given to the import
-    file: StringProperty()  # what was opened, on disk or in the game
-    path: StringProperty()  # its game path
+    version: IntProperty()  # It is 0 until a character from data version 1 has been migrated.
+    is_character: BoolProperty()  # False for a model on its own.
+    parts: CollectionProperty(type=PartLink, override=OVERRIDABLE)  # Parents come first.
+    origin: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)  # The empty that carries the whole.
+    game_dir: StringProperty()  # The folder that was given to the import.
+    file: StringProperty()  # The file that was opened, on disk or in the game.
+    path: StringProperty()  # The game path of that file.
     skin: StringProperty()
     skins: CollectionProperty(type=StoredName)
     head_skin: StringProperty()
     head_skins: CollectionProperty(type=StoredName)
     clip_list_kind: StringProperty()
-    clips: CollectionProperty(type=StoredClip)
-    active_clip: IntProperty(default=-1)
+    clips: CollectionProperty(type=StoredClip, override=OVERRIDABLE)
+    active_clip: IntProperty(default=-1, override=OVERRIDABLE)
 
 
 class SkinnedSurface(bpy.types.PropertyGroup):
@@ -60,39 +75,47 @@ class KeptMaterial(bpy.types.PropertyGroup):
 
 
 class StoredPart(bpy.types.PropertyGroup):
-    place: StringProperty()  # its role and tag in a character, which another skin may give to another model
+    place: StringProperty()  # Its role and tag in a character. Another skin may give the place to another model.
     role: StringProperty()
-    path: StringProperty(name="Game Path", description="Where Export Character writes this part")
+    tag: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)  # The part is written relative to this.
+    tag_name: StringProperty()  # The tag's name in the file, by which a replacement for a deleted tag is found.
+    path: StringProperty(name="Game Path", description="The path in the game where Export Character writes this part")
     imported_path: StringProperty()
-    is_spare: BoolProperty()  # another skin's
-    is_occasional: BoolProperty()  # a muzzle flash or a rank
+    is_spare: BoolProperty()  # True if only another skin uses the part.
+    is_occasional: BoolProperty()  # True if the game shows the part only at times, as it does a muzzle flash.
     rest_frame: IntProperty()
     mdx_path: StringProperty()
-    skin_path: StringProperty(name="Skin File", description="Where Export Character writes this part's .skin")
-    skin_text: StringProperty()  # the imported file's bytes, in hexadecimal
-    surfaces: CollectionProperty(type=SkinnedSurface)  # as the skin had them
-    materials: CollectionProperty(type=KeptMaterial)  # of every skin shown so far, so that edits outlast a switch
+    skin_path: StringProperty(
+        name="Skin File", description="The path in the game where Export Character writes the .skin file of this part"
+    )
+    skin_text: StringProperty()  # The bytes of the imported .skin file, in hexadecimal.
+    surfaces: CollectionProperty(type=SkinnedSurface)  # The shader that the skin gave to each surface.
+    materials: CollectionProperty(type=KeptMaterial)  # Those of every skin shown so far, so that edits are kept.
 
 
 class StoredRate(bpy.types.PropertyGroup):
-    """A scene's own frame rate, while a clip's is in its place."""
+    """The scene's own frame rate and preview range, kept while a clip has replaced them."""
 
-    fps: IntProperty()  # 0 at other times
+    fps: IntProperty()  # It is 0 while no clip plays.
     fps_base: FloatProperty(default=1)
+    use_preview_range: BoolProperty()
+    preview_start: IntProperty()
+    preview_end: IntProperty()
 
 
 _PROPERTIES = (
-    ("Collection", "wolfmodel_figure", lambda: PointerProperty(type=StoredCharacter)),
-    ("Collection", "wolfmodel_part", lambda: PointerProperty(type=StoredPart)),
+    ("Collection", "wolfmodel_figure", lambda: PointerProperty(type=StoredCharacter, override=OVERRIDABLE)),
+    ("Collection", "wolfmodel_part", lambda: PointerProperty(type=StoredPart, override=OVERRIDABLE)),
     ("Scene", "wolfmodel_rate", lambda: PointerProperty(type=StoredRate)),
-    ("Action", "wolfmodel_game_path", StringProperty),  # of an MDX
-    ("Object", "wolfmodel_is_concealed", BoolProperty),  # hidden because the game does not show it just now
+    ("Action", "wolfmodel_game_path", StringProperty),  # Only the action of a further MDX has one.
+    ("Object", "wolfmodel_is_concealed", BoolProperty),  # True while hidden because the game would not show it.
 )
 _register_groups, _unregister_groups = bpy.utils.register_classes_factory(
     (
         StoredName,
         ClipRange,
         StoredClip,
+        PartLink,
         StoredCharacter,
         SkinnedSurface,
         KeptMaterial,

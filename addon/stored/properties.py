@@ -1,24 +1,33 @@
 """The `wolfmodel` property of collections, objects, materials and texts."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from .export_settings import ENGINES, ExportSettings
 
-DATA_VERSION = 1
-MARKS = "wolfmodel_mark"  # an integer on each vertex: which imported vertex it was
+DATA_VERSION = 2
+MARKS = "wolfmodel_mark"  # This integer attribute says which imported vertex each vertex was.
+# Without this, the pointers of a library override lead back to the linked data once the file is opened again.
+OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+
+
+class ExportedObject(bpy.types.PropertyGroup):
+    item: PointerProperty(type=bpy.types.Object)
 
 
 class LastExport(ExportSettings, bpy.types.PropertyGroup):
-    engine: EnumProperty(name="Engine", items=ENGINES)  # one spelling of each, for the panel's menu
+    # The panel's menu must list only one spelling of each engine.
+    engine: EnumProperty(name="Engine", description="The game that the model is checked against", items=ENGINES)
+    objects: CollectionProperty(type=ExportedObject)  # It is empty if the whole collection was exported.
+    number: IntProperty()  # It counts the exports, which shows whether Undo has brought back an older record.
 
 
 class StoredModel(bpy.types.PropertyGroup):
-    version: IntProperty()  # 0 on a collection that was neither imported nor exported
+    version: IntProperty()  # The data version at the first import or export. It is 0 on any other collection.
     format: StringProperty()
-    source: PointerProperty(type=bpy.types.Text)  # for when none of the imported objects is left
-    path: StringProperty()  # on disk, or in the game for a model from an archive
-    use_frame_range: BoolProperty(name="Own Range", description="Export this range rather than the scene's")
+    source: PointerProperty(type=bpy.types.Text)  # This is used when none of the imported objects is left.
+    path: StringProperty()  # The path on disk, or the game path of a model from an archive.
+    use_frame_range: BoolProperty(name="Own Range", description="Export the frames below, not the scene's frame range")
     frame_start: IntProperty(name="First", description="The first frame to export")
     frame_end: IntProperty(name="Last", description="The last frame to export")
     last_export: PointerProperty(type=LastExport)
@@ -26,15 +35,15 @@ class StoredModel(bpy.types.PropertyGroup):
 
 class StoredObject(bpy.types.PropertyGroup):
     source: PointerProperty(type=bpy.types.Text)
-    surface: IntProperty(default=-1)  # in the source
+    surface: IntProperty(default=-1)  # This and `tag` are indices in the source.
     tag: IntProperty(default=-1)
-    file_name: StringProperty(name="Name in File", description="The name to export; empty takes the object's")
-    imported_as: StringProperty()  # Blender's name for it then, which shows whether it has been renamed
-    is_origin: BoolProperty(name="Origin", description="Export a model parented to this relative to it, as for a tag")
+    file_name: StringProperty(name="Name in File", description="The name to export. If blank, the object's is used")
+    imported_as: StringProperty()  # The object's name after the import, which shows whether it has been renamed.
+    is_origin: BoolProperty(name="Origin", description="Export a model that is parented to this object relative to it")
 
 
 class StoredMaterial(bpy.types.PropertyGroup):
-    shader: StringProperty(name="Shader", description="The shader or texture path that the game looks up")
+    shader: StringProperty(name="Shader", description="The shader name or texture path that the game looks up")
     imported_shader: StringProperty()
     imported_as: StringProperty()
 
@@ -49,6 +58,7 @@ _GROUPS = {"Collection": StoredModel, "Object": StoredObject, "Material": Stored
 
 
 def register() -> None:
+    bpy.utils.register_class(ExportedObject)
     bpy.utils.register_class(LastExport)
     for owner, group in _GROUPS.items():
         bpy.utils.register_class(group)
@@ -60,3 +70,4 @@ def unregister() -> None:
         del getattr(bpy.types, owner).wolfmodel
         bpy.utils.unregister_class(group)
     bpy.utils.unregister_class(LastExport)
+    bpy.utils.unregister_class(ExportedObject)

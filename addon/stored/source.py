@@ -37,6 +37,11 @@ def main_source(objects: Iterable[bpy.types.Object]) -> bpy.types.Text | None:
     return counts.most_common(1)[0][0] if counts else None
 
 
+def skeleton_bytes(text: bpy.types.Text | None) -> bytes | None:
+    """Returns the MDX that an MDM was imported with."""
+    return text.get(_SKELETON) if text else None
+
+
 def _read(text: bpy.types.Text, key: str) -> Model:
     label = f"the copy of {text.name.lstrip('.')} in this .blend"
     if text.wolfmodel.version > DATA_VERSION:

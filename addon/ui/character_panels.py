@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ..scene.characters import active_character, active_part
+from ..scene.active import active_character, active_part
+from ..scene.characters import longest_frames
 from ..scene.game_folders import preferences
-from ..scene.playing import longest_frames
 from ..stored.game import StoredClip
 from .character_tools import (
     AddClip,

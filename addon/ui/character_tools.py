@@ -7,10 +7,12 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..ffi.library import ModelError
 from ..importer.character import switch_skin
+from ..scene.active import active_character, active_part, part_with_clips
 from ..scene.attaching import attach, selected_tag
-from ..scene.characters import active_character
+from ..scene.characters import longest_frames, require_local
 from ..scene.clips import add_clip, split_into_actions
-from ..scene.playing import find_clip, longest_frames, play, replay, show_frames, stop
+from ..scene.migration import migrate
+from ..scene.playing import can_play, find_clip, play, replay, show_frames, stop
 from ..stored.game import StoredClip
 from .reporting import Reporting
 
@@ -92,7 +94,8 @@ class AddClip(_Edit, bpy.types.Operator):
         if self.action and self.action not in bpy.data.actions:
             raise ModelError(f'there is no action named "{self.action}"')
         character = active_character(context)
-        add_clip(context, character, bpy.data.actions.get(self.action))
+        part = part_with_clips(character, active_part(context))
+        add_clip(context.scene, character, part, bpy.data.actions.get(self.action))
         character.wolfmodel_figure.active_clip = len(character.wolfmodel_figure.clips) - 1
 
 
@@ -104,7 +107,9 @@ class RemoveClip(_Edit, bpy.types.Operator):
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = active_character(context)
-        stored, index = character.wolfmodel_figure, _active_index(character)
+        require_local(character)
+        stored = character.wolfmodel_figure
+        index = _active_index(character)
         if stored.clips[index].is_playing:
             stop(context, character)
         stored.clips.remove(index)
@@ -170,9 +175,10 @@ def _set_playback(context: bpy.types.Context, playing: bool) -> None:
 
 
 def _pick(character: bpy.types.Collection, index: int) -> None:
+    migrate()
     stored = character.wolfmodel_figure
     stored.active_clip = index
-    if 0 <= index < len(stored.clips) and longest_frames(stored.clips[index], character):
+    if 0 <= index < len(stored.clips) and can_play(stored.clips[index], character):
         play(bpy.context, character, index)
         _set_playback(bpy.context, True)
 

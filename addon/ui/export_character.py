@@ -7,12 +7,14 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..compat import RELATIVE_PATH
-from ..exporter.character import CharacterExport, character_export, part_with_clips
+from ..exporter.character import character_files
 from ..exporter.checking import check_files, check_package
+from ..exporter.clips import clip_files
+from ..exporter.parts import PartFiles
 from ..exporter.review import Note
 from ..ffi.game import save_package
 from ..ffi.library import ModelError
-from ..scene.characters import active_character, active_part
+from ..scene.active import active_character, active_part, part_with_clips
 from ..stored.export_settings import ENGINES, command_word
 from .character_tools import OnChosenClips
 from .notes import announce
@@ -36,7 +38,7 @@ class _Export(Reporting):
     def engine_word(self) -> str:
         return "" if self.engine == "ANY" else command_word(self.engine)
 
-    def tell(self, export: CharacterExport, destination: Path, findings: Iterable[Note]) -> None:
+    def tell(self, export: PartFiles, destination: Path, findings: Iterable[Note]) -> None:
         summary = f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}"
         announce(self, export.context, summary, list(dict.fromkeys([*map(Note, export.warnings), *findings])))
 
@@ -57,9 +59,9 @@ class ExportCharacter(_Export, bpy.types.Operator):
         self.layout.label(text="A name without .pk3 is a folder.")
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
-        destination, character = self.destination(), active_character(context)
-        with character_export(context, character, self.engine_word()) as export:
-            export.add_parts()
+        destination = self.destination()
+        character = active_character(context)
+        export = character_files(context, character, self.engine_word())
         save_package(export.files, destination)
         self.tell(export, destination, check_package(character, export.files, destination, export.engine))
 
@@ -78,10 +80,10 @@ class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
         return self.browse(context, PurePosixPath(part.wolfmodel_part.path).name or f"{part.name}.mds")
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
-        file, character = self.destination(), active_character(context)
-        clips = self.chosen_clips(character)
-        with character_export(context, character, self.engine_word()) as export:
-            export.add_clips(part_with_clips(character, active_part(context)), file, clips)
+        file = self.destination()
+        character = active_character(context)
+        part = part_with_clips(character, active_part(context))
+        export = clip_files(context, character, self.engine_word(), part, file, self.chosen_clips(character))
         save_package(export.files, file.parent)
         self.tell(export, file.parent, check_files(character, export.files, file.parent, export.engine))
 

@@ -9,6 +9,8 @@ from bpy.props import BoolProperty, StringProperty
 from ..exporter.file import export_file
 from ..ffi.library import ModelError
 from ..ffi.model import format_of_path
+from ..scene.game_folders import is_on_disk
+from ..scene.migration import migrate
 from ..stored.export_settings import ENGINES, FORMATS, MDC_MODES, Choice, ExportSettings, command_word, copy_settings
 from .notes import announce
 
@@ -19,6 +21,7 @@ def export_and_report(
     settings: ExportSettings,
     collection: bpy.types.Collection | None,
 ) -> set[str]:
+    migrate()
     try:
         summary, notes = export_file(context, settings, collection)
     except ModelError as error:
@@ -72,6 +75,13 @@ class ExportModel(ExportSettings, bpy.types.Operator):
         for identifier, *_ in choices[1:]:
             grid.prop_enum(self, name, identifier)
 
+    def _draw_mdx_warning(self) -> None:
+        mdx = Path(bpy.path.abspath(self.filepath))
+        if self.write_mdx and mdx.name and is_on_disk(str(mdx.with_suffix(".mdx"))):
+            row = self.layout.row()
+            row.alert = True
+            row.label(text=f"{mdx.stem}.mdx will be replaced", icon="ERROR", translate=False)
+
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
@@ -81,6 +91,7 @@ class ExportModel(ExportSettings, bpy.types.Operator):
             self._draw_buttons("mdc_mode", "Compression", MDC_MODES, 3)
         if chosen == "mdm":
             layout.prop(self, "write_mdx")
+            self._draw_mdx_warning()
         self._draw_buttons("engine", "Engine", ENGINES, 2)
         layout.separator()
         if not self.collection and context.area.type == "FILE_BROWSER":  # a collection's exporter has its scope

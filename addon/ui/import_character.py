@@ -12,7 +12,7 @@ from ..importer.character import import_character
 from ..importer.file import import_model
 from ..importer.job import ImportOptions
 from ..importer.model import present
-from ..scene.characters import active_character
+from ..scene.active import active_character
 from ..scene.game_folders import game_folders, open_game
 from ..scene.playing import stand
 from .import_model import ImportSettings

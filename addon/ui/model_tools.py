@@ -10,6 +10,7 @@ from ..exporter.review import review
 from ..exporter.settings import job_of_settings
 from ..ffi.library import ModelError
 from ..importer.tags import new_tag
+from ..scene.migration import migrate
 from ..scene.models import activate, active_model
 from ..stored.names import remember_name
 from .export_model import export_and_report
@@ -85,6 +86,7 @@ class CheckModel(bpy.types.Operator):
     bl_label = "Check"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        migrate()
         collection = active_model(context)
         stored = collection.wolfmodel
         path = Path(bpy.path.abspath(stored.last_export.filepath) or stored.path or "model.md3")

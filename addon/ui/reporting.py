@@ -5,6 +5,7 @@ from collections.abc import Callable
 import bpy
 
 from ..ffi.library import ModelError
+from ..scene.migration import migrate
 
 
 class Reporting:
@@ -27,4 +28,5 @@ class Reporting:
         return {"FINISHED"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        migrate()
         return self.attempt(lambda warnings: self.run(context, warnings))

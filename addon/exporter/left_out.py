@@ -1,0 +1,80 @@
+"""Naming whatever is in a character and does not reach its files."""
+
+from collections.abc import Collection, Iterator
+
+import bpy
+
+from ..scene.actions import displaced_timeline, edited_splits, name_of, owners_in, read_take, stored_take, users_take
+from ..scene.characters import all_parts, character_of, deleted_parts, objects_of
+from ..scene.models import model_of
+from ..stored.names import is_tag
+from .scene_warnings import edited_split_warning
+
+_SHAPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+def _is_exportable(item: bpy.types.Object) -> bool:
+    return bool(item.type in _SHAPES or item.is_instancer or is_tag(item))
+
+
+def _hangs_from(item: bpy.types.Object, members: Collection[bpy.types.Object]) -> bool:
+    while item := item.parent:
+        if item in members:
+            return True
+    return False
+
+
+def objects_left_out(scene: bpy.types.Scene, character: bpy.types.Collection) -> Iterator[str]:
+    """Yields a warning for each deleted part, and for what goes with the character but is in none of its parts."""
+    for path in deleted_parts(character):
+        yield f"the collection of {path} was deleted, so that part was left out; the game will go on using its own"
+    parts = all_parts(character)
+    members = {item for part in parts for item in objects_of(part)} | {character.wolfmodel_figure.origin}
+    sources = {part.wolfmodel.source for part in parts} - {None}
+    nested = set(character.all_objects)
+    for item in filter(_is_exportable, scene.objects):
+        if item in members:
+            continue
+        is_attached = _hangs_from(item, members) or item.find_armature() in members - {None}
+        if not (is_attached or item in nested or item.wolfmodel.source in sources):
+            continue
+        model = model_of([item])
+        if model is None:
+            yield f"{item.name} is in no part, and was left out; move it into the collection of a part"
+        elif is_attached:
+            yield f"{character_of(model).name} is attached but is not one of the parts; export it on its own"
+        elif item in nested:
+            yield f"{model.name} is not one of the parts, and was left out; move its objects into a part's collection"
+
+
+def replaced_actions(part: bpy.types.Collection) -> Iterator[str]:
+    """Yields a warning for each owner whose timeline is written although the viewport shows something else."""
+    for owner in owners_in(objects_of(part)):
+        timeline = displaced_timeline(owner)
+        active = users_take(owner)
+        if timeline is None:
+            continue
+        remedy = f'delete "{timeline.action.name}" in the Outliner'
+        if active is None:
+            yield (
+                f'the action "{timeline.action.name}" is not active on {name_of(owner)}, but holds its frames, and was '
+                f"written; to leave it out, {remedy}"
+            )
+        elif all(stored.action != active.action for stored in owner.wolfmodel_animation.takes):
+            yield (
+                f'the action "{active.action.name}" belongs to no game path or clip, and was not written; add it as a '
+                f"clip or, to put it in the place of the part's own action, {remedy}"
+            )
+
+
+def clips_left_out(character: bpy.types.Collection, part: bpy.types.Collection) -> Iterator[str]:
+    """Yields a warning for each action of a clip that holds frames which are in no timeline or MDX."""
+    tracks = dict.fromkeys(clip.track for clip in character.wolfmodel_figure.clips if clip.track)
+    for owner in owners_in(objects_of(part)):
+        yield from map(edited_split_warning, edited_splits(owner))
+        timeline = displaced_timeline(owner) or users_take(owner)
+        for take in filter(None, (read_take(stored_take(owner, track)) for track in tracks)):
+            action = take.action
+            is_written = action.wolfmodel_game_path or (timeline and timeline.action == action)
+            if not (is_written or action.wolfmodel.split_digest):
+                yield f'the action "{action.name}" belongs to no game path, and was not written; Export Clips writes it'

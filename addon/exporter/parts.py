@@ -1,0 +1,54 @@
+"""Making the files of a character's parts. Export Character and Export Clips both build on this."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import bpy
+
+from ..ffi.library import ModelError
+from ..ffi.model import Model
+from ..scene.characters import all_parts, objects_of
+from ..scene.sampling import Run
+from .job import ExportJob
+from .model import make_model
+
+
+class PartFiles:
+    """Collects files by path, and the warnings about them. Nothing is written to disk."""
+
+    def __init__(self, context: bpy.types.Context, character: bpy.types.Collection, engine: str) -> None:
+        self.context = context
+        self.character = character
+        self.engine = engine
+        self.files: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+
+    def sample(self, part: bpy.types.Collection, path: str, runs: Sequence[Run] | None = None) -> Model:
+        """Returns the part as a model in the format that `path` names. Without runs, it has its whole timeline."""
+        others = [other for other in all_parts(self.character) if other != part]
+        job = ExportJob(
+            objects_of(part),
+            PurePosixPath(path).suffix,
+            engine=self.engine,
+            runs=runs,
+            model=part,
+            own_timelines=True,
+            idle=others,
+        )
+        try:
+            model = make_model(self.context, job)
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from error
+        self.warnings += (f"{path}: {warning}" for warning in job.warnings)
+        return model
+
+    def add(self, path: str, data: bytes) -> None:
+        if self.files.setdefault(path, data) != data:
+            raise ModelError(f"two parts that differ would both be written to {path}; give one another game path")
+
+    def add_model(self, path: str, model: Model, mdx_path: str = "") -> None:
+        """An MDM's skeleton goes to `mdx_path`, or else beside it."""
+        self.add(path, model.write())
+        if model.format == "mdm":
+            with model.convert("mdx") as skeleton:
+                self.add(mdx_path or str(PurePosixPath(path).with_suffix(".mdx")), skeleton.write())

@@ -1,0 +1,151 @@
+"""The space that a model is written in. A part is written relative to its tag, because the game puts it there.
+
+An object that hangs from the tag is measured against the tag in each frame. Any other object would be measured against
+a tag that moves away from it. So it is fixed to the tag where the user sees it when the export begins.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import bpy
+from mathutils import Matrix
+
+from ..scene.characters import all_parts, character_of, objects_of, tag_of
+from ..scene.models import model_of
+from ..scene.state import reveal
+from ..stored.names import is_tag
+from .job import ExportJob
+
+_CARRYING_CONSTRAINTS = {"CHILD_OF", "COPY_TRANSFORMS"}
+
+
+class _Carrier(NamedTuple):
+    """An object, or a bone of it, that moves another object."""
+
+    item: bpy.types.Object
+    bone: str = ""
+
+    def matrix(self, depsgraph: bpy.types.Depsgraph) -> Matrix:
+        evaluated = self.item.evaluated_get(depsgraph)
+        bone = evaluated.pose.bones.get(self.bone) if self.bone and evaluated.pose else None
+        return evaluated.matrix_world @ bone.matrix if bone else evaluated.matrix_world
+
+
+def _carrier_of(item: bpy.types.Object) -> _Carrier | None:
+    for each in item.constraints:
+        if each.type in _CARRYING_CONSTRAINTS and each.enabled and each.influence and each.target:
+            return _Carrier(each.target, each.subtarget)
+    if item.parent:
+        return _Carrier(item.parent, item.parent_bone if item.parent_type == "BONE" else "")
+    return None
+
+
+def _carriers_of(item: bpy.types.Object) -> Iterator[_Carrier]:
+    """Yields the nearest first. Constraints can form a loop."""
+    seen = {item}
+    while (carrier := _carrier_of(item)) and carrier.item not in seen:
+        yield carrier
+        item = carrier.item
+        seen.add(item)
+
+
+def _is_of_another_model(tag: bpy.types.Object, item: bpy.types.Object) -> bool:
+    models = {model_of([tag]), model_of([item])}
+    if models == {None}:
+        return set(tag.users_collection).isdisjoint(item.users_collection)
+    return len(models) == 2
+
+
+def _parent_tag(objects: Sequence[bpy.types.Object]) -> bpy.types.Object | None:
+    """Returns the tag of another model that the objects are parented to, if there is just one."""
+    inside = set(objects)
+    tags = set()
+    for item in objects:
+        parent = item.parent
+        if parent is None or parent in inside:
+            continue
+        if parent.wolfmodel.is_origin or (is_tag(parent) and _is_of_another_model(parent, item)):
+            tags.add(parent)
+    return tags.pop() if len(tags) == 1 else None
+
+
+def _find_tag(objects: Sequence[bpy.types.Object], model: bpy.types.Collection | None) -> bpy.types.Object | None:
+    """A part always has its stored tag. A model on its own can be taken off a tag, or put on one, by parenting."""
+    tag = tag_of(model) if model else None
+    if model is None or tag is None or tag in objects:
+        return _parent_tag(objects)
+    if character_of(model) != model and set(objects) <= set(objects_of(model)):
+        return tag
+    is_attached = any(carrier.item == tag for item in objects for carrier in _carriers_of(item))
+    return tag if is_attached else _parent_tag(objects)
+
+
+def _rest_of_character(model: bpy.types.Collection | None) -> set[bpy.types.Object]:
+    if model is None:
+        return set()
+    character = character_of(model)
+    others = (item for part in all_parts(character) if part != model for item in objects_of(part))
+    return {*others, character.wolfmodel_figure.origin}
+
+
+def _is_moved_by(item: bpy.types.Object, others: set[bpy.types.Object]) -> bool:
+    """True if another part moves the object in a way that has no one matrix: by deforming it, for example."""
+    followers = (each for each in item.constraints if each.enabled and each.type not in _CARRYING_CONSTRAINTS)
+    targets = [getattr(constraint, "target", None) for constraint in followers]
+    targets += [modifier.object for modifier in item.modifiers if modifier.type == "ARMATURE"]
+    targets += [item.parent] if item.parent_type.startswith("VERTEX") else []
+    return not others.isdisjoint(filter(None, targets))
+
+
+class Space:
+    """Make this before sampling begins, while the scene is still as the user sees it."""
+
+    def __init__(self, context: bpy.types.Context, job: ExportJob, model: bpy.types.Collection | None) -> None:
+        self._to_game = job.to_game
+        self._tag = _find_tag(job.objects, model)
+        # Each object that is off the tag has what carries it instead, and that carrier's matrix in the tag's space.
+        self._loose: dict[bpy.types.Object, tuple[_Carrier | None, Matrix]] = {}
+        if self._tag:
+            self._measure_loose_objects(context, job, _Carrier(self._tag), _rest_of_character(model) - {*job.objects})
+
+    def _measure_loose_objects(
+        self, context: bpy.types.Context, job: ExportJob, tag: _Carrier, others: set[bpy.types.Object]
+    ) -> None:
+        loose = {}
+        for item in job.objects:
+            carriers = (each for each in _carriers_of(item) if each == tag or each.item in others)
+            carrier = next(carriers, None)
+            if carrier != tag and not _is_moved_by(item, others | {tag.item}):
+                loose[item] = carrier
+        if not loose:
+            return
+        with ExitStack() as undo:
+            reveal(context, [each.item for each in (tag, *loose.values()) if each], undo)
+            depsgraph = context.evaluated_depsgraph_get()
+            to_tag = tag.matrix(depsgraph).inverted_safe()
+            for item, carrier in loose.items():
+                self._loose[item] = (carrier, to_tag @ carrier.matrix(depsgraph) if carrier else to_tag)
+        tags_carrier = _carrier_of(tag.item)
+        drifting = [item for item, carrier in loose.items() if carrier is None or carrier != tags_carrier]
+        names = [item.name for item in drifting if (item.type == "MESH" or is_tag(item)) and item.parent not in loose]
+        if names and is_tag(tag.item):
+            job.warn(
+                f"{', '.join(names)}: not parented to {tag.item.name}, but the game will move it with that tag, so it "
+                f"was written where it is in frame {context.scene.frame_current}; parent it to the tag to fix its place"
+            )
+
+    def is_shared_by(self, objects: Sequence[bpy.types.Object]) -> bool:
+        """True if `to_model` gives the same matrix for all of the objects."""
+        return all(self._loose.get(item) == self._loose.get(objects[0]) for item in objects)
+
+    def to_model(self, depsgraph: bpy.types.Depsgraph, item: bpy.types.Object) -> Matrix:
+        """Returns the matrix that takes the object from the world to the file's space, in the current frame."""
+        if self._tag is None:
+            return self._to_game
+        if item not in self._loose:
+            return self._to_game @ self._tag.evaluated_get(depsgraph).matrix_world.inverted_safe()
+        carrier, seen = self._loose[item]
+        if carrier is None:
+            return self._to_game @ seen
+        return self._to_game @ seen @ carrier.matrix(depsgraph).inverted_safe()

@@ -1,0 +1,46 @@
+"""The character and the part that the user is working on."""
+
+import bpy
+
+from .characters import character_of, current_parts, frames_of
+from .models import active_model, is_model
+
+_HALVES = {"legs", "torso"}
+
+
+def _active_collection(context: bpy.types.Context) -> bpy.types.Collection:
+    """An object that is in a character but in none of its parts, such as its origin, stands for the character."""
+    model = active_model(context)
+    item = context.view_layer.objects.active
+    if not (item and item.select_get()) or (is_model(model) and item in set(model.all_objects)):
+        return model
+    characters = (collection for collection in bpy.data.collections if collection.wolfmodel_figure.is_character)
+    return next((each for each in characters if item in {each.wolfmodel_figure.origin, *each.all_objects}), model)
+
+
+def active_character(context: bpy.types.Context) -> bpy.types.Collection:
+    return character_of(_active_collection(context))
+
+
+def active_part(context: bpy.types.Context) -> bpy.types.Collection:
+    """If a character as a whole is active, this is its first part."""
+    collection = _active_collection(context)
+    return next(iter(current_parts(collection).values()), collection)
+
+
+def has_clips_of_its_own(character: bpy.types.Collection, part: bpy.types.Collection) -> bool:
+    """True if the part has a clip list of its own, as an Enemy Territory head does."""
+    return any(clip.group == "head" and frames_of(clip, part) for clip in character.wolfmodel_figure.clips)
+
+
+def part_with_clips(character: bpy.types.Collection, active: bpy.types.Collection) -> bpy.types.Collection:
+    """Returns the active part if a clip list counts its frames, and otherwise the first part."""
+    is_listed = active.wolfmodel_part.role in _HALVES or has_clips_of_its_own(character, active)
+    return active if is_listed else next(iter(current_parts(character).values()), active)
+
+
+def clip_group(character: bpy.types.Collection, part: bpy.types.Collection) -> str:
+    """Returns the `group` of a clip that moves this part alone."""
+    if has_clips_of_its_own(character, part):
+        return "head"
+    return str(part.wolfmodel_part.role) if part.wolfmodel_part.role in _HALVES else "both"
