@@ -57,7 +57,7 @@ def _list_kind(character: bpy.types.Collection, file: Path) -> str:
 
 
 def _name_beside(export: PartFiles, part: bpy.types.Collection, file: Path, usual: str) -> str:
-    """A file that already has the usual name is another model's, and is kept, unless `file` replaces the part itself."""
+    """A file that has the usual name is another model's, and is kept, unless `file` replaces the part itself."""
     own_name = PurePosixPath(part.wolfmodel_part.path or part.name).stem
     if file.stem.lower() == own_name.lower() or not (file.parent / usual).exists():
         return usual

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 
-from ..ffi.model import Model
+from ..ffi.model import Model, format_of_path
 from ..scene.game_folders import is_on_disk
 from ..scene.models import model_of
 from ..stored.export_settings import ExportSettings
@@ -22,10 +22,9 @@ def _is_own_mdx(model: bpy.types.Collection | None, mdx: Path, data: bytes) -> b
         return False
     last = model.wolfmodel.last_export
     last_path = Path(bpy.path.abspath(last.filepath))
-    was_written = last.write_mdx and mdx.parent == last_path.parent and mdx.stem == last_path.stem
-    return bool(was_written and last_path.suffix.lower() in {".mdm", ".mdx"}) or data == skeleton_bytes(
-        model.wolfmodel.source
-    )
+    last_format = format_of_path(last_path)
+    wrote_mdx = last_format == "mdx" or (last_format == "mdm" and last.write_mdx)
+    return bool(wrote_mdx and last_path.with_suffix(".mdx") == mdx) or data == skeleton_bytes(model.wolfmodel.source)
 
 
 def replaced_mdx_warnings(exported: Model, path: Path, model: bpy.types.Collection | None) -> list[str]:

@@ -90,18 +90,15 @@ def _require_objects(sampler: Sampler) -> None:
 
 def _show_animation(job: ExportJob, undo: ExitStack) -> None:
     """A pinned shape key and Rest Position are aids to editing, and would make every frame the same."""
+    remedy = "but its animation was written; to write the pose that you see, export a single frame"
     for item in dict.fromkeys([*job.objects, *rigs_of(job.objects)]):
         owners = owners_in([item])
         if item.type == "ARMATURE" and item.data.pose_position == "REST" and owners:
             set_for_now(undo, item.data, "pose_position", "POSE")
-            job.warn(
-                f"{item.name} is in Rest Position, but its animation was written; for the rest pose, export one frame"
-            )
+            job.warn(f"{item.name} is in Rest Position, {remedy}")
         elif item.show_only_shape_key and any(owner != item for owner in owners):
             set_for_now(undo, item, "show_only_shape_key", False)
-            job.warn(
-                f"{item.name} has a pinned shape key, but its animation was written; for that key, export one frame"
-            )
+            job.warn(f"{item.name} has a pinned shape key, {remedy}")
 
 
 def _with_progress(frames: Iterable[int], show: Callable[[int], None]) -> Iterator[int]:

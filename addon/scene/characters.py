@@ -1,4 +1,4 @@
-"""What a character is made of: its parts, the objects and the tag of each part, and the frames and actions of each clip.
+"""What a character is made of: its parts, each part's objects and tag, and each clip's frames and actions.
 
 Every answer comes from stored pointers. None depends on the selection, on where a collection is nested, on parenting,
 or on NLA tracks.
