@@ -61,7 +61,7 @@ def _require_character(context: bpy.types.Context, character: bpy.types.Collecti
 def character_files(context: bpy.types.Context, character: bpy.types.Collection, engine: str) -> PartFiles:
     """Returns the files by game path."""
     _require_character(context, character)
-    export = PartFiles(context, character, engine)
+    export = PartFiles(context, character, engine, writes_skins=True)
     for part in current_parts(character).values():
         if objects_of(part):
             _add_part(export, part)

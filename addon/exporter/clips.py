@@ -82,7 +82,7 @@ def clip_files(
     clips: Sequence[StoredClip],
 ) -> PartFiles:
     """Returns, by bare name, the part as `file`, the other parts that the clips move, and the list of the clips."""
-    export = PartFiles(context, character, engine)
+    export = PartFiles(context, character, engine, writes_skins=False)
     is_head = has_clips_of_its_own(character, part)
     kind = "head.anim" if is_head else _list_kind(character, file)
     clips = [clip for clip in clips if (clip.group == "head") == is_head]

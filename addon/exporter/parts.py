@@ -10,16 +10,20 @@ from ..ffi.model import Model
 from ..scene.characters import all_parts, objects_of
 from ..scene.sampling import Run
 from .job import ExportJob
+from .material_warnings import warn_of_materials
 from .model import make_model
 
 
 class PartFiles:
     """Collects files by path, and the warnings about them. Nothing is written to disk."""
 
-    def __init__(self, context: bpy.types.Context, character: bpy.types.Collection, engine: str) -> None:
+    def __init__(
+        self, context: bpy.types.Context, character: bpy.types.Collection, engine: str, writes_skins: bool
+    ) -> None:
         self.context = context
         self.character = character
         self.engine = engine
+        self._writes_skins = writes_skins
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
 
@@ -39,6 +43,7 @@ class PartFiles:
             model = make_model(self.context, job)
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
+        warn_of_materials(job, model, writes_skin=self._writes_skins)
         self.warnings += (f"{path}: {warning}" for warning in job.warnings)
         return model
 

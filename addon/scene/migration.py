@@ -141,7 +141,7 @@ def migrate() -> None:
 _old_sources: set[int] = set()  # The texts of data version 1 that `_migrate_new_data` has seen.
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _migrate_new_data(*_: object) -> None:
     """Blender 4.2 calls this after every change, so it only looks for the text that each imported model brings."""
     sources = {text.session_uid for text in bpy.data.texts if text.wolfmodel.version == 1}
@@ -150,7 +150,7 @@ def _migrate_new_data(*_: object) -> None:
         migrate()
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _migrate_file(*_: object) -> None:
     migrate()
 

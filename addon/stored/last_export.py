@@ -53,7 +53,7 @@ def remember_export(
     _write(collection, record)
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _put_back(*_: object) -> None:
     for collection in (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)):
         record = _newest.get(collection.session_uid)
@@ -61,7 +61,7 @@ def _put_back(*_: object) -> None:
             _write(collection, record)
 
 
-@persistent  # type: ignore[untyped-decorator]
+@persistent
 def _forget(*_: object) -> None:
     _newest.clear()
 

@@ -45,7 +45,8 @@ class StoredObject(bpy.types.PropertyGroup):
 class StoredMaterial(bpy.types.PropertyGroup):
     shader: StringProperty(
         name="Shader",
-        description="The shader or image path that the game looks up. If you have not changed it, the material's image decides",
+        description="The shader or image path that the game looks up. "
+        "If you have not changed it, the material's image decides",
     )
     imported_shader: StringProperty()
     imported_as: StringProperty()

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from support import judge, viewport
-from support.places import BUILD, SAMPLES, openarena
+from support.places import SAMPLES, made_once, openarena
 
 SOLDIER = "models/players/soldier"
 
@@ -67,11 +67,13 @@ def clip_rows(text):
 
 def openarena_player(player):
     """A folder with the player's files, as Python's own unzip finds them in the game's order."""
-    folder = BUILD / "openarena-players"
-    for path in sorted(openarena().glob("*.pk3")):
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(folder, [name for name in archive.namelist() if f"models/players/{player}/" in name])
-    return folder / "models/players" / player
+
+    def fill(folder):
+        for path in sorted(openarena().glob("*.pk3")):
+            with zipfile.ZipFile(path) as archive:
+                archive.extractall(folder, [name for name in archive.namelist() if f"models/players/{player}/" in name])
+
+    return made_once(f"openarena-player-{player}", fill) / "models/players" / player
 
 
 def openarena_rows(player):
