@@ -54,7 +54,8 @@ def _migrate_owner(owner: bpy.types.ID, clip_tracks: set[str]) -> None:
     for track in owner.animation_data.nla_tracks:
         take = _take_on(track)
         is_ours = track.name in {RETIMING_TRACK, _SET_ASIDE_TRACK}
-        if take and not is_ours and (track.name in clip_tracks or _is_from_a_clip(take.action)):
+        is_stored = stored_take(owner, track.name)  # A library override may have saved it already.
+        if take and not (is_ours or is_stored) and (track.name in clip_tracks or _is_from_a_clip(take.action)):
             store_take(owner, track.name, take, take.action.wolfmodel_game_path)
     on_tracks = {stored.action for stored in owner.wolfmodel_animation.takes}
     active = _migrate_playing(owner, on_tracks)
@@ -118,7 +119,8 @@ def _migrate_parts(character: bpy.types.Collection) -> None:
         if child.wolfmodel_part.place:
             parts.setdefault((child.wolfmodel_part.place, child.wolfmodel_part.imported_path), child)
     for part in parts.values():
-        add_part(character, part)
+        if part not in all_parts(character):
+            add_part(character, part)
     for part in parts.values():
         set_tag(part, _find_tag(part, character))
 

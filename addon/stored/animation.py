@@ -6,7 +6,7 @@ They are stored on the owner, so that they go with it when it is duplicated, sep
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from .properties import OVERRIDABLE
+from .properties import EXTENDABLE, OVERRIDABLE
 
 
 class StoredTake(bpy.types.PropertyGroup):
@@ -19,9 +19,9 @@ class StoredTake(bpy.types.PropertyGroup):
 
 
 class StoredAnimation(bpy.types.PropertyGroup):
-    version: IntProperty(override=OVERRIDABLE)  # It is 0 until an owner from data version 1 has been migrated.
+    version: IntProperty()  # It is 0 until an owner from data version 1 has been migrated.
     timeline: PointerProperty(type=StoredTake, override=OVERRIDABLE)  # The frames of the part's own file.
-    takes: CollectionProperty(type=StoredTake, override=OVERRIDABLE)  # Each is named as the `track` of its clips.
+    takes: CollectionProperty(type=StoredTake, override=EXTENDABLE)  # Each is named as the `track` of its clips.
     # The rest are set only while a clip plays.
     set_aside: PointerProperty(type=StoredTake, override=OVERRIDABLE)  # What the user had active before.
     shown: PointerProperty(type=bpy.types.Action, override=OVERRIDABLE)  # What is active in its place.

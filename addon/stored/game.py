@@ -7,7 +7,7 @@ model that was imported on its own is a character too, and is its own only part.
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
-from .properties import OVERRIDABLE
+from .properties import EXTENDABLE, OVERRIDABLE
 
 
 class StoredName(bpy.types.PropertyGroup):
@@ -52,7 +52,7 @@ class PartLink(bpy.types.PropertyGroup):
 class StoredCharacter(bpy.types.PropertyGroup):
     version: IntProperty()  # It is 0 until a character from data version 1 has been migrated.
     is_character: BoolProperty()  # False for a model on its own.
-    parts: CollectionProperty(type=PartLink, override=OVERRIDABLE)  # Parents come first.
+    parts: CollectionProperty(type=PartLink, override=EXTENDABLE)  # Parents come first.
     origin: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)  # The empty that carries the whole.
     game_dir: StringProperty()  # The folder that was given to the import.
     file: StringProperty()  # The file that was opened, on disk or in the game.

@@ -9,6 +9,7 @@ DATA_VERSION = 2
 MARKS = "wolfmodel_mark"  # This integer attribute says which imported vertex each vertex was.
 # Without this, the pointers of a library override lead back to the linked data once the file is opened again.
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
+EXTENDABLE = {*OVERRIDABLE, "USE_INSERTION"}  # Migration must be able to add to this list in an override.
 
 
 class ExportedObject(bpy.types.PropertyGroup):

@@ -9,6 +9,7 @@ from support.characters import (
     SOLDIER,
     chained,
     copy_of_game,
+    export_character,
     gap,
     image_on,
     import_character,
@@ -29,11 +30,6 @@ HELMET = BODY.parent / "acc/helmet.md3"
 BACKPACK = BODY.parent / "acc/backpack.md3"
 # An MDS's tag may be 0.01 units and 0.05 degrees out, which is 0.03 units at a rifle's length.
 ON_A_TAG = 0.03
-
-
-def export_character(path):
-    assert bpy.ops.export_scene.wolfmodel_character(filepath=str(path)) == {"FINISHED"}
-    return path
 
 
 def attach(objects, tag):

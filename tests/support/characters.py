@@ -13,13 +13,30 @@ SOLDIER = "models/players/soldier"
 
 
 def import_character(path, **options):
-    """Its collection."""
+    """Returns the character's collection."""
     assert bpy.ops.import_scene.wolfmodel_character(filepath=str(path), **options) == {"FINISHED"}
     return next(each for each in bpy.data.collections if bpy.context.collection in list(each.children))
 
 
+def export_character(path):
+    assert bpy.ops.export_scene.wolfmodel_character(filepath=str(path)) == {"FINISHED"}
+    return path
+
+
+def assert_unedited(folder, count, game="main"):
+    """Asserts that the folder holds this many files, and that each is the sample's, byte for byte."""
+    written = [path.relative_to(folder) for path in folder.rglob("*.*")]
+    assert len(written) == count
+    assert [path for path in written if (folder / path).read_bytes() != (SAMPLES / game / path).read_bytes()] == []
+
+
+def notes():
+    """Returns the warnings of the last export or check."""
+    return [note.text for note in bpy.context.window_manager.wolfmodel_notes]
+
+
 def parts_of(character):
-    """Those on show, by role."""
+    """Returns the parts that are shown, by role."""
     return {part.wolfmodel_part.role: part for part in character.children if not part.hide_viewport}
 
 
@@ -59,14 +76,14 @@ def unzipped(archive_path):
 
 
 def clip_rows(text):
-    """The numbers of an animation.cfg."""
+    """Returns the numbers in each row of an animation.cfg."""
     return [
         [int(word) for word in line.split()[:4]] for line in text.decode().splitlines() if line.strip()[:1].isdigit()
     ]
 
 
 def openarena_player(player):
-    """A folder with the player's files, as Python's own unzip finds them in the game's order."""
+    """Returns a folder with the player's files, as Python's own unzip finds them in the game's order."""
 
     def fill(folder):
         for path in sorted(openarena().glob("*.pk3")):
@@ -81,7 +98,7 @@ def openarena_rows(player):
 
 
 def chained(*links, scale=1):
-    """The last model's corners in the world. A link is a file, its frame and, but for the last, the next one's tag."""
+    """Returns the last model's corners in the world. A link is a file, its frame and the tag of the next link."""
     axes, origin = np.eye(3) * scale, np.array([0, 0, 24 * (scale - 1)])
     for path, frame, tag_name in links[:-1]:
         game = judge.draw(path, [frame])
@@ -93,7 +110,7 @@ def chained(*links, scale=1):
 
 
 def gap(part, expected):
-    """The furthest that a triangle's corner is from the game's. Vertices would not pair off, as import appends some."""
+    """Returns how far a corner is from the game's, at most. Vertices would not pair off, as import adds some."""
     corners = [
         viewport.world_positions(item)[viewport.read(item.data.loops, "vertex_index", 1, np.int32)]
         for item in meshes_of(part)

@@ -8,7 +8,7 @@ import numpy as np
 
 
 def import_model(path, **options):
-    """Its meshes, in the file's order."""
+    """Returns the model's meshes, in the file's order."""
     assert bpy.ops.import_scene.wolfmodel(filepath=str(path), **options) == {"FINISHED"}
     return [item for item in bpy.context.collection.objects if item.type == "MESH"]
 
@@ -19,7 +19,7 @@ def export_model(path, **options):
 
 
 def reports(capfd):
-    """What operators have reported since the last call; without a window, Blender prints it."""
+    """Returns what operators have reported since the last call. Without a window, Blender prints it."""
     ctypes.CDLL(None).fflush(None)
     return "".join(capfd.readouterr())
 
@@ -35,6 +35,18 @@ def add_empty(name, **properties):
     for key, value in properties.items():
         setattr(empty, key, value)
     return empty
+
+
+def new_collection(name, parent=None):
+    collection = bpy.data.collections.new(name)
+    (parent or bpy.context.scene.collection).children.link(collection)
+    return collection
+
+
+def move_to(item, collection):
+    for old in item.users_collection:
+        old.objects.unlink(item)
+    collection.objects.link(item)
 
 
 def set_frames(first, last):
@@ -56,7 +68,7 @@ def select_only(*items):
 
 @contextlib.contextmanager
 def edit_mode(item, faces=None, vertices=None):
-    """With these faces or vertices selected; by default, all."""
+    """Enters Edit Mode with these faces or vertices selected, or by default with all."""
     select_only(item)
     mesh = item.data
     if faces is not None:
