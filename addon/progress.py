@@ -8,7 +8,7 @@ import bpy
 
 @contextmanager
 def progress(context: bpy.types.Context, step_count: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the number of steps done."""
+    """Yields a function to call with the number of steps that are done."""
     manager = context.window_manager
     manager.progress_begin(0, max(step_count, 1))
     try:

@@ -1,4 +1,4 @@
-"""Between Blender's matrices and the library's transforms, which are (4, 3): the origin, then three axes."""
+"""Converting Blender's matrices to the library's transforms and back. A transform is an origin, then three axes."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -8,7 +8,7 @@ from mathutils import Matrix
 
 from .ffi.arguments import Floats
 
-ORIGIN_FIRST = np.array((3, 0, 1, 2))  # a matrix's columns
+ORIGIN_FIRST = np.array((3, 0, 1, 2))  # This is the order in which a transform holds a matrix's columns.
 
 
 def as_transforms(matrices: Sequence[Matrix]) -> Floats:
@@ -23,12 +23,12 @@ def as_transform(matrix: Matrix) -> Floats:
 
 
 def unpack_matrices(numbers: Floats) -> Floats:
-    """From what foreach_get gives, which is column by column."""
+    """Turns the matrices that foreach_get gives, column by column, into transforms."""
     return np.ascontiguousarray(numbers.reshape(-1, 4, 4)[:, ORIGIN_FIRST, :3])
 
 
 def transformed(matrix: Matrix, transforms: Floats) -> Floats:
-    """`matrix` applied to each."""
+    """Applies the matrix to each transform."""
     outer = as_transform(matrix)
     result = transforms @ outer[1:]
     result[:, 0] += outer[0]

@@ -4,9 +4,10 @@ import bpy
 
 from ..ffi.library import ModelError
 from ..scene.actions import timeline_of, users_take
-from ..scene.characters import armature_in, current_parts, further_mdx, objects_of
+from ..scene.characters import all_parts, armature_in, current_parts, further_mdx, objects_of
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
+from ..stored.source import model_bytes
 from .left_out import clips_left_out, objects_left_out, replaced_actions
 from .parts import PartFiles
 from .skins import edited_skin
@@ -46,6 +47,24 @@ def _add_part(export: PartFiles, part: bpy.types.Collection) -> None:
     _add_further_mdx(export, part)
 
 
+def _is_edited(export: PartFiles, part: bpy.types.Collection) -> bool:
+    trial = PartFiles(export.context, export.character, "", writes_skins=True)  # Its warnings are not wanted.
+    try:
+        with trial.sample(part, part.wolfmodel_part.imported_path) as model:
+            return model.write() != model_bytes(part.wolfmodel.source)
+    except ModelError:
+        return True
+
+
+def _warn_of_edited_spares(export: PartFiles) -> None:
+    for part in all_parts(export.character):
+        if part.wolfmodel_part.is_spare and objects_of(part) and _is_edited(export, part):
+            export.warnings.append(
+                f"{part.name} belongs to another skin, so your edits to it were not written; switch to that skin and "
+                "export again"
+            )
+
+
 def _require_character(context: bpy.types.Context, character: bpy.types.Collection) -> None:
     if character.wolfmodel_figure.path:
         return
@@ -69,5 +88,6 @@ def character_files(context: bpy.types.Context, character: bpy.types.Collection,
             export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
     if not export.files:
         raise ModelError(f"no part of {character.name} has any objects, so there is nothing to write")
+    _warn_of_edited_spares(export)
     export.warnings += objects_left_out(context.scene, character)
     return export

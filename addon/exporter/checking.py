@@ -1,11 +1,11 @@
-"""What the game would make of the files that were just written."""
+"""Checking the files that were just written, as the game would load them."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 import bpy
 
-from ..ffi.game import Game
+from ..ffi.game import Game, folder_engine
 from ..ffi.library import ModelError
 from ..ffi.model import format_of_path
 from ..ffi.reports import Finding, check
@@ -14,21 +14,21 @@ from .review import Note
 
 
 def _notes(path: str, findings: list[Finding]) -> Iterator[Note]:
-    """What is wrong with a skin or a clip list names that file, and reads the same for every part that shares it."""
+    """A finding about a skin or a clip list names that file, so it reads the same for every part that shares it."""
     for each in findings:
         about = "" if each.rule == "side-file" else f"{PurePosixPath(path).name}: "
         yield Note(about + each.message, each.severity == "error")
 
 
 def _home_of(character: bpy.types.Collection) -> str:
-    """The game folder that it came from; "" if that is gone."""
+    """Returns the game folder that the character came from, or "" if that folder is gone."""
     stored = character.wolfmodel_figure
     around = (str(folder) for folder in Path(stored.file).parents if folder / stored.path == Path(stored.file))
     return next((folder for folder in (game_folders(stored.game_dir)[0], *around) if folder and is_on_disk(folder)), "")
 
 
 def _game_with(destination: Path, home: str, engine: str) -> Game:
-    """What lies in the game folder takes its place in the search; anything else is taken for a mod."""
+    """A destination in the game folder takes its usual place in the search. Any other is opened as a mod."""
     is_installed = bool(home) and Path(home).resolve() in {destination.resolve(), destination.resolve().parent}
     if is_installed and (destination.is_file() or destination.samefile(home)):
         return Game.open(home, engine=engine)
@@ -38,13 +38,13 @@ def _game_with(destination: Path, home: str, engine: str) -> Game:
 def check_package(
     character: bpy.types.Collection, files: Mapping[str, bytes], destination: Path, engine: str
 ) -> Iterator[Note]:
-    """`files` are by game path."""
+    """The keys of `files` are game paths."""
     try:
         with _game_with(destination, _home_of(character), engine) as game:
             for path, data in files.items():
                 if game.read(path) != data:
                     winner = next((entry.source for entry in game.entries(path, every_file=True)), "an archive")
-                    remedy = "export to a .pk3 whose name comes later in the alphabet"
+                    remedy = "export to a .pk3 whose name starts with an underscore, such as _mine.pk3"
                     yield Note(f"{path}: the game loads the one in {Path(winner).name} instead; {remedy}", True)
                 elif format_of_path(path):
                     with game.load_model(path) as model:
@@ -56,8 +56,8 @@ def check_package(
 def check_files(
     character: bpy.types.Collection, files: Mapping[str, bytes], folder: Path, engine: str
 ) -> Iterator[Note]:
-    """`files` are by name in the folder, which may be in no game."""
-    is_from_quake = Path(_home_of(character)).name.lower() in {"baseq3", "baseoa"}
+    """The keys of `files` are names in the folder, which need not be in a game."""
+    is_from_quake = folder_engine(_home_of(character)) == "q3"
     if not engine and is_from_quake and all(format_of_path(name) == "md3" for name in filter(format_of_path, files)):
         engine = "q3"
     for name in filter(format_of_path, files):

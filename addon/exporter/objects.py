@@ -1,4 +1,4 @@
-"""The meshes and tags that some objects come to, once modifiers and instancing have run."""
+"""The meshes and tags that some objects produce, once modifiers and instancing have run."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,10 +13,10 @@ NOT_POLYGONS = {"CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL"}
 
 
 class EvaluatedObject(NamedTuple):
-    """Good only until the next one is asked for: Blender reuses an instance's memory."""
+    """One of these is valid only until the next is asked for, because Blender reuses an instance's memory."""
 
-    owner: bpy.types.Object  # the exported object that it is, or that instances it
-    original: bpy.types.Object  # where its name comes from
+    owner: bpy.types.Object  # This is the exported object itself, or the one that makes the instance.
+    original: bpy.types.Object  # The name comes from this object.
     evaluated: bpy.types.Object
     matrix: Matrix
 

@@ -23,7 +23,7 @@ from .space import Space
 class SampledMesh:
     original: bpy.types.Object
     topology: Topology
-    is_procedural: bool  # a modifier may change more than its shape from frame to frame
+    is_procedural: bool  # True if a modifier may change more than its shape from frame to frame.
 
 
 class Sampler:
@@ -43,7 +43,7 @@ class Sampler:
         self.text = text
         self.source = source
         self.export = Export(source)
-        self.meshes: list[SampledMesh] = []  # both in the library's order
+        self.meshes: list[SampledMesh] = []  # The meshes and the tags are in the library's order.
         self.tags: list[bpy.types.Object] = []
         self.with_meshes = True
         self.compares_normals = True
@@ -113,7 +113,7 @@ class Sampler:
             self._compare_normals(index, self.source)
 
     def objects(self, depsgraph: bpy.types.Depsgraph, frame: int) -> Iterator[EvaluatedObject]:
-        """Those that were added, as they are now."""
+        """Yields the objects that were added, as they are in this frame."""
         expected = iter(self._owners)
         for shown in self._objects.evaluate(depsgraph):
             if (owner := next(expected, None)) != shown.owner:

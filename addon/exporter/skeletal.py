@@ -1,4 +1,4 @@
-"""An armature and its meshes as MDS, MDM or MDX."""
+"""Exporting an armature and its meshes as MDS, MDM or MDX."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
@@ -15,7 +15,7 @@ from ..ffi.model import Model
 from ..scene.actions import active_take
 from ..scene.state import reveal, set_for_now
 from ..stored.names import name_in_file
-from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_parent, torso_weights
+from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
 from ..stored.source import open_source
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
 from .meshes import read_array, read_positions
@@ -26,7 +26,7 @@ from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move
 
 
 def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy.types.Object:
-    """The one that deforms the meshes, even if it was not chosen; else the one among the objects, or their parent."""
+    """Prefers the armature that deforms the meshes, chosen or not, to one that is only chosen or a parent."""
     deforming = {modifier.object for item in objects for modifier in armature_modifiers(item)}
     chosen = {item for item in objects if item.type == "ARMATURE"}
     parents = {item.parent for item in objects if item.parent and item.parent.type == "ARMATURE"}
@@ -44,7 +44,7 @@ def _find_armature(objects: Sequence[bpy.types.Object], file_format: str) -> bpy
 
 
 def _idle_targets(armature: bpy.types.Object) -> set[str]:
-    """Bones that only constraints use. They are controls even where Deform was left on."""
+    """Returns the bones that only constraints use. They are controls even if Deform was left on."""
     targets = set()
     for constraint in (constraint for bone in armature.pose.bones for constraint in bone.constraints):
         for target, name in (("target", "subtarget"), ("pole_target", "pole_subtarget")):
@@ -55,14 +55,15 @@ def _idle_targets(armature: bpy.types.Object) -> set[str]:
 
 def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list[rig.Bone]:
     sources = {bone.name: index for index, bone in imported_bones(armature.data).items()}
-    weights, pivot, targets = torso_weights(armature.data), torso_parent(armature.data), _idle_targets(armature)
+    torso = torso_of(armature.data)
+    targets = _idle_targets(armature)
     return [
         rig.Bone(
             name=bone_name_in_file(bone),
             parent=numbers[bone.parent.name] if bone.parent else -1,
             source=sources.get(bone.name, -1),
-            torso_weight=weights[bone.name],
-            is_torso_parent=bone == pivot,
+            torso_weight=torso.weights[bone.name],
+            is_torso_parent=bone.name == torso.parent,
             is_control=not bone.use_deform or bone.name in targets,
         )
         for bone in armature.data.bones
@@ -70,7 +71,7 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
 
 
 def _warn_of_bare_tag_bones(sampler: Sampler, armature: bpy.types.Object) -> None:
-    """Other tools take a bone of such a name for a tag."""
+    """Other tools treat a bone named tag_... as a tag, so the user may expect that here."""
     tags = {name_in_file(tag) for tag in sampler.tags}
     for bone in armature.data.bones:
         if bone.name.lower().startswith("tag_") and bone.wolfmodel.index < 0 and bone.name not in tags:
@@ -85,13 +86,15 @@ class _RigSampler:
     """Call `sample_rest` once, then `prepare`, then `sample_pose` for each frame, then `flush`."""
 
     def __init__(self, sampler: Sampler, armature: bpy.types.Object) -> None:
-        self._sampler, self._export, self._armature = sampler, sampler.export, armature
+        self._sampler = sampler
+        self._export = sampler.export
+        self._armature = armature
         self._numbers = {bone.name: number for number, bone in enumerate(armature.data.bones)}
         self._pose_order = np.array([armature.pose.bones.find(name) for name in self._numbers])
-        self._is_measured: list[bool] = []  # each mesh's flag
+        self._is_measured: list[bool] = []  # It says for each mesh whether its vertices must be read.
         self._has_instances = False
-        self._placed: bpy.types.Collection | None = None  # the armature and the tags, if nothing else need be read
-        self._waiting: list[tuple[int, Matrix, Floats, Floats]] = []  # frames of those, for `flush`
+        self._placed: bpy.types.Collection | None = None  # It holds the armature and the tags, if they are enough.
+        self._waiting: list[tuple[int, Matrix, Floats, Floats]] = []  # These frames wait for `flush`.
 
     def _armature_matrix(self, depsgraph: bpy.types.Depsgraph) -> Matrix:
         to_model = self._sampler.space.to_model(depsgraph, self._armature)
@@ -103,7 +106,9 @@ class _RigSampler:
         self._is_measured.append(not only_bones_move(shown, self._armature))
 
     def sample_rest(self, frame: int, source: Model | None) -> None:
-        sampler, armature, bones = self._sampler, self._armature, self._armature.data.bones
+        sampler = self._sampler
+        armature = self._armature
+        bones = armature.data.bones
         sampler.add_objects()
         sampler.sample(frame)
         depsgraph = sampler.context.evaluated_depsgraph_get()
@@ -131,7 +136,7 @@ class _RigSampler:
         self._stop_skinning(undo)
         placed = [self._armature, *self._sampler.tags]
         if self._sampler.space.is_shared_by(placed) and not (self._has_instances or any(self._is_measured)):
-            self._placed = bpy.data.collections.new("wolfmodel export")  # a collection's matrices are read in one call
+            self._placed = bpy.data.collections.new("wolfmodel export")  # One call reads a collection's matrices.
             undo.callback(bpy.data.collections.remove, self._placed)
             for item in placed:
                 self._placed.objects.link(item)
@@ -169,14 +174,14 @@ class _RigSampler:
             self._sample_each_object(depsgraph, frame, bone_matrices)
 
     def flush(self) -> None:
-        """This costs a fraction of what it would between frames, where Blender leaves the processor's caches cold."""
+        """Hands over the waiting frames. Doing so between frames is slower, as Blender leaves the caches cold."""
         for frame, to_model, matrices, bone_matrices in self._waiting:
             self._hand_over(frame, transformed(to_model, unpack_matrices(matrices)), bone_matrices)
         self._waiting.clear()
 
 
 def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
-    """The file that the armature's motion was imported from."""
+    """Returns the file that the armature's motion was imported from."""
     take = active_take(armature)
     text = (take and take.action.wolfmodel.source) or armature.wolfmodel.source
     source = sampler.source if text == sampler.text else handles.enter_context(open_source(text))

@@ -1,4 +1,4 @@
-"""Which bones move an object, and how much, as the viewport has it."""
+"""Finding which bones move an object in the viewport, and how much."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ def armature_modifiers(item: bpy.types.Object) -> list[bpy.types.Modifier]:
 
 
 def carrying_bone(item: bpy.types.Object, armature: bpy.types.Object) -> str:
-    """The name of the bone that the object or an ancestor hangs from, by parenting or by constraint, or ""."""
+    """Returns the bone that the object or an ancestor hangs from, by parenting or by a constraint, or else ""."""
     for each in item.constraints:
         if each.type in {"CHILD_OF", "COPY_TRANSFORMS"} and each.enabled and each.influence and each.target == armature:
             return str(each.subtarget)
@@ -29,7 +29,7 @@ def _uses_groups(item: bpy.types.Object, armature: bpy.types.Object) -> bool:
 
 
 def read_weights(shown: EvaluatedObject, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
-    """`numbers` has each bone's, by name."""
+    """`numbers` gives the number of each bone by its name."""
     item, vertices = shown.original, shown.evaluated.data.vertices
     if _uses_groups(item, armature):
         deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
@@ -49,7 +49,7 @@ def read_weights(shown: EvaluatedObject, armature: bpy.types.Object, numbers: Ma
 
 
 def only_bones_move(shown: EvaluatedObject, armature: bpy.types.Object) -> bool:
-    """Whether it is sure to be skinned just as the game skins, so that its frames need not be read to find out."""
+    """True if Blender is sure to deform the mesh just as the game will, so that its frames need not be read."""
     item = shown.original
     if shown.owner != item or item.parent != armature or item.parent_type != "OBJECT" or len(item.modifiers) != 1:
         return False

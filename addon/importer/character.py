@@ -1,4 +1,4 @@
-"""A model, or a whole character, built from what the library has worked out; and changing its skin."""
+"""Building a model or a whole character from what the library has found, and changing its skin."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ from .model import build_model
 from .rollback import all_or_nothing
 from .skins import apply_skin
 
-_ORIGIN_SIZE = 8  # game units
+_ORIGIN_SIZE = 8  # This is in game units.
 
 
 def _keep_names(kept: bpy.types.bpy_prop_collection, names: Iterable[str]) -> None:
@@ -33,7 +33,8 @@ def _keep_names(kept: bpy.types.bpy_prop_collection, names: Iterable[str]) -> No
 
 def _remember_skins(character: bpy.types.Collection, assembly: Assembly) -> None:
     stored = character.wolfmodel_figure
-    stored.skin, stored.head_skin = assembly.skin, assembly.head_skin
+    stored.skin = assembly.skin
+    stored.head_skin = assembly.head_skin
     _keep_names(stored.skins, assembly.skins)
     _keep_names(stored.head_skins, assembly.head_skins)
 
@@ -48,13 +49,17 @@ def _remember_character(character: bpy.types.Collection, game: Game, file: str, 
 
 def _remember_part(model: bpy.types.Collection, part: Part, place: str) -> None:
     stored = model.wolfmodel_part
-    stored.place, stored.role, stored.is_occasional = place, part.role, part.hidden
+    stored.place = place
+    stored.role = part.role
+    stored.is_occasional = part.hidden
     stored.path = stored.imported_path = part.path
-    stored.rest_frame, stored.mdx_path = part.rest_frame, part.mdx or ""
+    stored.rest_frame = part.rest_frame
+    stored.mdx_path = part.mdx or ""
 
 
 def _places(parts: Sequence[Part]) -> list[str]:
-    seen, places = Counter[str](), []
+    seen = Counter[str]()
+    places = []
     for part in parts:
         name = f"{part.role} {part.tag}"
         places.append(f"{name} {seen[name]}")
@@ -72,7 +77,7 @@ def _move_to_tag(model: bpy.types.Collection, tag: bpy.types.Object | None) -> N
 
 @dataclass
 class _CharacterBuilder:
-    """Makes a character's parts those of an assembly. One that it no longer has is put away, with any edits."""
+    """Gives a character the parts of an assembly. A part that is no longer used is hidden, and keeps its edits."""
 
     context: bpy.types.Context
     game: Game
@@ -107,7 +112,7 @@ class _CharacterBuilder:
             return None
 
     def _carrier(self, part: Part, parent: bpy.types.Collection | None) -> bpy.types.Object | None:
-        """The part's tag; None if the game would put the part at its parent's origin."""
+        """Returns the part's tag, or None if the game would put the part at its parent's origin."""
         tags = objects_of(parent) if parent and part.tag_index >= 0 else ()
         return next((item for item in tags if item.wolfmodel.tag == part.tag_index), None)
 
@@ -165,7 +170,7 @@ def _new_character(context: bpy.types.Context, assembly: Assembly) -> bpy.types.
 def import_character(
     context: bpy.types.Context, file: str, options: ImportOptions, head_skin: str, warnings: list[str]
 ) -> list[ImportedModel]:
-    """Its parts, parents first."""
+    """Returns the parts, parents first."""
     if not file:
         raise ModelError("no file is chosen; choose any file of the character")
     with open_game(file, options.game_dir, warnings) as game, all_or_nothing():
@@ -182,7 +187,7 @@ def import_character(
 def add_materials_and_clips(
     context: bpy.types.Context, game: Game, made: ImportedModel, file: str, options: ImportOptions
 ) -> None:
-    """Gives a model imported on its own its textures and clips. Whatever is wrong with those is a warning."""
+    """Gives textures and clips to a model that was imported on its own. A problem with those is only a warning."""
     character = made.collection
     _remember_character(character, game, file, options)
     try:
@@ -205,7 +210,7 @@ def switch_skin(
     if not stored.path:
         raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
     require_local(character)
-    # The .blend may have come from another computer, where the preferences know better.
+    # The .blend may have come from another computer. The folders in the preferences are used then.
     file = stored.file if is_on_disk(stored.file) else stored.path
     game_dir = stored.game_dir if is_on_disk(stored.game_dir) else ""
     if not (is_on_disk(file) or any(game_folders(game_dir))):

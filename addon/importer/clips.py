@@ -47,7 +47,7 @@ def keep_clips(
     places: Sequence[str],
     warnings: list[str],
 ) -> None:
-    """A character gets every MDX of its animation group; a model on its own, only the clips of the MDX it has."""
+    """A character gets every MDX of its animation group. A model on its own gets only the clips of its own MDX."""
     character.wolfmodel_figure.clip_list_kind = assembly.clip_list_kind
     body = current_parts(character)[places[0]]
     armature = armature_in(body)

@@ -1,4 +1,4 @@
-"""One model, from disk or from the game's archives."""
+"""Importing one model, from disk or from the game's archives."""
 
 from contextlib import ExitStack
 
@@ -18,7 +18,7 @@ from .skeletal_actions import play_on_armature
 def _load(game: Game, file: str) -> Model:
     if is_on_disk(file):
         return Model.load(file)
-    if format_of_path(file) == "mdm":  # load_model would give it a skeleton of its own choosing
+    if format_of_path(file) == "mdm":  # load_model would choose a skeleton for it.
         return Model.read(game.read(file), file)
     return game.load_model(file)
 
@@ -34,7 +34,7 @@ def _choose_mdx(game: Game, file: str, options: ImportOptions) -> str:
 
 
 def import_model(context: bpy.types.Context, file: str, options: ImportOptions) -> ImportedModel:
-    """`file`, like the MDX in the options, is on disk or a game path."""
+    """`file` and the MDX in the options may each be a path on disk or a game path."""
     warnings: list[str] = []
     with ExitStack() as handles:
         game = handles.enter_context(open_game(file, options.game_dir, warnings))

@@ -17,8 +17,8 @@ class ImportOptions:
 @dataclass
 class ImportedModel:
     collection: bpy.types.Collection
-    surfaces: list[bpy.types.Object] = field(default_factory=list)  # both in the file's order
+    surfaces: list[bpy.types.Object] = field(default_factory=list)  # Surfaces and tags are in the file's order.
     tags: list[bpy.types.Object] = field(default_factory=list)
     armature: bpy.types.Object | None = None
-    mdx_path: str = ""  # the game path of an MDM's skeleton, if it has one
+    mdx_path: str = ""  # This is the game path of an MDM's skeleton, if it has one.
     warnings: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""One model as one collection."""
+"""Building one model as one collection."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -29,8 +29,12 @@ _FACTORY_FRAMES = (1, 250)
 def _new_collection(path: str, model: Model) -> bpy.types.Collection:
     collection = bpy.data.collections.new(PurePath(path).stem)
     stored = collection.wolfmodel
-    stored.version, stored.format, stored.path = DATA_VERSION, model.format, path
-    stored.use_frame_range, stored.frame_start, stored.frame_end = True, 0, model.frame_count - 1
+    stored.version = DATA_VERSION
+    stored.format = model.format
+    stored.path = path
+    stored.use_frame_range = True
+    stored.frame_start = 0
+    stored.frame_end = model.frame_count - 1
     return collection
 
 
@@ -46,7 +50,7 @@ def _add_surfaces(source: Import, made: ImportedModel) -> None:
         item = bpy.data.objects.new(name or "surface", build_mesh(name, source.mesh(index)))
         item.wolfmodel.surface = index
         remember_name(item, name)
-        key = shader or index  # surfaces that name no shader are told apart by a skin
+        key = shader or index  # Surfaces that name no shader may get different ones from a skin.
         if key not in materials:
             materials[key] = _new_material(shader, item.name)
         item.data.materials.append(materials[key])
@@ -82,7 +86,7 @@ def build_model(
     skeleton: Model | None = None,
     parent: bpy.types.Collection | None = None,
 ) -> ImportedModel:
-    """`path` only names the model. An MDM needs its MDX as `skeleton`."""
+    """`path` is used only to name the model. An MDM needs its MDX as `skeleton`."""
     with ExitStack() as handles:
         try:
             if skeleton:

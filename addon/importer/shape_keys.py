@@ -1,4 +1,4 @@
-"""The frames of an MD3 or MDC as shape keys."""
+"""Storing the frames of an MD3 or MDC as shape keys."""
 
 import bpy
 import numpy as np
@@ -7,7 +7,7 @@ from ..ffi.arguments import Floats
 from ..scene.actions import start_timeline
 from ..scene.curves import write_keys, write_pairs
 
-MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame
+MOST_RELATIVE_KEYS = 512  # Blender evaluates every relative key in every frame.
 
 
 def key_name(frame: int) -> str:
@@ -19,7 +19,7 @@ def _add_key(item: bpy.types.Object, frame: int) -> bpy.types.ShapeKey:
 
 
 def _blinks(frame_count: int) -> list[Floats]:
-    """For each frame, the keys of a curve that is 1 there and 0 beside it. The first and the last hold their 1."""
+    """Returns, for each frame, the keys of a curve that is 1 there and 0 beside it. The first and last stay at 1."""
     pairs = (np.arange(frame_count)[:, None] * (1, 0, 1, 0, 1, 0) + (-1, 0, 0, 1, 1, 0)).astype(np.float32)
     return [pairs[0, 2:], *pairs[1:-1], pairs[-1, :4]]
 

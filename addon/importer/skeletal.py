@@ -1,4 +1,4 @@
-"""A skeleton as an armature, with the surfaces and tags bound to it."""
+"""Building a skeleton as an armature, with the surfaces and tags bound to it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -18,16 +18,16 @@ from .job import ImportedModel
 from .skeletal_actions import new_take
 from .tags import move_tag
 
-_CLOSE_TO_THE_GAME = 0.01  # units
+_CLOSE_TO_THE_GAME = 0.01  # This is in game units.
 
 
 @contextmanager
 def _editing(context: bpy.types.Context, armature: bpy.types.Object) -> Iterator[None]:
     objects = context.view_layer.objects
     with ExitStack() as undo:
-        context.scene.collection.objects.link(armature)  # its own collection may be inside a hidden one
+        context.scene.collection.objects.link(armature)  # Its own collection may be inside a hidden one.
         undo.callback(context.scene.collection.objects.unlink, armature)
-        for item in context.selected_objects:  # or other armatures would enter Edit Mode too
+        for item in context.selected_objects:  # Other selected armatures would enter Edit Mode too.
             item.select_set(False)
             undo.callback(item.select_set, True)
         undo.callback(setattr, objects, "active", objects.active)
@@ -40,7 +40,7 @@ def _editing(context: bpy.types.Context, armature: bpy.types.Object) -> Iterator
 def _add_bones(
     context: bpy.types.Context, armature: bpy.types.Object, source: Import, stored: Sequence[rig.Bone]
 ) -> list[bpy.types.Bone]:
-    """In the file's order."""
+    """Returns the new bones in the file's order."""
     with _editing(context, armature):
         made = [armature.data.edit_bones.new(bone.name or "bone") for bone in stored]
         for bone, wanted, rest, length in zip(made, stored, *rig.rests_and_lengths(source), strict=True):
@@ -92,7 +92,7 @@ def _hang_tags(source: Import, made: ImportedModel, bones: Sequence[bpy.types.Bo
             continue
         bone = bones[carrier]
         empty.parent_type, empty.parent_bone = "BONE", bone.name
-        from_tail = Matrix.Translation((0, -bone.length, 0))  # where Blender hangs a bone's children
+        from_tail = Matrix.Translation((0, -bone.length, 0))  # Blender hangs a bone's children from its tail.
         empty.matrix_parent_inverse = from_tail @ as_matrix(axes[carrier])
         empty.location, empty.rotation_quaternion, _ = as_matrix(transforms[index]).decompose()
 

@@ -1,4 +1,4 @@
-"""A skeleton's frames as an action, and the MDX files that hold Enemy Territory's."""
+"""Storing a skeleton's frames as an action. Enemy Territory keeps those frames in MDX files."""
 
 from pathlib import PurePath
 
@@ -20,7 +20,7 @@ _CHANNELS = [("location", index) for index in range(3)] + [("rotation_quaternion
 
 
 def _bones_and_parents(armature: bpy.types.Object) -> tuple[list[bpy.types.Bone], list[int]]:
-    """The imported ones, in the file's order. Bones that were put between them are passed over."""
+    """Returns the imported bones in the file's order, and their parents. Bones that the user added are skipped."""
     bones = [bone for _, bone in sorted(imported_bones(armature.data).items())]
     numbers = {bone.name: number for number, bone in enumerate(bones)}
     above = ([numbers[parent.name] for parent in bone.parent_recursive if parent.name in numbers] for bone in bones)
@@ -28,12 +28,12 @@ def _bones_and_parents(armature: bpy.types.Object) -> tuple[list[bpy.types.Bone]
 
 
 def fits(armature: bpy.types.Object, model: Model) -> bool:
-    """The game pairs bones by their place alone, and so does this."""
+    """True if the model has the armature's bones. They are paired by their order alone, as in the game."""
     return _bones_and_parents(armature)[1] == model.bone_parents
 
 
 def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> Take:
-    """Every frame of a model that fits the armature. The action is not assigned."""
+    """Makes an action with every frame of a model that fits the armature. The action is not assigned."""
     bones, parents = _bones_and_parents(armature)
     curves = rig.bone_curves(model, parents, rests_of(bones), axes_of(bones))
     frames = np.arange(model.frame_count, dtype=np.float32)
@@ -49,7 +49,7 @@ def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Mode
 
 
 def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> Take:
-    """A further MDX, kept as an action that remembers its file. `path` only names it."""
+    """Keeps a further MDX as an action that remembers its file. `path` is used only to name it."""
     take = new_take(context, armature, mdx, PurePath(path).stem)
     take.action.use_fake_user = True
     take.action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
@@ -57,7 +57,7 @@ def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: 
 
 
 def _armature_for(context: bpy.types.Context, mdx: Model) -> bpy.types.Object | None:
-    """One that the user is working on, else the scene's only one that fits."""
+    """Returns a fitting armature that the user is working on, or else the only fitting one in the scene."""
     fitting = [item for item in context.view_layer.objects if item.type == "ARMATURE" and fits(item, mdx)]
     active = context.view_layer.objects.active
     at_hand = (active, active and active.parent, *context.selected_objects, *context.collection.objects)
@@ -65,7 +65,7 @@ def _armature_for(context: bpy.types.Context, mdx: Model) -> bpy.types.Object | 
 
 
 def play_on_armature(context: bpy.types.Context, path: str, mdx: Model) -> ImportedModel | None:
-    """None if there is no armature for the MDX, which then needs its own."""
+    """Returns None if no armature fits the MDX, which then needs one of its own."""
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     armature = _armature_for(context, mdx)
@@ -74,7 +74,7 @@ def play_on_armature(context: bpy.types.Context, path: str, mdx: Model) -> Impor
     with all_or_nothing():
         take = add_animation(context, armature, path, mdx)
     if armature.animation_data and armature.animation_data.action:
-        armature.animation_data.action.use_fake_user = True  # or saving would drop it
+        armature.animation_data.action.use_fake_user = True  # Saving would drop it otherwise.
     assign_take(armature, take)
     collection = model_of([armature]) or armature.users_collection[0]
     return ImportedModel(collection, armature=armature, warnings=mdx.warnings)

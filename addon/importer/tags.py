@@ -1,4 +1,4 @@
-"""Tags as empties."""
+"""Building tags as empties."""
 
 import bpy
 import numpy as np
@@ -7,7 +7,7 @@ from ..ffi.arguments import Floats
 from ..scene.actions import start_timeline
 from ..scene.curves import write_keys
 
-_ARROW_LENGTH = 4  # game units: a hand's length
+_ARROW_LENGTH = 4  # This is about the length of a hand, in game units.
 
 
 def new_tag(name: str) -> bpy.types.Object:
@@ -19,7 +19,7 @@ def new_tag(name: str) -> bpy.types.Object:
 
 
 def move_tag(empty: bpy.types.Object, curves: Floats, action_name: str) -> None:
-    """`curves` is (7, frames): a location, then a quaternion."""
+    """`curves` has the shape (7, frames), and holds a location and then a quaternion."""
     empty.location, empty.rotation_quaternion = curves[:3, 0], curves[3:, 0]
     frames = np.arange(curves.shape[1], dtype=np.float32)
     if len(frames) == 1:

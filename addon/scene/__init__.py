@@ -1,1 +1,1 @@
-"""Characters, parts, clips and tracks as Blender holds them. The importer and the exporter both build on this."""
+"""Characters, parts, clips and actions as Blender holds them. The importer and the exporter both build on this."""

@@ -1,4 +1,4 @@
-"""The game and mod folders, and opening them."""
+"""Finding and opening the game and mod folders."""
 
 import os
 
@@ -15,16 +15,16 @@ def preferences() -> bpy.types.AddonPreferences:
 
 
 def game_folders(game_dir: str = "") -> tuple[str, str]:
-    """The game's and the mod's; either may be empty."""
+    """Returns the game folder and the mod folder. Either may be empty."""
     return bpy.path.abspath(game_dir or preferences().game_dir), bpy.path.abspath(preferences().mod_dir)
 
 
 def is_on_disk(file: str) -> bool:
-    return os.path.exists(file)  # noqa: PTH110  # Path.exists raises for a name that is too long
+    return os.path.exists(file)  # noqa: PTH110  # Path.exists raises for a name that is too long.
 
 
 def open_game(file: str, game_dir: str, warnings: list[str]) -> Game:
-    """`file` is on disk, or a game path. One on disk opens even if the folders are wrong."""
+    """`file` is a path on disk or a game path. A file on disk opens even if the folders are wrong."""
     try:
         game = Game.open(*game_folders(game_dir), file)
     except ModelError as error:

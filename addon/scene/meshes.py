@@ -1,4 +1,4 @@
-"""A surface as a Blender mesh."""
+"""Building a surface as a Blender mesh."""
 
 import bpy
 import numpy as np

@@ -23,7 +23,13 @@ class _Record(NamedTuple):
     objects: list[int]  # Each is a `session_uid`.
 
 
-_newest: dict[int, _Record] = {}  # The key is the collection's `session_uid`.
+_newest: dict[int, _Record] = {}
+
+
+def _key_of(collection: bpy.types.Collection) -> int:
+    """A scene's own collection has no `session_uid` that outlasts Undo, so the scene's stands for it."""
+    scenes = (scene for scene in bpy.data.scenes if scene.collection == collection)
+    return int(next(scenes, collection).session_uid)
 
 
 def _write(collection: bpy.types.Collection, record: _Record) -> None:
@@ -49,14 +55,14 @@ def remember_export(
         {name: getattr(settings, name) for name in ExportSettings.__annotations__},
         [] if collection.library else [item.session_uid for item in objects],  # Linked data cannot point to local data.
     )
-    _newest[collection.session_uid] = record
+    _newest[_key_of(collection)] = record
     _write(collection, record)
 
 
 @persistent
 def _put_back(*_: object) -> None:
     for collection in (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)):
-        record = _newest.get(collection.session_uid)
+        record = _newest.get(_key_of(collection))
         if record and collection.wolfmodel.last_export.number < record.number:
             _write(collection, record)
 

@@ -5,7 +5,7 @@ import re
 import bpy
 
 _NUMBERED = re.compile(r"\.\d{3,}$")
-_SHORTEST_CUT = 56  # bytes that are left of a long name when Blender makes room for its number
+_SHORTEST_CUT = 56  # Blender leaves this many bytes of a long name when it makes room for a number.
 
 
 def unnumbered(name: str) -> str:
@@ -13,7 +13,7 @@ def unnumbered(name: str) -> str:
 
 
 def was_renamed(item: bpy.types.ID) -> bool:
-    """By the user: a copy that Blender numbered was not."""
+    """True if the user has renamed it. A number that Blender gave to a copy does not count."""
     now, then = unnumbered(item.name), unnumbered(item.wolfmodel.imported_as)
     was_cut = now != item.name and len(now.encode()) >= _SHORTEST_CUT and then.startswith(now)
     return bool(then) and now != then and not was_cut

@@ -20,7 +20,7 @@ _MODEL, _SKELETON = "wolfmodel_model", "wolfmodel_skeleton"
 
 
 def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> bpy.types.Text:
-    text = bpy.data.texts.new(f".{PurePath(path).name}")  # Blender's menus leave out names that start with a dot
+    text = bpy.data.texts.new(f".{PurePath(path).name}")  # Blender's menus hide names that start with a dot.
     text.use_fake_user = False
     text.wolfmodel.version = DATA_VERSION
     text.wolfmodel.extension = PurePath(path).suffix.lower()
@@ -32,9 +32,13 @@ def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> 
 
 
 def main_source(objects: Iterable[bpy.types.Object]) -> bpy.types.Text | None:
-    """The source that most of these came from."""
+    """Returns the source that most of the objects came from."""
     counts = Counter(item.wolfmodel.source for item in objects if item.wolfmodel.source)
     return counts.most_common(1)[0][0] if counts else None
+
+
+def model_bytes(text: bpy.types.Text | None) -> bytes | None:
+    return text.get(_MODEL) if text else None
 
 
 def skeleton_bytes(text: bpy.types.Text | None) -> bytes | None:
@@ -53,7 +57,7 @@ def _read(text: bpy.types.Text, key: str) -> Model:
 
 @contextmanager
 def open_source(text: bpy.types.Text | None) -> Iterator[Import | None]:
-    """The model as it was imported."""
+    """Opens the model as it was imported."""
     if text is None:
         yield None
         return

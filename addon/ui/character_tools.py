@@ -1,4 +1,4 @@
-"""Skins, tags and clips, for the character that is active."""
+"""The operators for the skins, tags and clips of the active character."""
 
 from collections.abc import Iterable
 
@@ -22,13 +22,15 @@ class _Edit(Reporting):
 
 
 class SwitchSkin(_Edit, bpy.types.Operator):
-    """Show this skin, with its head and accessories"""
+    """Show this skin, with the head and accessories that belong to it"""
 
     bl_idname = "wolfmodel.switch_skin"
     bl_label = "Switch Skin"
 
-    skin: StringProperty(name="Skin", description="Empty keeps the one that is on", options={"SKIP_SAVE"})
-    head_skin: StringProperty(name="Head Skin", description="Empty follows a new skin", options={"SKIP_SAVE"})
+    skin: StringProperty(name="Skin", description="If blank, the current skin is kept", options={"SKIP_SAVE"})
+    head_skin: StringProperty(
+        name="Head Skin", description="If blank, the head follows a new skin", options={"SKIP_SAVE"}
+    )
 
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         character = active_character(context)
@@ -38,7 +40,7 @@ class SwitchSkin(_Edit, bpy.types.Operator):
 
 
 class AttachToTag(_Edit, bpy.types.Operator):
-    """Put the selected models on the tag that was selected last, as the game would"""
+    """Attach the selected models to the tag that you selected last, as the game would"""
 
     bl_idname = "wolfmodel.attach_to_tag"
     bl_label = "Attach to Tag"
@@ -49,12 +51,12 @@ class AttachToTag(_Edit, bpy.types.Operator):
 
 
 class PlayClip(_Edit, bpy.types.Operator):
-    """Play a clip on all the parts, at its own rate"""
+    """Play the clip on all the parts that it moves, at its own frame rate"""
 
     bl_idname = "wolfmodel.play_clip"
     bl_label = "Play Clip"
 
-    clip: StringProperty(name="Clip", description="Empty plays the list's active one", options={"SKIP_SAVE"})
+    clip: StringProperty(name="Clip", description="If blank, the active clip is played", options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = active_character(context)
@@ -63,7 +65,7 @@ class PlayClip(_Edit, bpy.types.Operator):
 
 
 class StopClips(_Edit, bpy.types.Operator):
-    """Go back to the whole timeline, on which frame numbers are the files'"""
+    """Stop the clips and show the whole timeline, where frame numbers are the same as in the files"""
 
     bl_idname = "wolfmodel.stop_clips"
     bl_label = "Whole Timeline"
@@ -78,13 +80,16 @@ def _action_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _t
 
 
 class AddClip(_Edit, bpy.types.Operator):
-    """Add an action of the armature to the list, or the frames that the timeline plays"""
+    """Add a clip to the list. It can be an action of the armature, or the frame range of the timeline"""
 
     bl_idname = "wolfmodel.add_clip"
     bl_label = "Add Clip"
 
     action: StringProperty(
-        name="Action", description="Empty takes the timeline's range", search=_action_names, options={"SKIP_SAVE"}
+        name="Action",
+        description="If blank, the frame range of the timeline is added",
+        search=_action_names,
+        options={"SKIP_SAVE"},
     )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
@@ -100,7 +105,7 @@ class AddClip(_Edit, bpy.types.Operator):
 
 
 class RemoveClip(_Edit, bpy.types.Operator):
-    """Take the active clip off the list. Its frames and actions stay"""
+    """Remove the active clip from the list. Its frames and actions are kept"""
 
     bl_idname = "wolfmodel.remove_clip"
     bl_label = "Remove Clip"
@@ -117,7 +122,7 @@ class RemoveClip(_Edit, bpy.types.Operator):
 
 
 class ChooseClips(_Edit, bpy.types.Operator):
-    """Tick all the clips, or none"""
+    """Tick all the clips, or clear all the ticks"""
 
     bl_idname = "wolfmodel.choose_clips"
     bl_label = "Choose Clips"
@@ -131,7 +136,9 @@ class ChooseClips(_Edit, bpy.types.Operator):
 
 class OnChosenClips(Reporting):
     clips: StringProperty(
-        name="Clips", description="Names, with commas between; empty takes the ticked ones", options={"SKIP_SAVE"}
+        name="Clips",
+        description="Clip names, separated by commas. If blank, the ticked clips are used",
+        options={"SKIP_SAVE"},
     )
 
     def chosen_clips(self, character: bpy.types.Collection) -> list[StoredClip]:
@@ -144,7 +151,7 @@ class OnChosenClips(Reporting):
 
 
 class SplitClips(OnChosenClips, bpy.types.Operator):
-    """Copy each ticked clip into actions of its own, on an NLA track named after it"""
+    """Copy each ticked clip into actions of its own, which start at frame 0"""
 
     bl_idname = "wolfmodel.split_clips"
     bl_label = "Split into Actions"

@@ -1,4 +1,4 @@
-"""Writing a character back to the game, and chosen clips back to back."""
+"""The operators that export a whole character, and chosen clips."""
 
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -44,7 +44,7 @@ class _Export(Reporting):
 
 
 class ExportCharacter(_Export, bpy.types.Operator):
-    """Write every part to its game path, with its .skin, into a .pk3 or a folder"""
+    """Write every part of the character, with its .skin file, into a .pk3 archive or a folder"""
 
     bl_idname = "export_scene.wolfmodel_character"
     bl_label = "Export Character"
@@ -52,7 +52,8 @@ class ExportCharacter(_Export, bpy.types.Operator):
     filter_glob: StringProperty(default="*.pk3", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        return self.browse(context, f"zz_{bpy.path.clean_name(active_character(context).name)}.pk3")  # last, so it wins
+        # An underscore sorts after every letter, so the game prefers this archive to its own.
+        return self.browse(context, f"_{bpy.path.clean_name(active_character(context).name)}.pk3")
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.prop(self, "engine")
@@ -67,7 +68,7 @@ class ExportCharacter(_Export, bpy.types.Operator):
 
 
 class ExportClips(OnChosenClips, _Export, bpy.types.Operator):
-    """Write the model with only the ticked clips, back to back, and beside it the list that matches"""
+    """Write the model with only the ticked clips, one after another, and a matching clip list beside it"""
 
     bl_idname = "export_scene.wolfmodel_clips"
     bl_label = "Export Clips"

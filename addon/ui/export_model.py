@@ -1,4 +1,4 @@
-"""File > Export, and a collection's exporter."""
+"""The operator for File > Export, which is also a collection's exporter."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -94,7 +94,7 @@ class ExportModel(ExportSettings, bpy.types.Operator):
             self._draw_mdx_warning()
         self._draw_buttons("engine", "Engine", ENGINES, 2)
         layout.separator()
-        if not self.collection and context.area.type == "FILE_BROWSER":  # a collection's exporter has its scope
+        if not self.collection and context.area.type == "FILE_BROWSER":  # A collection's exporter has no choice.
             layout.prop(self, "scope")
         layout.prop(self, "frames")
         if self.frames == "CUSTOM":

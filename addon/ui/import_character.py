@@ -20,7 +20,7 @@ from .reporting import Reporting
 
 
 class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operator):
-    """Import the whole character or first-person weapon that a file belongs to, textured and with its clips"""
+    """Import a whole character or first-person weapon from any one of its files, with its textures and clips"""
 
     bl_idname = "import_scene.wolfmodel_character"
     bl_label = "Import Character"
@@ -28,11 +28,15 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
 
     filter_glob: StringProperty(default="*.mds;*.mdc;*.md3;*.mdm;*.char;*.weap;*.skin", options={"HIDDEN"})
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
-    head_skin: StringProperty(name="Head Skin", description="The head's skin; empty follows the body's")
-    stand: BoolProperty(name="Stand", description="Show a character in two halves in its idle clip, not at frame 0")
+    head_skin: StringProperty(
+        name="Head Skin", description="The skin of the head. If blank, it is the same as the body's"
+    )
+    stand: BoolProperty(
+        name="Stand", description="Play the idle clip of a character in two halves, whose frame 0 is a death pose"
+    )
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.stand = self.stand or not self.properties.is_property_set("stand")  # a script gets the files' frames
+        self.stand = self.stand or not self.properties.is_property_set("stand")  # In a script, it stays off.
         return set(super().invoke(context, event))
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -43,12 +47,12 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         options = ImportOptions("", bpy.path.abspath(self.game_dir), self.skin, self.weld, self.keys)
         parts = import_character(context, bpy.path.abspath(self.filepath), options, self.head_skin, warnings)
-        present(context, parts[::-1])  # the first part becomes the active one
+        present(context, parts[::-1])  # The first part becomes the active one.
         if self.stand:
             stand(context, active_character(context))
 
 
-_found: list[tuple[str, str, str]] = []  # Blender keeps no copy of a menu's strings
+_found: list[tuple[str, str, str]] = []  # Blender keeps no copy of a menu's strings.
 
 
 def _found_models(_operator: bpy.types.Operator, _context: bpy.types.Context) -> Iterable[tuple[str, str, str]]:
@@ -67,7 +71,7 @@ def list_models(warnings: list[str]) -> list[tuple[str, str, str]]:
 
 
 class FindModel(Reporting, bpy.types.Operator):
-    """Search the models in the game's folders and archives, and import one"""
+    """Search for a model in the game's folders and archives, and import it"""
 
     bl_idname = "import_scene.wolfmodel_search"
     bl_label = "Find in Game"
@@ -75,7 +79,11 @@ class FindModel(Reporting, bpy.types.Operator):
     bl_property = "path"
 
     path: EnumProperty(name="Model", items=_found_models, options={"SKIP_SAVE"})
-    whole: BoolProperty(name="Whole Character", description="Import all that it belongs to", options={"SKIP_SAVE"})
+    whole: BoolProperty(
+        name="Whole Character",
+        description="Import the whole character that the model belongs to",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         result = self.attempt(list_models)

@@ -1,4 +1,4 @@
-"""File > Import."""
+"""The operator for File > Import."""
 
 from pathlib import Path
 
@@ -16,17 +16,24 @@ from ..importer.shape_keys import MOST_RELATIVE_KEYS
 EXTENSIONS = (".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag")
 
 _KEYS = (
-    ("AUTO", "Automatic", f"Relative up to {MOST_RELATIVE_KEYS} frames, and absolute above"),
-    ("RELATIVE", "Relative", "An edit to the Basis reaches every frame, and glTF export animates"),
-    ("ABSOLUTE", "Absolute", "Plays faster, but an edit reaches one frame"),
+    ("AUTO", "Automatic", f"Use relative keys for up to {MOST_RELATIVE_KEYS} frames, and absolute keys for more"),
+    ("RELATIVE", "Relative", "An edit to the Basis reaches every frame, and the animation can be exported to glTF"),
+    ("ABSOLUTE", "Absolute", "Playback is faster, but an edit reaches only one frame"),
 )
 
 
 class ImportSettings:
-    game_dir: StringProperty(name="Game Folder", description="Where textures and skins are; empty works it out")
-    skin: StringProperty(name="Skin", description="The skin to show, such as blue; empty takes the default")
-    weld: BoolProperty(name="Weld Seams", description="Join vertices that never part, so that edits do not tear seams")
-    keys: EnumProperty(name="Shape Keys", description="How MD3 and MDC frames are held", items=_KEYS)
+    game_dir: StringProperty(
+        name="Game Folder",
+        description="The folder with the textures and skins. If blank, it is found from the file's location",
+    )
+    skin: StringProperty(name="Skin", description="The skin to show, such as blue. If blank, the default skin is shown")
+    weld: BoolProperty(
+        name="Weld Seams", description="Join vertices that coincide in every frame, so that edits do not tear the seams"
+    )
+    keys: EnumProperty(
+        name="Shape Keys", description="The kind of shape key that holds the frames of an MD3 or MDC", items=_KEYS
+    )
 
 
 class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
@@ -40,7 +47,11 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
     directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET", *RELATIVE_PATH})
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"})
-    mdx_path: StringProperty(name="MDX", description="An MDM's skeleton; empty looks for one", options={"SKIP_SAVE"})
+    mdx_path: StringProperty(
+        name="MDX",
+        description="The file with the skeleton of an MDM. If blank, one is searched for",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return set(self.invoke_popup(context))

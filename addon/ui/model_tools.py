@@ -30,7 +30,7 @@ def _parent_to_selection(tag: bpy.types.Object, parent: bpy.types.Object) -> Non
 
 
 class AddTag(bpy.types.Operator):
-    """Add a tag at the 3D cursor. It follows the active bone, or one or three vertices selected in Edit Mode"""
+    """Add a tag at the 3D cursor. It follows the active bone, or the one or three vertices selected in Edit Mode"""
 
     bl_idname = "wolfmodel.add_tag"
     bl_label = "Add Tag"
@@ -64,7 +64,7 @@ class AddTag(bpy.types.Operator):
 
 
 class ExportAgain(bpy.types.Operator):
-    """Export this model as it was last exported; the first time, ask where"""
+    """Export this model again with the same settings. The first time, this asks where to write it"""
 
     bl_idname = "wolfmodel.export_again"
     bl_label = "Export Again"
@@ -80,7 +80,7 @@ class ExportAgain(bpy.types.Operator):
 
 
 class CheckModel(bpy.types.Operator):
-    """List what would fail in the game if this model were exported now"""
+    """List what would fail in the game if you exported this model now"""
 
     bl_idname = "wolfmodel.check"
     bl_label = "Check"

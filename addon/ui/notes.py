@@ -1,4 +1,4 @@
-"""Showing what an export had to say. The status bar shows one report, so the panel keeps them all."""
+"""Showing the warnings of an export. The status bar shows only one report, so the panel keeps them all."""
 
 from collections.abc import Sequence
 
@@ -17,8 +17,8 @@ def announce(operator: bpy.types.Operator, context: bpy.types.Context, summary: 
     operator.report({"INFO"}, summary)
     shown = context.window_manager.wolfmodel_notes
     shown.clear()
-    for note in sorted(notes, key=lambda note: note.fails_in_game):  # the last one stays in the status bar
-        # Never an ERROR: the work was done, and that would raise in a script.
+    for note in sorted(notes, key=lambda note: note.fails_in_game):  # The last one stays in the status bar.
+        # This is never an ERROR, because the work was done and an ERROR would raise in a script.
         operator.report({"WARNING"}, f"Will fail in the game: {note.text}" if note.fails_in_game else note.text)
         entry = shown.add()
         entry.text, entry.fails_in_game = note

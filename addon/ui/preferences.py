@@ -15,7 +15,9 @@ class Preferences(bpy.types.AddonPreferences):
         subtype="DIR_PATH",
     )
     mod_dir: StringProperty(
-        name="Mod Folder", description="A mod's folder or .pk3, whose files win over the game's", subtype="DIR_PATH"
+        name="Mod Folder",
+        description="A mod's folder or .pk3, whose files are used in place of the game's",
+        subtype="DIR_PATH",
     )
 
     def draw(self, _context: bpy.types.Context) -> None:

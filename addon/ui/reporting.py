@@ -9,7 +9,7 @@ from ..scene.migration import migrate
 
 
 class Reporting:
-    """For an operator, which supplies `run`."""
+    """A base class for an operator. The operator supplies `run`."""
 
     report: Callable[[set[str], str], None]
 

@@ -6,7 +6,7 @@ from .model_panels import ModelPanel, SidebarPanel
 
 
 def _armature(context: bpy.types.Context) -> bpy.types.Object | None:
-    """The active one, or that of the active mesh."""
+    """Returns the active armature, or the armature of the active mesh."""
     item = context.active_object
     return item and (item if item.type == "ARMATURE" else item.find_armature())
 

@@ -9,6 +9,7 @@ from support.characters import (
     SOLDIER,
     assert_unedited,
     chained,
+    copy_of_game,
     export_character,
     import_character,
     meshes_of,
@@ -223,7 +224,9 @@ def test_a_full_copy_of_the_scene_has_a_character_of_its_own(tmp_path):
     assert_unedited(export_character(tmp_path / "copy"), 6)
     assert notes() == []
     bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "walk.mds"), clips="walk")
-    assert judge.distance(judge.draw(tmp_path / "walk.mds").positions, judge.draw(BODY, range(20, 40)).positions) < 0.001
+    assert (
+        judge.distance(judge.draw(tmp_path / "walk.mds").positions, judge.draw(BODY, range(20, 40)).positions) < 0.001
+    )
 
     armature = tag_of(parts["body"], "tag_head").parent
     key(armature.pose.bones["head"], "rotation_quaternion", {5: (0.7, 0.7, 0, 0)})
@@ -246,3 +249,16 @@ def test_a_duplicated_mesh_plays_the_clips_of_its_original(tmp_path):
     for written, stock in zip(drawn, judge.draw(HEAD, range(4, 10)).positions, strict=True):
         assert furthest_from(stock, written) <= 0.02
     assert not any("action" in note for note in notes())
+
+
+def test_an_edited_part_of_another_skin_is_named(tmp_path):
+    game = copy_of_game(tmp_path)
+    skin = game / SOLDIER / "body_winter.skin"
+    skin.write_text(skin.read_text().replace('md3_back, "acc/backpack.md3"', ""))
+    backpack = parts_of(import_character(game / SOLDIER / "body.mds"))["back"]
+    bpy.ops.wolfmodel.switch_skin(skin="winter")
+    export_character(tmp_path / "mod")
+    assert notes() == []
+    meshes_of(backpack)[0].location.z = 2
+    export_character(tmp_path / "mod")
+    assert [note for note in notes() if note.startswith("backpack belongs to another skin")]

@@ -96,7 +96,8 @@ def test_an_edit_to_an_override_is_written(library, tmp_path):
         if item.parent and item.parent.wolfmodel.file_name == "tag_mouth":
             item.location.z = 2
     drawn = judge.draw(export_character(tmp_path / "mod") / SOLDIER / "acc/helmet.md3").positions
-    assert judge.distance(drawn, judge.draw(BODY.parent / "acc/helmet.md3").positions + (0, 0, 2)) <= 0.001
+    drawn[..., 2] -= 2
+    assert judge.distance(drawn, judge.draw(BODY.parent / "acc/helmet.md3").positions) <= 0.001
 
 
 @pytest.mark.parametrize("how", ["link", "override"])

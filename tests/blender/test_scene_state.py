@@ -71,6 +71,19 @@ def test_undo_does_not_forget_the_last_export(tmp_path):
     assert path.read_bytes() == RIFLE.read_bytes()
 
 
+def test_undo_does_not_forget_the_export_of_the_scenes_own_collection(tmp_path):
+    add()
+    shown = in_viewport([1])
+    bpy.ops.ed.undo_push()
+    path = export_model(tmp_path / "cube.md3")
+    path.unlink()
+    add()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    bpy.ops.wolfmodel.export_again()
+    assert_game_draws(path, shown)
+
+
 def test_a_pinned_shape_key_does_not_stop_the_animation(tmp_path):
     mesh = import_model(HEAD)[0]
     mesh.show_only_shape_key, mesh.active_shape_key_index = True, 4
@@ -161,7 +174,7 @@ def test_too_many_frames_are_refused_before_any_is_sampled(options, tmp_path):
     set_frames(0, 39_999)
     frames = set()
     bpy.app.handlers.frame_change_post.append(note_frame)
-    with pytest.raises(RuntimeError, match="40,?000 frames"):
+    with pytest.raises(RuntimeError, match=r"40,?000 frames"):
         export_model(tmp_path / "body.mds", **options)
     bpy.app.handlers.frame_change_post.remove(note_frame)
     assert frames <= {0}

@@ -14,7 +14,7 @@ import bpy
 
 from support.blender import addon
 from support.places import ROOT, SAMPLES
-from support.scene import export_model, import_model
+from support.scene import export_model, import_model, select_only
 
 RELEASED = ROOT / "tests/blender/released"
 _COMPUTED = {"rna_type", "wolfmodel_clip", "wolfmodel_torso_weight", "wolfmodel_torso_parent"}
@@ -37,8 +37,8 @@ def _flatten(owner, prefix, path):
 
 
 def stored_values():
-    """Every property of the add-on that has been set, by its place."""
-    kinds = ("collections", "objects", "materials", "images", "actions", "texts", "scenes")
+    """Returns every property of the add-on that has been set, by its place."""
+    kinds = ("collections", "objects", "materials", "images", "actions", "texts", "scenes", "shape_keys")
     owners = {f"{kind}/{item.name}": item for kind in kinds for item in getattr(bpy.data, kind)}
     owners |= {f"bones/{rig.name}/{bone.name}": bone for rig in bpy.data.armatures for bone in rig.bones}
     return dict(pair for path, owner in owners.items() for pair in _flatten(owner, "wolfmodel", path))
@@ -58,13 +58,17 @@ def _save():
 
     bpy.ops.import_scene.wolfmodel_character(filepath=str(soldier / "body.mds"), skin="winter")
     remember("rtcw", soldier / "body.mds")
+    hand = bpy.data.objects["tag_weapon"]
+    bpy.context.scene.use_preview_range = True
     bpy.ops.wolfmodel.split_clips(clips="idle")
     bpy.ops.wolfmodel.play_clip(clip="walk")
     bpy.ops.import_scene.wolfmodel_character(filepath=str(games / "etmain/characters/soldier.char"))
     remember("et", games / "etmain/models/players/soldier/body.mdm")
     import_model(soldier / "head.mdc", weld=True, keys="ABSOLUTE")
     remember("welded", soldier / "head.mdc")
-    import_model(games / "etmain/models/rifle.md3")
+    export_model(games / "head.md3", scope="SELECTED")
+    select_only(hand, *import_model(games / "etmain/models/rifle.md3"))
+    bpy.ops.wolfmodel.attach_to_tag()
     remember("exported", games / "etmain/models/rifle.md3")
     export_model(games / "rifle.mdc", engine="RTCW_MP", mdc_mode="COMPACT", frame_start=1, frame_end=3, scale=2)
 

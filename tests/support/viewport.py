@@ -8,13 +8,13 @@ from mathutils.kdtree import KDTree
 
 from support import judge
 
-# Per axis for positions and tag origins; degrees for normals and tag axes. An MDC's normals come from a table of 256.
+# Positions and tag origins are measured per axis, normals and tag axes in degrees. An MDC has only 256 normals.
 TOLERANCES = {"md3": (0.008, 1.3, 0.001, 0.01), "mdc": (0.0251, 12, 0.008, 0.03), "mds": (0.02, 0.5, 0.02, 0.05)}
 
 
 @dataclass
 class Shown:
-    """Triangle corners, counter-clockwise, with UV (0, 0) at the bottom left."""
+    """The arrays hold triangle corners, counter-clockwise, with UV (0, 0) at the bottom left."""
 
     positions: np.ndarray  # (frames, triangles, 3, 3)
     normals: np.ndarray
@@ -49,7 +49,7 @@ def _corners(mesh, matrix, loops):
 
 
 def in_viewport(frames):
-    """Every visible mesh and tag. Polygons are cut into triangles as in the first frame."""
+    """Returns every visible mesh and tag. Polygons are cut into triangles as in the first frame."""
     scene, loops, sampled, tags = bpy.context.scene, {}, [], {}
     start = scene.frame_current
     for frame in frames:
@@ -76,7 +76,7 @@ def in_game(path, frames=None):
 
 
 def in_order_of(shown, other):
-    """`shown` with its triangles, and their corners, in the order of `other`. Each is used once."""
+    """Returns `shown` with its triangles, and their corners, in the order of `other`. Each is used once."""
     assert shown.positions.shape == other.positions.shape
     tree = KDTree(len(shown.uvs))
     for index, centre in enumerate(shown.positions[0].mean(axis=1)):
