@@ -12,6 +12,9 @@ from pathlib import Path
 
 import bpy
 
+if __name__ == "__main__":
+    sys.path.remove(str(Path(__file__).resolve().parent))  # There, judge.py would hide the package tests/judge.
+
 from support.blender import addon
 from support.places import ROOT, SAMPLES
 from support.scene import export_model, import_model, select_only
