@@ -360,6 +360,15 @@ def test_an_edit_that_cannot_reach_the_game_gets_its_real_cause(soldier, tmp_pat
     export_model(tmp_path / "backpack.md3", collection=parts_of(soldier.character)["back"].name)
     (note,) = notes()
     assert cause in note
+    soldier.export()
+    assert any(note in each for each in notes())
+
+
+def test_an_edit_to_a_part_with_a_blank_skin_file_is_named(soldier):
+    parts_of(soldier.character)["body"].wolfmodel_part.skin_path = ""
+    soldier.swap(soldier.legs)
+    soldier.export()
+    assert any("blank Skin File" in note and "l_legs" in note for note in notes())
 
 
 @pytest.mark.parametrize(("pack", "cause"), [(True, "is packed"), (False, "outside any game folder")])
