@@ -7,6 +7,7 @@ import bpy
 from ..ffi.game import skin_text
 from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..scene.characters import objects_of
 from ..scene.materials import shader_shown, slot_shaders
 from ..stored.names import name_in_file
 from .meshes import with_modifiers
@@ -22,7 +23,7 @@ class _Slot(NamedTuple):
 def _slots(model: bpy.types.Collection) -> list[_Slot]:
     names = dict(enumerate(surface.name for surface in model.wolfmodel_part.surfaces))
     slots = []
-    for item in model.all_objects:
+    for item in objects_of(model):
         modified = with_modifiers(item)
         for slot, shader in zip(modified.material_slots, slot_shaders(modified), strict=True):
             if material := slot.material and slot.material.original:

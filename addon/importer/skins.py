@@ -7,6 +7,7 @@ import bpy
 
 from ..ffi.game import Game, Material, Part
 from ..ffi.library import ModelError
+from ..scene.characters import objects_of
 from ..scene.images import image_game_path, image_identity
 from ..scene.material_reading import read_material
 from ..scene.materials import drawn_as, has_imported_shader, remember_shader, shader_shown
@@ -134,7 +135,7 @@ def apply_skin(game: Game, model: bpy.types.Collection, part: Part, warnings: li
         return material in own_materials and index < len(last_shaders) and _stands_for(material, last_shaders[index])
 
     slots = []
-    for item in model.all_objects:
+    for item in objects_of(model):
         if item.wolfmodel.source != model.wolfmodel.source:
             continue
         for slot in filter(lambda slot: has_imported_shader(slot.material), item.material_slots):

@@ -10,6 +10,7 @@ from ..exporter.meshes import read_corner_normals, read_topology
 from ..ffi.editing import Export
 from ..ffi.library import ModelError
 from ..ffi.model import engine_limits
+from ..scene.characters import objects_of
 from ..scene.materials import shader_shown
 from ..scene.models import active_model
 from ..stored.export_settings import command_word
@@ -93,7 +94,7 @@ class SurfacesPanel(SidebarPanel, bpy.types.Panel):
         collection, depsgraph = active_model(context), context.view_layer.depsgraph
         try:
             limits = engine_limits(command_word(collection.wolfmodel.last_export.engine))
-            for item in collection.all_objects:
+            for item in objects_of(collection):
                 if item.type == "MESH":
                     self._draw_surface(item, size_in_file(item.evaluated_get(depsgraph)), limits)
         except ModelError as error:
@@ -107,7 +108,7 @@ class TagsPanel(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for tag in filter(is_tag, active_model(context).all_objects):
+        for tag in filter(is_tag, objects_of(active_model(context))):
             grid.label(text=name_in_file(tag), translate=False)
         self.layout.operator(AddTag.bl_idname, icon="EMPTY_ARROWS")
 
