@@ -103,4 +103,4 @@ include tests/tests.mk $(wildcard tools/*/*.mk tests/*/*.mk)
 test: $(TEST_TARGETS)
 
 # The make that builds one platform's release reads only its own folder, since other jobs are writing to the rest.
--include $(shell find build$(if $(ZIG),/dist/$(PLATFORM)) -name '*.d' 2>/dev/null)
+-include $(shell find build$(if $(ZIG_OBJECTS),/dist/$(PLATFORM)) -name '*.d' 2>/dev/null)

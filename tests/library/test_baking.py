@@ -8,7 +8,8 @@ from support import bodies, judge
 from support.game_policy import Md3
 from support.made_md3 import md3_bytes, swaying
 
-# Positions, normals, a tag's origin and its axes. The MDC table has no pole, so a normal can be 11.25 degrees off.
+# These are the tolerances for positions, normals, a tag's origin and its axes.
+# The MDC table has no pole, so a normal can be 11.25 degrees off.
 TARGETS = {
     ("md3", ""): (0.008, 1.3, 0.001, 0.01),
     ("mdc", "exact"): (0.008, 1.3, 0.008, 0.03),
@@ -100,7 +101,7 @@ def test_the_pieces_of_a_split_surface_fit_the_engine_and_draw_the_same_triangle
         assert len(split.triangles(piece)) <= most_triangles
 
     game = drawn(split, tmp_path)
-    origins = np.rint(game.uvs[:, 0] * side * side).astype(int)  # a made file's UVs number its vertices
+    origins = np.rint(game.uvs[:, 0] * side * side).astype(int)  # A made file's UVs number its vertices.
     assert sorted(origins[game.triangles].tolist()) == sorted(triangles.tolist())
     assert judge.axis_error(game.positions, positions[:, origins]) <= TARGETS[target][0]
     _, first_copies = np.unique(origins, return_index=True)

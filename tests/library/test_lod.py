@@ -35,14 +35,14 @@ def as_mds(name):
 
 
 def poses(data):
-    """Three frames; the library looks at only the first of them."""
+    """Returns three frames. The library looks at only the first of them."""
     with Model.read(data) as model:
         frames = [model.frame_count * share // 11 for share in (0, 3, 7)]
         return np.concatenate([model.vertices(range(f, f + 1))[0] for f in frames]).astype(float)
 
 
 def distances(points, triangles):
-    """From each point to the nearest of the (count, 3, 3) triangles."""
+    """Returns the distance from each point to the nearest of the (count, 3, 3) triangles."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=-1)
     to_edge, above = np.inf, areas > 1e-9
@@ -55,7 +55,7 @@ def distances(points, triangles):
 
 
 def errors_at_half(data):
-    """For each surface, the largest and the root-mean-square distance of its vertices from its reduced self."""
+    """Returns each surface's largest and root-mean-square distance from its vertices to its reduced self."""
     errors, frames = [], poses(data)
     for surface in skeletal_files.surfaces(data):
         triangles = surface.reduced(len(surface.collapse_map) // 2)
@@ -69,7 +69,7 @@ def corners(positions, triangles):
 
 
 def open_edges(positions, triangles):
-    """By position, so that a seam which is shut does not count."""
+    """Edges are matched by position, so that a seam which is shut does not count."""
     edges = Counter((t[k], t[k - 1]) for t in corners(positions, triangles) for k in range(3))
     return edges - Counter({(b, a): count for (a, b), count in edges.items()})
 
@@ -104,7 +104,7 @@ def test_the_game_draws_the_same_mesh_near_and_fewer_vertices_without_cracks_far
     assert np.array_equal(before.uvs[before.triangles], after.uvs[after.triangles])
 
     data = bytearray(path.read_bytes())
-    data[76:80] = bytes(4)  # a bias of -1 turns reduction off
+    data[76:80] = bytes(4)  # A bias of -1 turns reduction off.
     path.write_bytes(data)
     borders, counts = open_edges(after.positions[0], after.triangles), []
     for distance in (50, 330, 400, 470, 550, 700, 3000):

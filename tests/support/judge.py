@@ -1,7 +1,7 @@
 """The judges of tests/judge, and the measures that tests take against them."""
 
 import numpy as np
-from judge import games, renderer
+from judge import games
 from judge.games import FRONT_VIEW
 from judge.pictures import silhouette
 from judge.renderer import Refused, draw
@@ -9,10 +9,6 @@ from judge.renderer import Refused, draw
 from support.places import openarena
 
 __all__ = ["FRONT_VIEW", "Refused", "draw", "play", "silhouette"]
-
-
-def engine():
-    return renderer
 
 
 def play(game, out, commands, mods=(), **cvars):
