@@ -223,6 +223,16 @@ WM_API wm_status wm_model_bones(const wm_model *model, uint32_t first_frame, uin
 WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
                                   const uint32_t *frames, uint32_t frame_count, wm_model **converted, wm_error *err);
 
+/* Makes a copy of an MD3 or MDC with about `triangle_count` triangles, and with the same frames, tags and surface
+ * names. Seams stay shut, and the error is measured over the whole animation. */
+WM_API wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err);
+/* Makes the model's level of detail NAME_1, NAME_2 or NAME_3, with the usual share of its triangles. */
+WM_API wm_status wm_model_level_of_detail(const wm_model *model, uint32_t level, wm_model **reduced, wm_error *err);
+/* Makes a copy in the same format, with every position multiplied by `scale`. */
+WM_API wm_status wm_model_scale(const wm_model *model, float scale, wm_model **scaled, wm_error *err);
+/* Changes a surface's first shader, and nothing else. */
+WM_API wm_status wm_surface_set_shader(wm_model *model, uint32_t surface, const char *shader, wm_error *err);
+
 /* For a model made by converting or exporting, this says how far encoding moved a vertex along any axis. */
 WM_API float wm_model_encoding_error(const wm_model *model);
 /* Gives the bytes that the model would take as an MD3, to measure compression against. */
@@ -739,6 +749,14 @@ enum { WM_CHECK_TEXTURES = 1 }; /* for a `game` that holds all of the game's dat
  * `game` may be NULL, and `path` too if `game` is. `flags` combines WM_CHECK_ values. */
 WM_API wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game, const char *path,
                                 uint32_t flags, wm_findings **findings, wm_error *err);
+
+/* Judges the players, weapons and props of a mod whole, as `engine` would load them on top of the base game. `mod` is a
+ * .pk3 or a folder, which may be a whole game. `game_folder` may be NULL. There is an error if the game would refuse
+ * the mod, and none if it would play it. */
+WM_API wm_status wm_mod_check(const char *mod, const char *game_folder, wm_engine engine, wm_findings **findings,
+                              wm_error *err);
+/* Gives the game path of the file that a finding of wm_mod_check is about, or "" if it is about the whole mod. */
+WM_API const char *wm_finding_file(const wm_findings *findings, uint32_t finding);
 
 #ifdef __cplusplus
 }
