@@ -67,6 +67,8 @@ def furthest_from(points, others):
 def export_and_judge_his_walk():
     """Bakes the whole scene into one model, and compares what the game's renderer draws with the viewport."""
     bpy.data.objects.remove(bpy.data.objects["tag_mouth"])  # The head has a tag of this name too, for the helmet.
+    for collection in bpy.data.collections:
+        collection.wolfmodel_part.skin_path = ""  # The baked model names its own textures.
     scene = [positions_in_scene(frame) for frame in WALK]
     for name, tolerance in TOLERANCES.items():
         path = OUT / name
