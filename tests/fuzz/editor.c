@@ -1,4 +1,4 @@
-/* The least that an editor does: it imports a model, perhaps moves a vertex, and exports what it holds. */
+/* This is the least that an editor does: it imports a model, perhaps moves a vertex, and exports what it holds. */
 #include "uses.h"
 
 #include "base/arena.h"
@@ -21,7 +21,7 @@ typedef struct editor {
     wm_arena arena;
     mesh *meshes;
     float *tags;
-    wm_transform *rests, *axes; /* of each bone */
+    wm_transform *rests, *axes; /* Each bone has one of each. */
     int32_t *parents;
     wm_error *err;
 } editor;
@@ -98,7 +98,8 @@ static wm_status sample_mesh(editor *e, uint32_t surface, uint32_t frame)
     if (must_succeed(status, e->err) != WM_OK)
         return status;
     if (e->how->edit && floats > 0)
-        m->positions[0] += 4.0f * (float)((frame + 1) % 3); /* within a delta's reach, and beyond it */
+        /* The move is within a delta's reach in some frames, and beyond it in others. */
+        m->positions[0] += 4.0f * (float)((frame + 1) % 3);
     status = wm_export_sample_mesh(e->exporting, surface, NULL, m->vertex_count, m->positions, m->corner_count,
                                    m->corner_normals, e->err);
     if (status != WM_OK || frame > 0 || !wm_export_uses_surface(e->exporting, surface, surface))

@@ -1,4 +1,4 @@
-/* The costliest files that the limits let through, each at one or more of them. */
+/* These are the costliest files that the limits let through, each at one or more of them. */
 #ifndef TESTS_EXTREMES_H
 #define TESTS_EXTREMES_H
 
@@ -7,8 +7,8 @@
 typedef struct extreme {
     const char *name;
     recipe plan;
-    size_t limited_count; /* the offset in `plan` of a count that cannot be any higher */
-    const char *limit;    /* words of the refusal, if it is */
+    size_t limited_count; /* This is the offset in `plan` of a count that cannot be any higher. */
+    const char *limit;    /* If that count is raised, the refusal has these words. */
 } extreme;
 
 extern const extreme extremes[];

@@ -1,4 +1,4 @@
-/* The fuzz target of one binary format. It is built once for each, with FUZZED set to the format's name. */
+/* This is the fuzz target of one binary format. It is built once for each, with FUZZED set to the format's name. */
 #include "made_files.h"
 #include "uses.h"
 
@@ -21,7 +21,7 @@ static wm_model *made_model(wm_format format, uint32_t bone_count)
 {
     recipe plan = small_recipe(format);
     plan.bones = bone_count;
-    plan.weights = bone_count <= 4 ? 2 : 1; /* random ties between many bones make the bind pose slow to find */
+    plan.weights = bone_count <= 4 ? 2 : 1; /* Random ties between many bones make the bind pose slow to find. */
     made_file file = make_file(plan);
     wm_model *model;
     PROMISE(wm_model_read(file.bytes, file.size, NULL, &model, NULL) == WM_OK);
@@ -126,7 +126,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         return LLVMFuzzerMutate(data, size, max_size);
 
     recipe plan = random_recipe(wm_format_named(FUZZED), seed);
-    if (random_below(&random, 30) == 0) { /* a surface that must be split */
+    if (random_below(&random, 30) == 0) { /* This surface must be split. */
         plan.surfaces = plan.frames = plan.weights = 1;
         plan.vertices = 1030;
         plan.triangles = 400;

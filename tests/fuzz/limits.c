@@ -1,4 +1,5 @@
-/* The limits, with 1 GB of memory. A sanitizer needs far more address space than that, so this is built without. */
+/* Tests the limits with 1 GB of memory. A sanitizer needs far more address space than that, so this is built
+ * without. */
 #include "extremes.h"
 #include "reading.h"
 #include "uses.h"
@@ -94,7 +95,7 @@ static void a_huge_file_is_refused_unread(void **state)
     (void)state;
     char path[] = "build/huge-XXXXXX";
     int file = mkstemp(path);
-    assert_int_equal(ftruncate(file, (off_t)5 << 30), 0); /* a hole, which takes no room */
+    assert_int_equal(ftruncate(file, (off_t)5 << 30), 0); /* The file is a hole, which takes no room. */
     wm_model *model;
     assert_refused(wm_model_load(path, &model, &err), WM_ERR_LIMIT, "the file has 5120 MiB, and the limit is 128 MiB");
     assert_int_equal(close(file) | unlink(path), 0);

@@ -1,5 +1,5 @@
-/* All that a program does with a model once it has loaded one. Fuzzing, the allocation sweep, the thread test and the
- * limit test share this list, so a call that is added here gets all four. */
+/* This lists all that a program does with a model once it has loaded one. Fuzzing, the allocation sweep, the thread
+ * test and the limit test share this list, so a call that is added here gets all four. */
 #ifndef TESTS_USES_H
 #define TESTS_USES_H
 
@@ -9,10 +9,10 @@
 typedef struct use {
     const char *name;
     wm_status (*run)(const struct use *how, const wm_model *model, wm_error *err);
-    wm_format format; /* to make; WM_FORMAT_NONE for the model's own */
+    wm_format format; /* This format is made. WM_FORMAT_NONE stands for the model's own. */
     wm_engine engine;
     wm_mdc_mode mdc_mode;
-    bool some_frames; /* the last, then the first */
+    bool some_frames; /* Only the last frame and the first are used. */
     bool weld, edit, forget_source;
 } use;
 

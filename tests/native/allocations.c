@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* AddressSanitizer's own entry points. */
+/* These are AddressSanitizer's own entry points. */
 void *sanitizer_malloc(size_t size) __asm__("__interceptor_malloc");
 void *sanitizer_calloc(size_t count, size_t size) __asm__("__interceptor_calloc");
 void *sanitizer_realloc(void *block, size_t size) __asm__("__interceptor_realloc");
@@ -17,7 +17,7 @@ size_t allocated_size(void) __asm__("__sanitizer_get_current_allocated_bytes");
 /* The loader allocates before the sanitizer has started. */
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 
-static _Thread_local size_t countdown; /* the allocation that takes this to 0 fails */
+static _Thread_local size_t countdown; /* The allocation that takes this to 0 fails. */
 static _Thread_local const void *refused_caller;
 
 static bool is_in(const char *library, const void *address)
@@ -85,7 +85,8 @@ void assert_survives_any_allocation_failing(wm_status (*attempt)(const void *con
             assert_true(number > 1);
             return;
         }
-        bool not_needed = status == WM_OK && is_in("/libminizip", refused_caller); /* its search for a ZIP64 record */
+        /* Minizip ignores a failure in its search for a ZIP64 record. */
+        bool not_needed = status == WM_OK && is_in("/libminizip", refused_caller);
         if (!not_needed && (status != WM_ERR_MEMORY || err.status != status || !strstr(err.message, "memory")))
             fail_msg("allocation %zu failed, which gave status %d and \"%s\"", number, status, err.message);
         if (allocated_size() != size_before)

@@ -1,4 +1,4 @@
-/* Model files of any size, put together field by field from the layouts, with no code shared with the library. */
+/* Makes model files of any size, field by field from the layouts, with no code shared with the library. */
 #ifndef TESTS_MADE_FILES_H
 #define TESTS_MADE_FILES_H
 
@@ -9,9 +9,9 @@ typedef struct recipe {
     wm_format format;
     uint32_t seed;
     uint32_t frames, surfaces, tags, bones;
-    uint32_t vertices, triangles, shaders; /* of each surface */
-    uint32_t bases, deltas;                /* of each MDC surface */
-    uint32_t weights;                      /* of each vertex */
+    uint32_t vertices, triangles, shaders; /* Each surface has this many. */
+    uint32_t bases, deltas;                /* Each MDC surface has this many. */
+    uint32_t weights;                      /* Each vertex has this many. */
 } recipe;
 
 typedef struct made_file {
@@ -24,18 +24,18 @@ typedef struct made_file {
     } fields[64];
 } made_file;
 
-/* A few of everything. */
+/* Returns a recipe with a few of everything. */
 recipe small_recipe(wm_format format);
-/* Small too, with counts that follow from `seed`, and include 0 where a format allows it. */
+/* Returns another small recipe. Its counts follow from `seed`, and include 0 where a format allows it. */
 recipe random_recipe(wm_format format, uint32_t seed);
 
 /* Free `bytes` when done. */
 made_file make_file(recipe plan);
-/* The last field of that name, such as "frame_count" or "surface.vertex_count". */
+/* Returns the last field of that name, such as "frame_count" or "surface.vertex_count". */
 uint8_t *field(const made_file *file, const char *name);
 void set_field(made_file *file, const char *name, int32_t value);
 
-/* The same on every machine. `state` may start at any value. */
+/* The numbers are the same on every machine. `state` may start at any value. */
 uint32_t random_below(uint32_t *state, uint32_t limit);
 float random_between(uint32_t *state, float low, float high);
 

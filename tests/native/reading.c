@@ -7,7 +7,7 @@
 wm_status read_exactly(const void *bytes, size_t size, wm_model **model, wm_error *err)
 {
     uint8_t *block = malloc(size + 1);
-    memcpy(block + 1, bytes, size); /* and no field is aligned */
+    memcpy(block + 1, bytes, size); /* This also leaves no field aligned. */
     wm_status status = wm_model_read(block + 1, size, "bytes", model, err);
     free(block);
     return status;
@@ -49,7 +49,7 @@ void assert_every_truncation_is_refused(made_file file)
 {
     ASAN_POISON_MEMORY_REGION(file.bytes + file.size, file.capacity > file.size ? file.capacity - file.size : 0);
     for (size_t size = file.size; size-- > 0;) {
-        ASAN_POISON_MEMORY_REGION(file.bytes + size, 1); /* as good as a copy of that size, and much quicker */
+        ASAN_POISON_MEMORY_REGION(file.bytes + size, 1); /* This is as good as a copy of that size, and much quicker. */
         wm_error err;
         wm_model *model;
         wm_status status = wm_model_read(file.bytes, size, "cut", &model, &err);

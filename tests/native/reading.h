@@ -1,4 +1,4 @@
-/* Reading bytes that a test has made. */
+/* Reads bytes that a test has made. */
 #ifndef TESTS_READING_H
 #define TESTS_READING_H
 

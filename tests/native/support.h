@@ -1,4 +1,4 @@
-/* What every C test needs. They run from the top of the repository. */
+/* Every C test needs these. The tests run from the top of the repository. */
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
@@ -34,14 +34,14 @@
 
 void assert_contains(const char *text, const char *words);
 bool has_warning(const wm_model *model, const char *words);
-/* What the header promises of any model: every index in range, every decoded number finite. */
+/* Checks what the header promises of any model: every index is in range, and every decoded number is finite. */
 void assert_valid(const wm_model *model);
 void assert_same_bytes(const wm_model *a, const wm_model *b);
 
 /* These fail the test rather than return NULL, and check what they return with assert_valid. */
 wm_model *load_model(const char *path);
 wm_model *converted(const wm_model *model, wm_format format, wm_mdc_mode mode);
-/* Written to bytes and read again. */
+/* Writes the model to bytes and reads it again. */
 wm_model *reread(const wm_model *model);
 wm_buffer *file_bytes(const char *path);
 
@@ -50,9 +50,9 @@ wm_buffer *file_bytes(const char *path);
  * and returns the first failure; it must not call the helpers above, which allocate. */
 void assert_survives_any_allocation_failing(wm_status (*attempt)(const void *context, wm_error *err),
                                             const void *context);
-/* For a single case: makes this thread's allocation `number` from now fail, counting from 1. */
+/* Makes just one allocation of this thread fail: the one that is `number` from now, counting from 1. */
 void fail_allocation(size_t number);
-/* Whether that came to pass. Later allocations succeed in any case. */
+/* Returns whether that came to pass. Later allocations succeed in any case. */
 bool allocation_failed(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* Files on disk: what a path that is no file gives, and that saving replaces a file whole or not at all. */
+/* Tests files on disk: what a path that is no file gives, and that saving replaces a file whole or not at all. */
 #include "reading.h"
 
 #include "base/file.h"
@@ -16,7 +16,7 @@
 /* Each test runs in a folder of its own. */
 typedef struct place {
     char home[WM_PATH_SIZE], folder[32];
-    wm_model *mdm; /* with a skeleton */
+    wm_model *mdm; /* This has a skeleton. */
 } place;
 
 static int enter_folder(void **state)

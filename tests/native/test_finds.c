@@ -1,4 +1,4 @@
-/* What fuzzing found, each cut down to the numbers that matter. */
+/* These are the faults that fuzzing found, each cut down to the numbers that matter. */
 #include "../fuzz/uses.h"
 #include "reading.h"
 

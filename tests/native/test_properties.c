@@ -1,4 +1,4 @@
-/* What holds for any valid model, tried on many that follow from a seed. */
+/* Tests what holds for any valid model, on many that follow from a seed. */
 #include "reading.h"
 
 #include "base/arena.h"
@@ -62,7 +62,7 @@ static void assert_tags_near(const frame *a, const frame *b, uint32_t count, con
     }
 }
 
-/* Through bytes; an MDM gets its skeleton back through those of an MDX. Frees `model`. */
+/* Takes a model through bytes, and frees it. An MDM gets its skeleton back through those of an MDX. */
 static wm_model *written_and_read(wm_model *model)
 {
     wm_model *again = reread(model);
@@ -121,7 +121,7 @@ static void any_model_converts_within_tolerance_and_then_stays_the_same(void **s
         }
 }
 
-/* Separate triangles, so corner c is vertex c. */
+/* The triangles are separate, so corner c is vertex c. */
 typedef struct animation {
     uint32_t vertex_count, frame_count;
     float uvs[2 * MOST_VERTICES];

@@ -1,4 +1,4 @@
-/* What each reader says of a file with one thing wrong. */
+/* Tests what each reader says of a file with one thing wrong. */
 #include "reading.h"
 
 #include "base/arena.h"
@@ -132,7 +132,8 @@ static void a_count_that_is_negative_or_beyond_the_file_is_refused(void **state)
         {MESHES, "surface.vertex_count", -1, "surface \"surface1\" has -1 "},
         {MESHES, "surface.vertex_count", INT32_MAX, "surface \"surface1\" has 2147483647 "},
         {MESHES, "surface.triangle_count", -1, "has -1 triangles"},
-        {MESHES, "surface.triangle_count", 0x15555556, "has 357913942 triangles"}, /* 8 bytes, in 32 bits */
+        /* In 32 bits, their size comes to 8 bytes. */
+        {MESHES, "surface.triangle_count", 0x15555556, "has 357913942 triangles"},
         {MD3 | MDC, "surface.shader_count", 1000, "has 1000 shaders"},
         {MDS | MDM, "vertex.weight_count", 0, "vertex 4 of surface \"surface1\" has 0 weights"},
         {MDS | MDM, "vertex.weight_count", -1, "has -1 weights"},
@@ -291,7 +292,7 @@ static void the_offset_of_an_empty_block_is_ignored_and_kept(void **state)
     made_file file = make_file(plan);
     set_field(&file, "tags_offset", INT32_MIN);
     set_field(&file, "surface.deltas_offset", INT32_MAX);
-    memcpy(field(&file, "frame.delta"), "zz", 2); /* with no deltas, the game does not read their table */
+    memcpy(field(&file, "frame.delta"), "zz", 2); /* With no deltas, the game does not read their table. */
     assert_rewrites_exactly(file);
 }
 
@@ -328,8 +329,9 @@ static void another_kind_of_file_is_told_what_it_is_not(void **state)
         const char *words;
     } strangers[] = {
         {BYTES(""), "the file is empty"},
-        {BYTES("Model (\"HuS\")\r\n{\r\n\tmeshAndTree (\"body.asc\")\r\n}"), "looks like text"}, /* Gothic's .mds */
-        {BYTES("MEDIA DESCRIPTOR\1\5\0\0"), "starts with \"MEDI\""},                             /* a disc's .mds */
+        /* Gothic has such an .mds. */
+        {BYTES("Model (\"HuS\")\r\n{\r\n\tmeshAndTree (\"body.asc\")\r\n}"), "looks like text"},
+        {BYTES("MEDIA DESCRIPTOR\1\5\0\0"), "starts with \"MEDI\""}, /* A disc image has such an .mds. */
         {BYTES("IDP2\10\0\0\0"), "starts with \"IDP2\""},
         {BYTES("hi\n"), "looks like text"},
         {BYTES("TAGS are listed below\n"), "looks like text"},
@@ -357,13 +359,13 @@ static void names_are_escaped_for_people_and_kept_in_the_file(void **state)
     (void)state;
     static const char *const names[][2] = {
         {"a\33[2J\a\n\177b", "a\\x1b[2J\\x07\\x0a\\x7fb"},
-        {"k\xe4se", "k\\xe4se"}, /* Latin-1 */
+        {"k\xe4se", "k\\xe4se"}, /* This is Latin-1. */
         {"k\xc3\xa4se \xf0\x9f\x90\xba", "k\xc3\xa4se \xf0\x9f\x90\xba"},
-        {"\xc2\x9b", "\\xc2\\x9b"},                                     /* a terminal's one-character escape */
-        {"\xe2\x80\xae\xe2\x80\xac", "\\xe2\\x80\\xae\\xe2\\x80\\xac"}, /* turns text round, and back */
-        {"\xc0\xaf", "\\xc0\\xaf"},                                     /* too long a form of "/" */
-        {"\xed\xa0\x80", "\\xed\\xa0\\x80"},                            /* a surrogate */
-        {"\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80"},                   /* past the last character */
+        {"\xc2\x9b", "\\xc2\\x9b"},                                     /* This is a terminal's one-character escape. */
+        {"\xe2\x80\xae\xe2\x80\xac", "\\xe2\\x80\\xae\\xe2\\x80\\xac"}, /* These turn text round, and back. */
+        {"\xc0\xaf", "\\xc0\\xaf"},                                     /* This is too long a form of "/". */
+        {"\xed\xa0\x80", "\\xed\\xa0\\x80"},                            /* This is a surrogate. */
+        {"\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80"},                   /* This is past the last character. */
         {"cut\xe2\x82", "cut\\xe2\\x82"},
         {"%s%n\"", "%s%n\""},
     };

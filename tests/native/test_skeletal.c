@@ -1,4 +1,4 @@
-/* Making skeletal models: poses, Euler branches, bone references and conversion. */
+/* Tests the making of skeletal models: poses, Euler branches, bone references and conversion. */
 #include "made_files.h"
 #include "support.h"
 
@@ -32,7 +32,7 @@ static void rounding_does_not_add_up_along_a_chain(void **state)
     wm_model *model = chain(COUNT, 1);
     wm_transform wanted[COUNT], decoded[COUNT];
     wm_vec3 origins[COUNT];
-    double yaw = 0.49 * WM_BONE_ANGLE_STEP; /* alone, every link would round the same way, 0.06 units in all */
+    double yaw = 0.49 * WM_BONE_ANGLE_STEP; /* Alone, every link would round the same way, 0.06 units in all. */
     for (int b = 0; b < COUNT; b++) {
         wanted[b] = wm_rotation_of_angles((wm_angles){0.1 * b, 0.2 * b, 0.3 * b});
         wanted[b].origin = (wm_vec3){(float)(10 * b * cos(yaw)), (float)(10 * b * sin(yaw)), 7};
@@ -63,7 +63,7 @@ static void kept_parts_of_a_pose_stay_and_children_aim_from_them(void **state)
     wm_model_free(model);
 }
 
-/* One bone whose stored pitch runs from 0 by `step` degrees a frame, and is back at 10 from frame `cut` on. */
+/* Makes one bone whose stored pitch runs from 0 by `step` degrees a frame, and is back at 10 from frame `cut` on. */
 static wm_model *somersault(uint32_t frame_count, double step, uint32_t cut)
 {
     wm_model *model = chain(1, frame_count);
@@ -75,7 +75,7 @@ static wm_model *somersault(uint32_t frame_count, double step, uint32_t cut)
     return model;
 }
 
-/* How far the game's pose half way into a frame is from that frame. */
+/* Returns how far the game's pose half way into a frame is from that frame. */
 static double swing_into(const wm_model *model, uint32_t frame)
 {
     wm_pose before = model->skeleton.poses[frame - 1], pose = model->skeleton.poses[frame], between = pose;
@@ -88,7 +88,7 @@ static double swing_into(const wm_model *model, uint32_t frame)
 static void poses_between_frames_do_not_spin_at_the_pole(void **state)
 {
     (void)state;
-    for (int step = 5; step <= 50; step += 3) { /* 5 lands on the pole itself */
+    for (int step = 5; step <= 50; step += 3) { /* A step of 5 lands on the pole itself. */
         wm_model *model = somersault(100, step, 100), *plain = somersault(100, step, 100);
         assert_ok(wm_choose_euler_branches(model, NULL, NULL, &err));
         for (uint32_t f = 1; f < 100; f++) {
@@ -106,7 +106,8 @@ static void the_clip_after_a_somersault_is_back_on_the_usual_branch(void **state
 {
     (void)state;
     wm_model *model = somersault(200, 7, 20);
-    for (uint32_t f = 20; f < 200; f++) { /* facing the other way, which makes the far branch the nearer one */
+    /* These frames face the other way, which makes the far branch the nearer one. */
+    for (uint32_t f = 20; f < 200; f++) {
         model->skeleton.poses[f].angles[1] += INT16_MIN;
         model->skeleton.poses[f].angles[2] += INT16_MIN;
         model->skeleton.poses[f].angles[0] = -3000;
@@ -322,7 +323,7 @@ static void any_triangles_get_a_legal_collapse_map(void **state)
         wm_model *model = model_of(plan);
         for (wm_surface *s = model->surfaces; s < model->surfaces + model->surface_count; s++) {
             s->collapse_map = NULL;
-            for (uint32_t v = 1; seed % 2 && v < s->vertex_count; v += 3) /* seams */
+            for (uint32_t v = 1; seed % 2 && v < s->vertex_count; v += 3) /* This makes seams. */
                 s->skinned[v] = s->skinned[v / 2];
         }
         assert_ok(wm_build_lod(model, &err));
@@ -336,7 +337,8 @@ static void any_triangles_get_a_legal_collapse_map(void **state)
     }
 }
 
-/* Of where every triangle's corners are in the last frame, whatever the order of triangles and vertices. */
+/* The result depends on where every triangle's corners are in the last frame, but not on the order of triangles and
+ * vertices. */
 static uint64_t mesh_checksum(const wm_model *model)
 {
     size_t count = wm_model_vertex_count(model), first = 0;

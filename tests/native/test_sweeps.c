@@ -1,4 +1,4 @@
-/* Every truncation of each sample, and every allocation failing in turn. */
+/* Tries every truncation of each sample, and makes every allocation fail in turn. */
 #include "../fuzz/uses.h"
 #include "reading.h"
 
@@ -73,7 +73,7 @@ static wm_status run_job(const void *context, wm_error *err)
 {
     const job *j = context;
     wm_arena scratch = {0};
-    bool has_memory = WM_NEW(&scratch, char, 1); /* a use that is refused outright allocates nothing */
+    bool has_memory = WM_NEW(&scratch, char, 1); /* A use that is refused outright allocates nothing. */
     wm_arena_free(&scratch);
     return has_memory ? j->how->run(j->how, j->model, err) : wm_out_of_memory(err);
 }

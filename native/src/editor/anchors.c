@@ -9,9 +9,9 @@ typedef struct search {
     const wm_vec3 *source, *edited;
     wm_anchor *anchors;
     bool *is_imported;
-    uint32_t *patches;    /* each new vertex: another of its patch, leading to the first */
-    uint32_t *rim_of;     /* each stored vertex: the latest patch that it bordered */
-    uint32_t *candidates; /* first corners of triangles */
+    uint32_t *patches;    /* Each new vertex has another of its patch here, which leads to the first. */
+    uint32_t *rim_of;     /* Each stored vertex has the latest patch that it bordered. */
+    uint32_t *candidates; /* These are the first corners of triangles. */
 } search;
 
 void wm_anchoring_start(wm_anchoring *anchoring, wm_arena *arena)
@@ -72,7 +72,7 @@ static void join_patches(const search *s)
             s->patches[patch_of(s, edge[0])] = patch_of(s, edge[1]);
 }
 
-/* The triangles at the patch's rim, or all of them. */
+/* Lists the triangles at the patch's rim, or all of them. Returns how many. */
 static uint32_t list_candidates(const search *s, uint32_t patch, bool all)
 {
     const wm_anchoring *a = s->anchoring;
@@ -88,7 +88,7 @@ static uint32_t list_candidates(const search *s, uint32_t patch, bool all)
     return count;
 }
 
-/* Exact for a point over the triangle; one beside it is drawn in to the border. */
+/* The anchor is exact for a point over the triangle. A point beside it is drawn in to the border. */
 static wm_anchor anchor_on(const uint32_t *triangle, const wm_vec3 *source, wm_vec3 point)
 {
     wm_vec3 to[3];

@@ -1,5 +1,5 @@
-/* Taking a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface.
- * An offset has one length in most frames. A frame where it has another has an edit of its own, which stays. */
+/* Takes a reshaping from one frame to all: each vertex keeps its offset from its anchor, turned with the surface. An
+ * offset has one length in most frames. A frame where it has another has an edit of its own, which stays. */
 #include "editor/anchors.h"
 #include "editor/export/export.h"
 
@@ -11,12 +11,12 @@
 
 typedef struct carrier {
     wm_anchoring anchoring;
-    uint32_t frame_count, frame; /* the edited one */
-    wm_vec3 *positions;          /* the mesh in every frame */
-    wm_vec3 *start, *now;        /* the source, in the edited frame and in another */
+    uint32_t frame_count, frame; /* `frame` is the one that was edited. */
+    wm_vec3 *positions;          /* This holds the mesh in every frame. */
+    wm_vec3 *start, *now;        /* These hold the source in the edited frame and in another. */
     wm_anchor *anchors;
-    bool *own_edits;        /* each vertex, in each frame: whether it is reshaped unlike in its usual frames */
-    uint32_t *usual_frames; /* each vertex: a frame without such an edit, or WM_NONE if no frame has one */
+    bool *own_edits;        /* Each vertex has a flag a frame, set where it is reshaped unlike in its usual frames. */
+    uint32_t *usual_frames; /* Each vertex has a frame without such an edit, or WM_NONE if no frame has one. */
     wm_arena scratch;
     wm_error *err;
 } carrier;
@@ -174,7 +174,7 @@ static void find_twins(const carrier *c, placed_vertex *sorted, uint32_t *twins)
     }
 }
 
-/* Along its first edge, across it, and out of it. Returns twice the triangle's area. */
+/* The axes run along the triangle's first edge, across it, and out of it. Returns twice its area. */
 static float axes_of(const uint32_t *triangle, const wm_vec3 *source, wm_transform *axes)
 {
     wm_vec3 along = wm_subtract(source[triangle[1]], source[triangle[0]]);
@@ -189,7 +189,7 @@ static void add_turn(wm_transform *sum, const wm_transform *turn, float weight)
         sum->axis[k] = wm_add(sum->axis[k], wm_scale(turn->axis[k], weight));
 }
 
-/* At each vertex: the sum of how its triangles have turned since the edited frame, weighted by area. */
+/* Adds up, at each vertex, how its triangles have turned since the edited frame. Larger ones count for more. */
 static void sum_turns(const carrier *c, const uint32_t *twins, wm_transform *turns)
 {
     const wm_anchoring *a = &c->anchoring;
@@ -205,7 +205,7 @@ static void sum_turns(const carrier *c, const uint32_t *twins, wm_transform *tur
     }
 }
 
-/* How the surface has turned between the edited frame and the one in `now`. */
+/* Says how the surface has turned between the edited frame and the one in `now`. */
 typedef struct turning {
     uint32_t *twins;
     wm_transform *sums;

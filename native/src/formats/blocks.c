@@ -105,7 +105,7 @@ const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, i
 {
     section.layout->offsets[block] = offset;
     section.layout->empty[block] = count == 0;
-    int64_t start = count == 0 ? 0 : (int64_t)section.start + offset; /* tools leave anything in an unused offset */
+    int64_t start = count == 0 ? 0 : (int64_t)section.start + offset; /* Tools leave anything in an unused offset. */
     if (!file_holds(reader, start, count, item_size)) {
         char owner[sizeof(wm_name)] = "the header";
         if (section.kind)

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-/* Where one header or block is in a file. */
+/* Says where one header or block is in a file. */
 typedef struct wm_span {
     size_t start, size;
 } wm_span;
@@ -13,39 +13,39 @@ typedef struct wm_span {
 typedef struct wm_reader {
     const uint8_t *data;
     size_t size;
-    uint64_t claimed_size; /* of all headers and blocks so far */
-    wm_span *spans;        /* each of those, in the order of reading; the model owns them */
+    uint64_t claimed_size; /* This adds up all the headers and blocks so far. */
+    wm_span *spans;        /* Each of those has a span, in the order of reading. The model owns them. */
     size_t span_count;
     wm_model *model;
     wm_status status;
     wm_error *err;
 } wm_reader;
 
-/* A header being read: where its offsets count from, and where to note its layout. */
+/* A section is a header being read. It says where its offsets count from, and where to note its layout. */
 typedef struct wm_section {
     size_t start;
     wm_layout *layout;
-    const char *kind, *name; /* a "surface" or "tag"; NULL for the file's own header */
+    const char *kind, *name; /* The kind is "surface" or "tag", or NULL for the file's own header. */
 } wm_section;
 
 void wm_reader_fail(wm_reader *reader, const char *format, ...) WM_PRINTF(2);
-/* Takes on the result of a call that was given `reader->err`. True if all is still well. */
+/* Takes on the result of a call that was given `reader->err`. Returns true if all is still well. */
 bool wm_reader_adopt(wm_reader *reader, wm_status status);
-/* Runs one of the model's checks, unless reading has already failed. True if all is still well. */
+/* Runs one of the model's checks, unless reading has already failed. Returns true if all is still well. */
 bool wm_reader_require(wm_reader *reader, wm_status (*check)(const wm_model *, wm_error *));
 void *wm_reader_allocate(wm_reader *reader, size_t count, size_t item_size);
-/* The end of the last byte that any header or block uses. */
+/* Returns the end of the last byte that any header or block uses. */
 size_t wm_reader_reach(const wm_reader *reader);
 /* The game's loops take a negative count for none, so this returns 0 for one, with a warning. */
 uint32_t wm_read_optional_count(wm_reader *reader, int32_t count, const char *what);
 
 bool wm_read_header(wm_reader *reader, size_t start, void *header, size_t size, const char *what);
-/* The start of block number `block`, or NULL. The bytes are not aligned. */
+/* Returns the start of block number `block`, or NULL. The bytes are not aligned. */
 const uint8_t *wm_find_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count,
                              size_t item_size, const char *what);
 /* Adds bytes to the block that was found last. The caller has checked that the file holds them. */
 void wm_extend_block(wm_reader *reader, size_t size);
-/* True if the file holds such a block. */
+/* Returns true if the file holds such a block. */
 bool wm_block_fits(const wm_reader *reader, wm_section section, int32_t offset, int64_t count, size_t item_size);
 /* Finds a block, and copies it into the model. */
 void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t offset, int64_t count, size_t item_size,
@@ -54,7 +54,7 @@ void *wm_read_block(wm_reader *reader, wm_section section, int block, int32_t of
 void wm_read_chain(wm_reader *reader, wm_section file, int block, int32_t offset, uint32_t count, const char *what,
                    int32_t (*read_link)(wm_reader *reader, size_t start, uint32_t index));
 
-/* A block being written. One without `data` is for the writer to fill. */
+/* This is a block being written. One without `data` is for the writer to fill. */
 typedef struct wm_block {
     int32_t *offset;
     size_t size;
@@ -65,7 +65,7 @@ typedef struct wm_block {
 size_t wm_place_blocks(const wm_layout *layout, size_t header_size, const wm_block *blocks, size_t count);
 /* Copies a header and its placed blocks to `out`. */
 void wm_write_blocks(uint8_t *out, const void *header, size_t header_size, const wm_block *blocks, size_t count);
-/* Where a placed block goes. An empty one may have kept any offset, so that is never followed. */
+/* Returns where a placed block goes. An empty one may have kept any offset, so that is never followed. */
 static inline uint8_t *wm_block_start(uint8_t *out, wm_block block)
 {
     return block.size > 0 ? out + *block.offset : out;

@@ -1,4 +1,4 @@
-/* Recognising a file, and handing it to its reader or writer. */
+/* Recognises a file, and hands it to its reader or writer. */
 #include "base/file.h"
 #include "formats/formats.h"
 #include "formats/oddities.h"
@@ -21,7 +21,8 @@ static const codec codecs[] = {
     [WM_FORMAT_MDS] = {"MDSW", WM_MDS_VERSION, wm_mds_read, wm_mds_write},
     [WM_FORMAT_MDM] = {"MDMW", WM_MDM_VERSION, wm_mdm_read, wm_mdm_write},
     [WM_FORMAT_MDX] = {"MDXW", WM_MDX_VERSION, wm_mdx_read, wm_mdx_write},
-    [WM_FORMAT_TAG] = {"TAG", WM_TAG_VERSION, wm_tag_file_read, wm_tag_file_write}, /* TAG1 or TAG3 */
+    /* A TAG file starts with TAG1 or TAG3. */
+    [WM_FORMAT_TAG] = {"TAG", WM_TAG_VERSION, wm_tag_file_read, wm_tag_file_write},
 };
 
 static bool starts_with(const uint8_t *data, size_t size, const char *ident)
@@ -31,7 +32,7 @@ static bool starts_with(const uint8_t *data, size_t size, const char *ident)
 
 static bool looks_like_text(const uint8_t *data, size_t size)
 {
-    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff")) /* UTF-16 */
+    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff")) /* These start UTF-16 text. */
         return true;
     for (size_t i = 0; i < size && i < 512; i++)
         if (data[i] < ' ' && data[i] != '\t' && data[i] != '\n' && data[i] != '\r')

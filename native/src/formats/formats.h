@@ -1,5 +1,5 @@
-/* A reader and a writer for each format. docs/formats.md has the layouts.
- * A writer returns the file's size, and only measures when `out` is NULL. */
+/* Each format has a reader and a writer, and docs/formats.md has the layouts. A writer returns the file's size, and
+ * only measures when `out` is NULL. */
 #ifndef WM_FORMATS_H
 #define WM_FORMATS_H
 

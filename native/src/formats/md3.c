@@ -1,4 +1,4 @@
-/* MD3: Quake 3's vertex animation. */
+/* MD3 is Quake 3's vertex animation. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

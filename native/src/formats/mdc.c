@@ -1,4 +1,4 @@
-/* MDC: an MD3 whose frames are mostly small steps from a base frame, and whose tags are packed. */
+/* MDC is an MD3 whose frames are mostly small steps from a base frame, and whose tags are packed. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

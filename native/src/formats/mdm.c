@@ -1,4 +1,4 @@
-/* MDM: Enemy Territory's skinned surfaces and tags. They name bones by number; the bones are in an MDX. */
+/* MDM holds Enemy Territory's weighted surfaces and tags. They name bones by number; the bones are in an MDX. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

@@ -1,4 +1,4 @@
-/* MDS: RTCW's skeleton, animation, surfaces and tags in one file. */
+/* MDS holds RTCW's skeleton, animation, surfaces and tags in one file. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

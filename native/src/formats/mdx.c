@@ -1,4 +1,4 @@
-/* MDX: Enemy Territory's skeleton and animation. */
+/* MDX holds Enemy Territory's skeleton and animation. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

@@ -1,6 +1,6 @@
-/* Giving back the bytes that a model does not hold.
- * Writers pack their blocks end to end, but the games also load files with gaps, shared blocks, wrong sizes and numbers
- * that a reader must replace. A model that was read from such a file keeps the file, and is written over it. */
+/* Gives back the bytes that a model does not hold. Writers pack their blocks end to end, but the games also load files
+ * with gaps, shared blocks, wrong sizes and numbers that a reader must replace. A model that was read from such a file
+ * keeps the file, and is written over it. */
 #ifndef WM_ORIGINAL_H
 #define WM_ORIGINAL_H
 

@@ -69,7 +69,7 @@ void wm_read_shaders(wm_reader *reader, wm_section section, int block, int32_t o
 {
     const uint8_t *bytes =
         wm_find_block(reader, section, block, offset, surface->shader_count, WM_SHADER_SIZE, "shaders");
-    wm_reader_require(reader, wm_model_require_limits); /* a name takes five times the room in memory */
+    wm_reader_require(reader, wm_model_require_limits); /* A name takes five times the room in memory. */
     surface->shaders = wm_reader_allocate(reader, surface->shader_count, sizeof(wm_shader));
     for (uint32_t i = 0; surface->shaders && i < surface->shader_count; i++, bytes += WM_SHADER_SIZE) {
         surface->shaders[i].name = wm_name_of_field((const char *)bytes);

@@ -1,4 +1,4 @@
-/* The frames and bones of MDS and MDX. */
+/* Reads and writes the frames and bones of MDS and MDX. */
 #include "formats/shared_blocks.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ enum { FRAMES, BONES };
 typedef struct frame_record {
     wm_bounds bounds;
     wm_vec3 root;
-} frame_record; /* followed by a pose for each bone */
+} frame_record; /* A pose for each bone follows it. */
 
 typedef struct bone_record {
     char name[WM_NAME_SIZE];

@@ -1,4 +1,4 @@
-/* The surfaces of MDS and MDM. */
+/* Reads and writes the surfaces of MDS and MDM. */
 #include "formats/shared_blocks.h"
 
 #include <string.h>
@@ -19,9 +19,9 @@ typedef struct vertex_record {
     wm_vec3 normal;
     wm_uv uv;
     uint32_t weight_count;
-    int32_t fixed_parent; /* MDM lacks this and the next */
+    int32_t fixed_parent; /* MDM lacks this and the next. */
     float fixed_distance;
-} vertex_record; /* followed by its weights */
+} vertex_record; /* Its weights follow it. */
 
 _Static_assert(sizeof(surface_header) == 176 && sizeof(vertex_record) == 32, "records have no padding");
 

@@ -1,4 +1,4 @@
-/* TAG: one frame of MD3 tags, for Enemy Territory's server, which loads no models. */
+/* TAG holds one frame of MD3 tags, for Enemy Territory's server, which loads no models. */
 #include "formats/formats.h"
 #include "formats/shared_blocks.h"
 

@@ -1,4 +1,4 @@
-/* Which corners meet at each vertex. Corner c belongs to triangle c / 3. */
+/* An adjacency says which corners meet at each vertex. Corner c belongs to triangle c / 3. */
 #ifndef WM_ADJACENCY_H
 #define WM_ADJACENCY_H
 
@@ -15,7 +15,7 @@ typedef struct wm_adjacency {
 wm_adjacency wm_adjacency_make(const uint32_t *corner_vertices, uint32_t corner_count, uint32_t vertex_count,
                                wm_arena *arena);
 
-/* The corner that is `steps` further round the same triangle. */
+/* Returns the corner that is `steps` further round the same triangle. */
 static inline uint32_t wm_next_corner(uint32_t corner, uint32_t steps)
 {
     return corner - corner % 3 + (corner + steps) % 3;

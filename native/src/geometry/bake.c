@@ -1,4 +1,4 @@
-/* Converting any model to MD3, MDC or TAG. */
+/* Converts any model to MD3, MDC or TAG. */
 #include "geometry/convert.h"
 #include "geometry/mdc/mdc.h"
 #include "geometry/tags.h"
@@ -8,7 +8,7 @@
 typedef struct baker {
     const wm_conversion *conversion;
     wm_decoder decoder;
-    wm_vec3 *positions, *normals; /* room for the largest surface */
+    wm_vec3 *positions, *normals; /* These have room for the largest surface. */
 } baker;
 
 static void read_frame(void *context, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals)

@@ -47,7 +47,7 @@ static inline void skin(const wm_surface *surface, const wm_transform *bones, wm
     }
 }
 
-/* Stored normals may be junk. A surface that has none such, as nearly all do, is searched only once. */
+/* Stored normals may be junk. Nearly every surface has none such, and is searched only once. */
 static void clear_junk_normals(const wm_surface *surface, bool *known_clean, wm_vec3 *normals)
 {
     if (*known_clean)
@@ -60,7 +60,7 @@ static void clear_junk_normals(const wm_surface *surface, bool *known_clean, wm_
         }
 }
 
-/* wm_decode_position for a run of vertices. A record's normal rides along in the spare lane. */
+/* Does the work of wm_decode_position for a run of vertices. A record's normal rides along in the spare lane. */
 static void decode_positions(const wm_packed_vertex *base, const wm_delta *delta, size_t count, wm_vec3 *positions)
 {
     for (size_t v = 0; delta && v < count; v++)

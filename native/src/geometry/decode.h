@@ -1,15 +1,15 @@
-/* Any model's frames, as the game draws them. */
+/* Decodes any model's frames as the game draws them. */
 #ifndef WM_DECODE_H
 #define WM_DECODE_H
 
 #include "model/model.h"
 
-/* Remembers the last frame that it posed, so ask for all you need of one frame before the next. */
+/* A decoder remembers the last frame that it posed, so ask for all you need of one frame before the next. */
 typedef struct wm_decoder {
     const wm_model *model;
     uint32_t posed_frame;
     wm_transform *bones;
-    bool *clean_normals; /* each surface: none of its stored normals is junk */
+    bool *clean_normals; /* A surface's flag is set once none of its stored normals is known to be junk. */
 } wm_decoder;
 
 /* Its memory comes from `scratch`, which says whether that failed. */
@@ -24,7 +24,7 @@ static inline wm_uv wm_decode_uv(wm_uv stored)
     return (wm_uv){isfinite(stored.s) ? stored.s : 0, isfinite(stored.t) ? stored.t : 0};
 }
 
-/* One vertex of an MD3 or MDC. `delta` may be NULL. */
+/* Decodes one vertex of an MD3 or MDC. `delta` may be NULL. */
 static inline wm_vec3 wm_decode_position(const wm_packed_vertex *base, const wm_delta *delta)
 {
     wm_vec3 position = wm_scale((wm_vec3){base->xyz[0], base->xyz[1], base->xyz[2]}, WM_POSITION_STEP);

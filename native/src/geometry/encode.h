@@ -1,4 +1,4 @@
-/* Writing vertex frames into an MD3 or MDC model, from wherever they come. */
+/* Writes vertex frames into an MD3 or MDC model, from wherever they come. */
 #ifndef WM_ENCODE_H
 #define WM_ENCODE_H
 
@@ -6,9 +6,9 @@
 
 /* Gives one frame of one surface of the model being made, so that no encoder needs every frame at once. */
 typedef struct wm_frame_source {
-    /* Unquantised; every position fits. Either output may be NULL. */
+    /* The values are not rounded, and every position fits. Either output may be NULL. */
     void (*read)(void *context, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals);
-    /* The same as an MD3 record. Values that came from such a record keep their bytes. */
+    /* Gives the same frame as an MD3 record. Values that came from such a record keep their bytes. */
     void (*pack)(void *context, uint32_t surface, uint32_t frame, wm_packed_vertex *vertices);
     void *context;
 } wm_frame_source;
@@ -37,11 +37,11 @@ static inline void wm_pack_position(wm_vec3 position, int16_t xyz[3])
     xyz[2] = wm_pack_coordinate(position.z);
 }
 
-/* Whole arrays, several times faster than a vertex at a time. */
+/* These take whole arrays, which is several times faster than a vertex at a time. */
 bool wm_positions_fit(const wm_vec3 *positions, size_t count);
 void wm_pack_vertices(const wm_vec3 *positions, const wm_vec3 *normals, size_t count, wm_packed_vertex *vertices);
 
-/* The ident that the game's own tools give a surface of an MD3 or MDC. */
+/* Returns the ident that the game's own tools give a surface of an MD3 or MDC. */
 int32_t wm_vertex_surface_ident(wm_format format);
 uint32_t wm_largest_vertex_count(const wm_model *model);
 

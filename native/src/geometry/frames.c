@@ -1,4 +1,4 @@
-/* The public calls that decode runs of frames. */
+/* These are the public calls that decode runs of frames. */
 #include "geometry/pose.h"
 #include "geometry/tags.h"
 

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-/* The 16-bit numbers of a wm_pose, in order. */
+/* These are the 16-bit numbers of a wm_pose, in order. */
 enum { PITCH, YAW, ROLL, PADDING, DIRECTION_PITCH, DIRECTION_YAW, POSE_NUMBERS };
 
-/* Good to the last bit or so of a float. Unlike the C library's, they vectorise and are the same on every system. */
+/* The results are good to the last bit or so of a float. Unlike the C library's, they vectorise and are the same on
+ * every system. */
 static inline void sines_and_cosines(const int16_t *angles, size_t count, float *sines, float *cosines)
 {
     for (size_t i = 0; i < count; i++) {
-        /* Taylor series about the nearest quarter turn. */
+        /* This is the Taylor series about the nearest quarter turn. */
         int32_t shifted = (uint16_t)(angles[i] + 0x2000), quarter = shifted >> 14;
         float x = (float)((shifted & 0x3fff) - 0x2000) * (float)WM_BONE_ANGLE_STEP, s = x * x;
         float sine = x + x * s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880))));
@@ -20,7 +21,7 @@ static inline void sines_and_cosines(const int16_t *angles, size_t count, float 
     }
 }
 
-/* The transpose of wm_rotation_of_angles, with the direction from the parent in place of an origin. */
+/* Returns the transpose of wm_rotation_of_angles, with the direction from the parent in place of an origin. */
 static inline wm_transform assemble(const float *sines, const float *cosines)
 {
     float sp = sines[PITCH], cp = cosines[PITCH], sy = sines[YAW], cy = cosines[YAW];

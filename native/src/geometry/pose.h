@@ -1,4 +1,4 @@
-/* A skeleton's frames, as transforms in model space. */
+/* Decodes a skeleton's frames as transforms in model space. */
 #ifndef WM_POSE_H
 #define WM_POSE_H
 
@@ -7,7 +7,8 @@
 /* Fills a transform for each bone, with the legs and the torso on the same frame and the torso not turned. */
 void wm_pose_bones(const wm_model *model, uint32_t frame, wm_transform *bones);
 
-/* The parts of one pose. The rotation is the one that skins vertices: the inverse of the stored angles. */
+/* These decode the two halves of one pose. The rotation is the one that moves vertices: the inverse of the stored
+ * angles. */
 wm_transform wm_pose_rotation(const wm_pose *pose);
 wm_vec3 wm_pose_direction(const wm_pose *pose);
 

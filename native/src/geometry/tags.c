@@ -39,7 +39,7 @@ wm_transform wm_decode_tag(wm_decoder *decoder, uint32_t tag, uint32_t frame)
     switch (model->format) {
     case WM_FORMAT_MDC:
         return decode_mdc_tag(&model->mdc_tags[(size_t)frame * model->tag_count + tag]);
-    case WM_FORMAT_MDS: /* the same angles that mean a rotation's inverse when skinning mean the rotation here */
+    case WM_FORMAT_MDS: /* The angles that mean a rotation's inverse for vertices mean the rotation itself here. */
         return wm_transpose(&wm_decode_bones(decoder, frame)[stored->bone]);
     case WM_FORMAT_MDM:
         return wm_compose(&wm_decode_bones(decoder, frame)[stored->bone], &stored->local);

@@ -1,4 +1,4 @@
-/* The public calls that say what a model holds. */
+/* These are the public calls that say what a model holds. */
 #include "model/model.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
-/* The limits that keep a small file from costing much time or memory. docs/limits.md lists them. */
+/* These limits keep a small file from costing much time or memory. docs/limits.md lists them. */
 #include "model/model.h"
 #include "wolfmodel.h"
 
 typedef struct totals {
     uint64_t vertices, triangles, weights, shaders;
-    uint64_t vertex_frames, triangle_frames; /* MD3 and MDC */
+    uint64_t vertex_frames, triangle_frames; /* Only MD3 and MDC have these. */
 } totals;
 
 static uint64_t larger(uint64_t a, uint64_t b)

@@ -10,7 +10,7 @@ wm_status wm_model_create(wm_format format, wm_model **model, wm_error *err)
         return wm_out_of_memory(err);
     (*model)->format = format;
     (*model)->lod_scale = 1;
-    memcpy((*model)->tag_file_ident, "TAG3", 4); /* what real files have; the game's headers say TAG1 */
+    memcpy((*model)->tag_file_ident, "TAG3", 4); /* Real files have this, though the game's headers say TAG1. */
     wm_normal_tables_fill(&(*model)->normal_tables);
     return WM_OK;
 }

@@ -1,5 +1,5 @@
-/* The one model that every reader fills and every writer takes.
- * Values are kept as stored and decoded on request. Fields that a format lacks are zero or NULL. */
+/* This is the one model that every reader fills and every writer takes. Values are kept as stored and decoded on
+ * request. Fields that a format lacks are zero or NULL. */
 #ifndef WM_MODEL_H
 #define WM_MODEL_H
 
@@ -15,14 +15,15 @@
 enum { WM_MAX_BLOCKS = 7, WM_MDC_SURFACE_IDENT = 7, WM_MDS_SURFACE_IDENT = 8, WM_MDM_SURFACE_IDENT = 9 };
 enum { WM_BONE_IS_TAG = 1, WM_GAME_MAX_BONES = 128 };
 
-/* Where the blocks after a header lay in the file. All zero stands for the usual order. */
+/* A layout says where the blocks after a header lay in the file. All zero stands for the usual order. */
 typedef struct wm_layout {
     int32_t offsets[WM_MAX_BLOCKS];
     bool empty[WM_MAX_BLOCKS];
     int32_t end;
 } wm_layout;
 
-/* A whole file that its model alone would not give back: see formats/original.h. Most models have none. */
+/* An original is a whole file that its model alone would not give back: see formats/original.h. Most models have
+ * none. */
 typedef struct wm_original {
     const uint8_t *bytes;
     size_t size;
@@ -30,53 +31,53 @@ typedef struct wm_original {
 
 typedef struct wm_shader {
     wm_name name;
-    int32_t index; /* unused by the game */
+    int32_t index; /* The game does not use this. */
 } wm_shader;
 
 typedef struct wm_skinned_vertex {
-    wm_vec3 normal; /* in the space of the first weight's bone; may be non-finite */
+    wm_vec3 normal; /* This is in the space of the first weight's bone, and may be non-finite. */
     uint32_t first_weight, weight_count;
-    int32_t fixed_parent; /* this and the next are unused by the game */
+    int32_t fixed_parent; /* This and the next are unused by the game. */
     float fixed_distance;
 } wm_skinned_vertex;
 
 typedef struct wm_surface {
     wm_name name;
     int32_t ident, flags;
-    uint32_t shader_count, vertex_count, triangle_count; /* a skeletal surface has exactly one shader */
+    uint32_t shader_count, vertex_count, triangle_count; /* A skeletal surface has exactly one shader. */
     wm_shader *shaders;
     uint32_t *triangles;
-    wm_uv *uvs; /* may be non-finite: see wm_decode_uv */
+    wm_uv *uvs; /* These may be non-finite: see wm_decode_uv. */
     wm_layout layout;
 
-    /* MD3 and MDC: `bases` and `deltas` hold records of vertex_count each. In MD3, frame f is base f. */
+    /* In MD3 and MDC, `bases` and `deltas` hold records of vertex_count each. In MD3, frame f is base f. */
     uint32_t base_count, delta_count;
     wm_packed_vertex *bases;
     wm_delta *deltas;
-    int16_t *base_of_frame, *delta_of_frame; /* MDC only; see wm_frame_base and wm_frame_delta */
-    int32_t frame_count_error;               /* MD3: what the surface claims, less the model's count */
+    int16_t *base_of_frame, *delta_of_frame; /* Only MDC has these: see wm_frame_base and wm_frame_delta. */
+    int32_t frame_count_error;               /* This is the count that an MD3's surface claims, less the model's. */
 
-    /* MDS and MDM. */
+    /* The rest is for MDS and MDM. */
     wm_skinned_vertex *skinned;
     uint32_t weight_count, reference_count;
     wm_weight *weights;
-    uint32_t *references; /* the bones that the game evaluates for this surface */
+    uint32_t *references; /* The game evaluates these bones for the surface. */
     int32_t min_lod;
-    uint32_t *collapse_map; /* entries may be out of range */
-    uint32_t header_error;  /* 0 when the stored way back to the file's header is right */
+    uint32_t *collapse_map; /* Entries may be out of range. */
+    uint32_t header_error;  /* This is 0 when the stored way back to the file's header is right. */
 } wm_surface;
 
 typedef struct wm_frame {
     wm_bounds bounds;
-    char name[16]; /* MD3 and MDC */
-    wm_vec3 root;  /* skeletal: where the root bone is */
+    char name[16]; /* Only MD3 and MDC have this. */
+    wm_vec3 root;  /* In a skeletal model, the root bone is here. */
 } wm_frame;
 
 typedef struct wm_tag {
     wm_name name;
-    uint32_t bone;      /* skeletal */
-    float torso_weight; /* MDS; unused by the game */
-    /* MDM. */
+    uint32_t bone;      /* Only a skeletal model has this. */
+    float torso_weight; /* Only MDS has this, and the game does not use it. */
+    /* The rest is for MDM. */
     wm_transform local;
     uint32_t reference_count;
     uint32_t *references;
@@ -85,7 +86,7 @@ typedef struct wm_tag {
 
 typedef struct wm_bone {
     wm_name name;
-    int32_t parent; /* negative for a root */
+    int32_t parent; /* This is negative for a root. */
     float torso_weight, parent_distance;
     int32_t flags;
 } wm_bone;
@@ -93,34 +94,34 @@ typedef struct wm_bone {
 typedef struct wm_skeleton {
     uint32_t bone_count;
     wm_bone *bones;
-    uint32_t *parents_first; /* every bone, each after its parent: see wm_skeleton_order */
-    wm_pose *poses;          /* bone_count a frame */
+    uint32_t *parents_first; /* This lists every bone, each after its parent: see wm_skeleton_order. */
+    wm_pose *poses;          /* Each frame has bone_count of these. */
     uint32_t torso_parent;
-    wm_name mdx_name; /* an MDX's header fields, which an MDM carries along with its own */
+    wm_name mdx_name; /* From here on, the fields are an MDX's, which an MDM carries along with its own. */
     wm_layout mdx_layout;
     wm_original mdx_original;
 } wm_skeleton;
 
 struct wm_model {
-    wm_arena arena; /* owns every array below */
+    wm_arena arena; /* This owns every array below. */
     wm_format format;
     wm_name name;
-    int32_t flags, skin_count; /* MD3 and MDC; unused by the game */
+    int32_t flags, skin_count; /* Only MD3 and MDC have these, and the game does not use them. */
     char tag_file_ident[4];
     float lod_scale, lod_bias;
     wm_layout layout;
     wm_original original;
 
-    uint32_t frame_count, surface_count, tag_count; /* only an MDM without a skeleton has no frames */
+    uint32_t frame_count, surface_count, tag_count; /* Only an MDM without a skeleton has no frames. */
     wm_frame *frames;
     wm_surface *surfaces;
     wm_tag *tags;
-    wm_md3_tag *md3_tags; /* MD3 and TAG: tag_count a frame; may be non-finite */
-    wm_mdc_tag *mdc_tags; /* MDC: the same */
+    wm_md3_tag *md3_tags; /* MD3 and TAG have tag_count of these a frame. They may be non-finite. */
+    wm_mdc_tag *mdc_tags; /* MDC has tag_count of these a frame. */
     wm_skeleton skeleton;
 
     float encoding_error;
-    bool has_foreign_skeleton; /* an MDM whose MDX seems to be another model's */
+    bool has_foreign_skeleton; /* This is set for an MDM whose MDX seems to be another model's. */
     wm_warnings warnings;
     wm_normal_tables normal_tables;
 };
@@ -131,7 +132,7 @@ static inline const wm_packed_vertex *wm_frame_base(const wm_surface *surface, u
     return surface->bases + base * surface->vertex_count;
 }
 
-/* NULL when the frame is its base alone. */
+/* Returns NULL when the frame is its base alone. */
 static inline const wm_delta *wm_frame_delta(const wm_surface *surface, uint32_t frame)
 {
     if (surface->delta_count == 0 || surface->delta_of_frame[frame] < 0)
@@ -158,7 +159,7 @@ wm_status wm_model_require_bones(const wm_model *model, uint32_t bone_count, wm_
 /* Fills parents_first, or says which bone has no path to a root. */
 wm_status wm_skeleton_order(wm_skeleton *skeleton, wm_arena *arena, wm_error *err);
 
-/* Deep copies into `arena`, which says whether they failed. A surface's MD3 or MDC frames are left out. */
+/* These make deep copies in `arena`, which says whether they failed. A surface's MD3 or MDC frames are left out. */
 wm_original wm_original_copy(wm_original original, wm_arena *arena);
 wm_surface wm_surface_copy_without_frames(const wm_surface *surface, wm_arena *arena);
 wm_skeleton wm_skeleton_copy(const wm_skeleton *skeleton, uint32_t frame_count, wm_arena *arena);

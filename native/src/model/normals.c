@@ -9,7 +9,7 @@ static float game_sine(int index)
     return (float)sin(2 * WM_PI * (index % 1024) / 1023);
 }
 
-/* Rings of latitude: the equator, then the southern ones going down, then the northern ones going up. */
+/* The table has rings of latitude: the equator, then the southern ones going down, then the northern ones going up. */
 static void fill_mdc_normals(wm_vec3 *normal)
 {
     for (int place = 0; place < 15; place++) {
@@ -34,8 +34,8 @@ void wm_normal_tables_fill(wm_normal_tables *tables)
     fill_mdc_normals(tables->mdc);
 }
 
-/* atan2 in turns, from 0 to 1, good to a ten-thousandth of a degree. Unlike the C library's, it vectorises and is the
- * same on every system. The polynomial is formula 4.4.49 of Abramowitz and Stegun's handbook. */
+/* Returns atan2 in turns, from 0 to 1, good to a ten-thousandth of a degree. Unlike the C library's, it vectorises and
+ * is the same on every system. The polynomial is formula 4.4.49 of Abramowitz and Stegun's handbook. */
 static inline float turns_of(float y, float x)
 {
     float across = fabsf(x), up = fabsf(y);
@@ -51,7 +51,7 @@ static inline float turns_of(float y, float x)
 
 enum { BATCH = 128 };
 
-/* The angles of a batch of normals, in turns: round the Z axis from +X, and down from +Z. */
+/* The angles of a batch of normals are in turns: round the Z axis from +X, and down from +Z. */
 typedef struct bearings {
     size_t count;
     float azimuth[BATCH], polar[BATCH];
@@ -86,7 +86,7 @@ void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *ver
     }
 }
 
-/* The entry nearest `azimuth` on a ring of the MDC table. Rings count from 1, at the top, to 15. */
+/* Returns the entry nearest `azimuth` on a ring of the MDC table. Rings count from 1, at the top, to 15. */
 static inline int32_t entry_on_ring(int32_t ring, float azimuth)
 {
     float from_pole = 8 - fabsf((float)ring - 8), size = 4 * from_pole;

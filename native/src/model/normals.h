@@ -1,4 +1,4 @@
-/* The two ways that files pack a normal: two angles (MD3), or an entry in a table of 256 (MDC deltas). */
+/* Files pack a normal in two ways: as two angles (MD3), or as an entry in a table of 256 (MDC deltas). */
 #ifndef WM_NORMALS_H
 #define WM_NORMALS_H
 
@@ -13,7 +13,7 @@ typedef struct wm_normal_tables {
 
 void wm_normal_tables_fill(wm_normal_tables *tables);
 
-/* As the game decodes it, which is up to 0.3% off unit length. */
+/* Decodes a normal as the game does, which leaves it up to 0.3% off unit length. */
 static inline wm_lanes wm_normal_lanes(const wm_normal_tables *tables, const wm_packed_vertex *vertex)
 {
     return wm_load_lanes(&tables->of_polar[vertex->polar]) * wm_load_lanes(&tables->of_azimuth[vertex->azimuth]);
@@ -30,7 +30,7 @@ static inline wm_vec3 wm_unpack_normal(const wm_normal_tables *tables, wm_packed
 void wm_pack_normal(wm_vec3 normal, wm_packed_vertex *vertex);
 uint8_t wm_nearest_mdc_normal(const wm_normal_tables *tables, wm_vec3 normal);
 
-/* The same for whole arrays, several times faster. They set nothing but the normals of the records. */
+/* These do the same for whole arrays, several times faster. They set nothing but the normals of the records. */
 void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *vertices);
 void wm_nearest_mdc_normals(const wm_normal_tables *tables, const wm_vec3 *normals, size_t count, wm_delta *deltas);
 

@@ -1,4 +1,4 @@
-/* The records that a model holds just as files do. They are copied in and out whole. */
+/* A model holds these records just as files do. They are copied in and out whole. */
 #ifndef WM_RECORDS_H
 #define WM_RECORDS_H
 
@@ -19,7 +19,7 @@ typedef struct wm_uv {
     float s, t;
 } wm_uv;
 
-/* MD3 vertices and MDC base frames. */
+/* MD3 frames and MDC base frames are made of these. */
 typedef struct wm_packed_vertex {
     int16_t xyz[3];
     uint8_t polar, azimuth;
@@ -27,7 +27,7 @@ typedef struct wm_packed_vertex {
 
 typedef struct wm_delta {
     uint8_t xyz[3];
-    uint8_t normal; /* replaces the base frame's */
+    uint8_t normal; /* This replaces the base frame's normal. */
 } wm_delta;
 
 typedef struct wm_md3_tag {
@@ -37,26 +37,26 @@ typedef struct wm_md3_tag {
 
 typedef struct wm_mdc_tag {
     int16_t xyz[3];
-    int16_t angles[3]; /* pitch, yaw, roll */
+    int16_t angles[3]; /* These are pitch, yaw and roll. */
 } wm_mdc_tag;
 
-/* What the game culls by. Not to be trusted: real files have swapped and non-finite ones. */
+/* The game culls by these. Do not trust them: real files have swapped and non-finite ones. */
 typedef struct wm_bounds {
     wm_vec3 mins, maxs, centre;
     float radius;
 } wm_bounds;
 
-/* One bone in one frame, in model space. */
+/* A pose is one bone in one frame, in model space. */
 typedef struct wm_pose {
-    int16_t angles[3]; /* pitch, yaw, roll of the inverse of the bone's rotation */
+    int16_t angles[3]; /* These are the pitch, yaw and roll of the inverse of the bone's rotation. */
     int16_t padding;
-    int16_t direction[2]; /* pitch, yaw from the parent to the bone */
+    int16_t direction[2]; /* These are the pitch and yaw from the parent to the bone. */
 } wm_pose;
 
 typedef struct wm_weight {
     uint32_t bone;
     float weight;
-    wm_vec3 offset; /* the vertex in that bone's space */
+    wm_vec3 offset; /* This is the vertex in that bone's space. */
 } wm_weight;
 
 _Static_assert(sizeof(wm_packed_vertex) == 8 && sizeof(wm_delta) == 4 && sizeof(wm_md3_tag) == 112 &&

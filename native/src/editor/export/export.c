@@ -1,4 +1,4 @@
-/* Taking in a scene's meshes, tags and frames. */
+/* Takes in a scene's meshes, tags and frames. */
 #include "editor/export/export.h"
 
 #include "editor/export/match.h"

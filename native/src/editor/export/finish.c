@@ -1,4 +1,4 @@
-/* The public call that turns what an editor sampled into a model. */
+/* This is the public call that turns what an editor sampled into a model. */
 #include "editor/export/skeletal/rig.h"
 #include "editor/export/vertex/reconcile.h"
 

@@ -43,7 +43,8 @@ void wm_take_marks(wm_export *exporting, wm_export_mesh *mesh, const int32_t *ma
     }
 }
 
-/* Of the vertices that share a mark, the nearest to the marked one is it; among equals, the first. */
+/* Of the vertices that share a mark, the one nearest to the marked vertex is the original. Among equals, the first
+ * is. */
 static void settle_claims(const wm_import *source, wm_export_mesh *mesh, const wm_vec3 *positions, uint32_t frame)
 {
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -99,7 +100,8 @@ static bool find_moves(const wm_import *source, const wm_export_mesh *mesh, wm_m
     return any;
 }
 
-/* Whether the triangle has only moved, grown or shrunk, so that its normals still hold. `positions` may be NULL. */
+/* Returns whether the triangle has only moved, grown or shrunk, so that its normals still hold. `positions` may be
+ * NULL. */
 static bool keeps_shape(const wm_vec3 *positions, const wm_vec3 *shifts, const uint32_t *vertices)
 {
     wm_vec3 first = wm_subtract(shifts[vertices[1]], shifts[vertices[0]]);

@@ -1,4 +1,4 @@
-/* Which surfaces and tags a scene becomes, under what names, and in what order. */
+/* Decides which surfaces and tags a scene becomes, under what names, and in what order. */
 #include "editor/export/plan.h"
 
 #include "editor/export/match.h"
@@ -11,9 +11,9 @@ typedef struct planning {
     const wm_export *exporting;
     wm_model *model;
     wm_arena *scratch;
-    uint32_t source_count, count; /* of the source's surfaces, and of plans */
+    uint32_t source_count, count; /* These count the source's surfaces, and the plans. */
     wm_surface_plan *plans;
-    wm_surface *surfaces; /* one for each plan */
+    wm_surface *surfaces; /* Each plan has one. */
     wm_error *err;
 } planning;
 
@@ -31,7 +31,7 @@ static bool same_shader(const wm_export_mesh *mesh, uint32_t a, uint32_t b)
     return a == b || (mesh->shaders[a][0] && strcmp(mesh->shaders[a], mesh->shaders[b]) == 0);
 }
 
-/* Flags the triangles of a shader, unless an earlier one has the same name. False if there are none. */
+/* Flags the triangles of a shader, unless an earlier one has the same name. Returns false if there are none. */
 static bool select_triangles(const wm_export_mesh *mesh, uint32_t shader, bool *in_plan)
 {
     for (uint32_t earlier = 0; earlier < shader; earlier++)
@@ -43,7 +43,8 @@ static bool select_triangles(const wm_export_mesh *mesh, uint32_t shader, bool *
     return any;
 }
 
-/* The mesh's own source surface if any of its triangles is here, else the one that most of them came from. */
+/* Returns the mesh's own source surface if any of its triangles is here, or else the one that most of them came
+ * from. */
 static uint32_t find_home(const planning *p, const wm_export_mesh *mesh, const bool *in_plan, uint32_t *votes)
 {
     memset(votes, 0, p->source_count * sizeof *votes);
@@ -177,7 +178,8 @@ static wm_status plan_mesh(planning *p, const wm_export_mesh *mesh)
     return start_surfaces(p, first_plan);
 }
 
-/* The first item to come from each of the source's takes its place; copies and new items follow. NULL on failure. */
+/* The first item to come from each of the source's takes its place; copies and new items follow. Returns NULL on
+ * failure. */
 static uint32_t *source_order(const uint32_t *origins, uint32_t count, uint32_t source_count, wm_arena *scratch)
 {
     uint32_t *order = WM_NEW(scratch, uint32_t, count), *heirs = WM_NEW(scratch, uint32_t, source_count), done = 0;

@@ -1,23 +1,23 @@
-/* Turning sampled meshes into surfaces: everything about them but their frames or weights. */
+/* Turns sampled meshes into surfaces, with everything but their frames or weights. */
 #ifndef WM_PLAN_H
 #define WM_PLAN_H
 
 #include "editor/export/export.h"
 
 typedef struct wm_planned_vertex {
-    uint32_t vertex, fan;                   /* in the mesh */
-    uint32_t source_surface, source_vertex; /* the stored vertex that it was, or WM_NONE */
-    bool keeps_shading;                     /* its stored normal holds wherever the surface is not bent */
-    wm_uv uv;                               /* as a file has it */
+    uint32_t vertex, fan;                   /* These are numbers in the mesh. */
+    uint32_t source_surface, source_vertex; /* It was this stored vertex. A new one has WM_NONE. */
+    bool keeps_shading;                     /* Its stored normal holds wherever the surface is not bent. */
+    wm_uv uv;                               /* This is flipped as in a file. */
 } wm_planned_vertex;
 
 typedef struct wm_surface_plan {
     const wm_export_mesh *mesh;
-    uint32_t shader; /* which of the mesh's; its triangles are those with that name */
-    uint32_t home;   /* the source surface that it mostly is, or WM_NONE */
+    uint32_t shader; /* The surface has the mesh's triangles whose shader has the name of this one. */
+    uint32_t home;   /* The surface mostly comes from this source surface. A new one has WM_NONE. */
     uint32_t vertex_count, triangle_count;
-    wm_planned_vertex *vertices; /* those of its home in their stored order, then the new ones */
-    uint32_t *triangles;         /* as a file has them, in the same manner */
+    wm_planned_vertex *vertices; /* Those of its home come first, in their stored order, and then the new ones. */
+    uint32_t *triangles;         /* These are in the same order, and wound as in a file. */
 } wm_surface_plan;
 
 /* Gives `model` its surfaces, with names, shaders, triangles and UVs, and returns a plan for each in `scratch`.
@@ -33,7 +33,7 @@ wm_status wm_split_planned(const wm_export *exporting, wm_model *model, const wm
                            wm_error *err);
 
 /* Fills a plan's vertices and triangles. `in_plan` flags the mesh's triangles that belong to it, and `keeps_loose` says
- * whether its home's unused vertices do. False if memory ran out. */
+ * whether its home's unused vertices do. Returns false if memory ran out. */
 bool wm_plan_vertices(const wm_import *source, wm_surface_plan *plan, const bool *in_plan, const uint8_t *fan_shading,
                       bool keeps_loose, wm_arena *arena);
 

@@ -6,14 +6,14 @@
 typedef struct planner {
     const wm_import *source;
     const wm_export_mesh *mesh;
-    const wm_imported_surface *home; /* or NULL */
+    const wm_imported_surface *home; /* This is NULL for a new surface. */
     wm_surface_plan *plan;
     const bool *in_plan;
-    wm_planned_vertex *drafts; /* in the mesh's order */
+    wm_planned_vertex *drafts; /* These are in the mesh's order. */
     uint32_t draft_count;
     uint32_t *corner_drafts;
-    uint32_t *heirs;  /* each stored vertex of the home: the draft that takes its place, or WM_NONE */
-    uint32_t *places; /* each draft: its planned vertex */
+    uint32_t *heirs;  /* Each stored vertex of the home has the draft that takes its place, or WM_NONE. */
+    uint32_t *places; /* Each draft has the number of its planned vertex. */
 } planner;
 
 static bool same_uv(wm_uv a, wm_uv b)
@@ -37,7 +37,7 @@ static uint32_t stored_vertex_with_uv(const wm_imported_surface *surface, uint32
     return surface->stored_vertices[vertex];
 }
 
-/* Its UV is the editor's until the plan is finished. */
+/* A draft's UV is the editor's until the plan is finished. */
 static wm_planned_vertex draft_at(const planner *p, uint32_t corner, const uint8_t *fan_shading)
 {
     const wm_export_mesh *mesh = p->mesh;
@@ -133,7 +133,7 @@ static bool same_weights(const wm_export_mesh *mesh, uint32_t a, uint32_t b)
     return same;
 }
 
-/* A vertex that import set apart joins its original again, unless an edit has parted them. */
+/* A vertex that import set apart joins its original again, unless an edit has separated them. */
 static bool rejoins(const planner *p, const wm_planned_vertex *draft, const wm_planned_vertex *heir)
 {
     bool together = draft->vertex != heir->vertex && draft->keeps_shading && look_alike(draft, heir) &&

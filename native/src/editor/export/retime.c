@@ -1,7 +1,7 @@
-/* Recognising a frame of the source that now plays at another time, by a few of its vertices. */
+/* Recognises a frame of the source that now plays at another time, by a few of its vertices. */
 #include "editor/export/match.h"
 
-enum { PROBES = 12, MOST_MISSES = 3 }; /* some of the vertices may have been edited as well */
+enum { PROBES = 12, MOST_MISSES = 3 }; /* Some of the vertices may have been edited as well. */
 enum { PATIENCE = 16 };
 
 /* The search is a courtesy, and its cost grows with the square of the frames. */

@@ -1,4 +1,4 @@
-/* Taking in one frame of a mesh, or of the tags. */
+/* Takes in one frame of a mesh, or of the tags. */
 #include "editor/export/match.h"
 
 #include <string.h>
@@ -49,7 +49,7 @@ static void turn_normals(const wm_export_mesh *mesh, const wm_transform *transfo
     }
 }
 
-/* A file has one winding for all frames. A mesh scaled to nothing, which is how parts are hidden, suits either. */
+/* A file has one winding for all frames. A mesh that is hidden by scaling it to nothing suits either. */
 static wm_status follow_mirroring(wm_export_mesh *mesh, const wm_transform *transform, int32_t number, wm_error *err)
 {
     float volume = wm_determinant(transform);

@@ -1,5 +1,5 @@
-/* Telling edited normals from those that the editor merely derives in its own way.
- * The reference is the source's mesh in the scene's shape, so it differs only where the shading was changed. */
+/* Tells edited normals from those that the editor merely derives in its own way. The reference is the source's mesh in
+ * the scene's shape, so it differs only where the shading was changed. */
 #include "editor/export/match.h"
 
 /* Editors store custom normals coarsely, and two versions of one do not store them quite alike. */
@@ -72,7 +72,7 @@ wm_status wm_export_reference_normals(wm_export *exporting, uint32_t mesh, uint3
     return status;
 }
 
-/* Whether the vertex has lost triangles and gained none. */
+/* Returns whether the vertex has lost triangles and gained none. */
 static bool is_thinned(const wm_import *source, const wm_export_mesh *mesh, uint32_t vertex)
 {
     const uint32_t *starts = mesh->adjacency.starts + vertex;

@@ -1,4 +1,4 @@
-/* The arrays that an editor builds its scene from. */
+/* Fills the arrays that an editor builds its scene from. */
 #include "editor/import/import.h"
 #include "geometry/tags.h"
 

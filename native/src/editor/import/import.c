@@ -1,4 +1,4 @@
-/* Deciding which vertices and triangles an editor gets. */
+/* Decides which vertices and triangles an editor gets. */
 #include "editor/import/import.h"
 
 #include "geometry/decode.h"
@@ -15,7 +15,7 @@ typedef struct fingerprint {
 static uint64_t mix(uint64_t hash, float value)
 {
     uint32_t bits;
-    value += 0.0f; /* -0 becomes 0 */
+    value += 0.0f; /* This turns -0 into 0. */
     memcpy(&bits, &value, sizeof bits);
     hash = (hash ^ bits) * 0x9e3779b97f4a7c15u + 1;
     return hash ^ hash >> 29;
@@ -26,7 +26,8 @@ static uint64_t mix_point(uint64_t hash, wm_vec3 point)
     return mix(mix(mix(hash, point.x), point.y), point.z);
 }
 
-/* Vertices that never part get the same hash: of their weights in any order, or of their place in every frame. */
+/* Vertices that coincide in every frame get the same hash. It is made of their weights in any order, or of their place
+ * in each frame. */
 static void hash_motion(const wm_surface *surface, uint32_t frame_count, fingerprint *prints)
 {
     for (uint32_t v = 0; surface->skinned && v < surface->vertex_count; v++) {

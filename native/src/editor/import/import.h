@@ -1,6 +1,5 @@
-/* A model as an editor holds it.
- * A mark is one more than an imported vertex's number, counted through all surfaces. Saved scenes keep marks, so the
- * numbering must never change. */
+/* An import is a model as an editor holds it. A mark is one more than an imported vertex's number, counted through all
+ * surfaces. Saved scenes keep marks, so the numbering must never change. */
 #ifndef WM_IMPORT_H
 #define WM_IMPORT_H
 
@@ -8,7 +7,7 @@
 #include "geometry/decode.h"
 
 typedef struct wm_triangle_key {
-    uint32_t vertices[3]; /* ascending */
+    uint32_t vertices[3]; /* These are in ascending order. */
     uint32_t triangle;
 } wm_triangle_key;
 
@@ -16,11 +15,12 @@ typedef struct wm_triangle_key {
 typedef struct wm_imported_surface {
     const wm_surface *stored;
     uint32_t first_vertex, vertex_count;
-    uint32_t *stored_vertices; /* each vertex: the first stored one that it stands for */
-    uint32_t *main_vertices;   /* each stored vertex: the vertex that stands for it, outside triangles set apart */
-    uint32_t *corners;         /* each corner: its vertex */
+    uint32_t *stored_vertices; /* Each vertex has the first stored one that it stands for. */
+    /* Each stored vertex has the vertex that stands for it, outside the triangles that were set apart. */
+    uint32_t *main_vertices;
+    uint32_t *corners; /* Each corner has its vertex. */
     wm_adjacency adjacency;
-    wm_triangle_key *keys; /* sorted */
+    wm_triangle_key *keys; /* These are sorted. */
 } wm_imported_surface;
 
 struct wm_import {
@@ -28,16 +28,17 @@ struct wm_import {
     const wm_model *model;
     wm_imported_surface *surfaces;
     uint32_t vertex_count;
-    wm_transform *bind; /* a transform for each bone, or NULL without a skeleton */
+    wm_transform *bind; /* Each bone has a transform. This is NULL without a skeleton. */
 };
 
-/* Between clockwise and counter-clockwise, either way. */
+/* Converts between clockwise and counter-clockwise, either way. */
 static inline uint32_t wm_flip_corner(uint32_t corner)
 {
     return corner - corner % 3 + (3 - corner % 3) % 3;
 }
 
-/* Between a top-left and a bottom-left origin, either way. Twice does not give the same float back. */
+/* Converts between a top-left and a bottom-left origin, either way. Doing it twice does not give the same float
+ * back. */
 static inline wm_uv wm_flip_uv(wm_uv uv)
 {
     return (wm_uv){uv.s, 1 - uv.t};
@@ -48,12 +49,12 @@ static inline uint32_t wm_stored_vertex_at(const wm_imported_surface *surface, u
     return surface->stored->triangles[wm_flip_corner(corner)];
 }
 
-/* The corner at `a` of the triangle that runs a, b, c, or WM_NONE. */
+/* Returns the corner at `a` of the triangle that runs a, b, c, or WM_NONE. */
 uint32_t wm_import_find_triangle(const wm_imported_surface *surface, uint32_t a, uint32_t b, uint32_t c);
-/* The surface that holds an imported vertex. */
+/* Returns the surface that holds an imported vertex. */
 uint32_t wm_import_surface_of(const wm_import *import, uint32_t vertex);
 
-/* One stored vertex of an MD3 or MDC in one frame. */
+/* This and the next decode one stored vertex of an MD3 or MDC in one frame. */
 static inline wm_vec3 wm_stored_position(const wm_surface *surface, uint32_t frame, uint32_t vertex)
 {
     const wm_delta *delta = wm_frame_delta(surface, frame);
@@ -69,11 +70,12 @@ static inline wm_vec3 wm_stored_normal(const wm_model *model, const wm_surface *
     return wm_normalise(wm_unpack_normal(&model->normal_tables, wm_frame_base(surface, frame)[vertex]));
 }
 
-/* One stored vertex in the rest pose. */
+/* These decode one stored vertex in the rest pose. */
 wm_vec3 wm_rest_position(const wm_import *import, const wm_surface *surface, uint32_t vertex);
 wm_vec3 wm_rest_normal(const wm_import *import, const wm_surface *surface, uint32_t vertex);
 
-/* One frame of seven curves, `first` being its place in the first. `turn` is the frame before's, and is updated. */
+/* Stores one frame of seven curves. `first` is its place in the first curve. `turn` is the previous frame's, and is
+ * updated. */
 void wm_store_curve_values(const wm_transform *rigid, wm_quaternion *turn, float *first, size_t frame_count);
 
 #endif

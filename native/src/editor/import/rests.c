@@ -1,4 +1,4 @@
-/* A skeleton as an editor's bones and their curves. */
+/* Turns a skeleton into an editor's bones and their curves. */
 #include "editor/import/skeleton.h"
 #include "geometry/pose.h"
 
@@ -37,7 +37,7 @@ static wm_status require_bone_count(const wm_model *model, uint32_t count, wm_er
     return wm_fail(err, WM_ERR_ARGUMENT, "the model has %u bones, not %u", model->skeleton.bone_count, count);
 }
 
-/* The bind pose, where a tag's bone is the tag itself, carried there from frame 0. */
+/* Finds the bind pose. A tag's bone is the tag itself, carried there from frame 0. */
 static void bind_with_tags(const wm_import *import, const wm_tag_bones *tags, wm_transform *bones)
 {
     wm_pose_bones(import->model, 0, bones);
@@ -49,7 +49,7 @@ static void bind_with_tags(const wm_import *import, const wm_tag_bones *tags, wm
 }
 
 typedef struct limb {
-    wm_vec3 direction; /* in the bone's own space */
+    wm_vec3 direction; /* This is in the bone's own space. */
     float length;
 } limb;
 
@@ -58,7 +58,7 @@ typedef struct limb_search {
     const wm_transform *bones;
     wm_tag_bones tags;
     uint16_t descendant_counts[WM_MAX_BONES];
-    float size; /* of the whole skeleton */
+    float size; /* This is the size of the whole skeleton. */
 } limb_search;
 
 /* A root leads to its largest branch. Any other bone leads to the child that best carries on the way its parent points,

@@ -1,13 +1,14 @@
-/* What an editor was given for a file's weights and bones. Export compares the scene with the same. */
+/* Says what an editor was given for a file's weights and bones, so that export can compare the scene with it. */
 #ifndef WM_IMPORT_SKELETON_H
 #define WM_IMPORT_SKELETON_H
 
 #include "editor/import/import.h"
 
-/* One stored vertex's weights as an editor gets them: each bone once, above 0, adding up to 1. Returns how many. */
+/* Fills one stored vertex's weights as an editor gets them: each bone once, above 0, adding up to 1. Returns how
+ * many. */
 uint32_t wm_editor_weights(const wm_surface *surface, uint32_t vertex, wm_weight weights[WM_MAX_BONES]);
 
-/* As wm_bone_is_tag says, for every bone. */
+/* Holds the answer of wm_bone_is_tag for every bone. */
 typedef struct wm_tag_bones {
     bool has[WM_MAX_BONES];
 } wm_tag_bones;

@@ -1,4 +1,4 @@
-/* A file's weights as an editor holds them, and what that costs in accuracy. */
+/* Gives a file's weights as an editor holds them, and measures what that costs in accuracy. */
 #include "editor/import/skeleton.h"
 
 #define NEGLIGIBLE_ERROR 0.005f
@@ -61,8 +61,8 @@ wm_status wm_import_weights(const wm_import *import, uint32_t surface, uint32_t 
     return WM_OK;
 }
 
-/* One term of the difference between the game's vertex and the editor's: its bone takes `offset` + `weight` * origin.
- */
+/* This is one term of the difference between the game's vertex and the editor's. Its bone takes `offset` + `weight` *
+ * origin. */
 typedef struct discrepancy {
     wm_weight term;
     bool ends_vertex;
@@ -94,7 +94,7 @@ static uint32_t find_discrepancies(const wm_import *import, const wm_surface *su
     return count;
 }
 
-/* In any pose within a thousand units of the origin. */
+/* The result holds for any pose within a thousand units of the origin. */
 static float most_discrepancy(const discrepancy *terms, uint32_t count)
 {
     float most = 0;

@@ -1,8 +1,7 @@
-/* Edge collapses in order of quadric error (Garland and Heckbert, 1997), each onto a vertex that is already there.
- *
- * The game may stop after any one vertex, so the two sides of a UV seam cannot move together, and two surfaces do not
- * keep step at all. Hence the order: first the points inside UV islands, until that would spoil the shape, which is
- * where min_lod stops the game; then seams too; and borders last. */
+/* Collapses edges in order of quadric error (Garland and Heckbert, 1997), each onto a vertex that is already there. The
+ * game may stop after any one vertex, so the two sides of a UV seam cannot move together, and two surfaces do not keep
+ * step at all. So the points inside UV islands go first, until that would spoil the shape, which is where min_lod stops
+ * the game. Seams go next, and borders last. */
 #include "geometry/lod/collapse.h"
 
 #include "geometry/adjacency.h"
@@ -12,9 +11,9 @@
 #include <float.h>
 #include <stdlib.h>
 
-/* The error at which the game is stopped, as a share of the surface's size. */
+/* The game is stopped at this error, which is a share of the surface's size. */
 #define LARGEST_ERROR 0.04f
-/* The share of a move's squared length that counts as error even along a plane, for the texture and shading on it. */
+/* This share of a move's squared length counts as error even along a plane, for the texture and shading on it. */
 #define SLIDING_COST 0.005f
 /* A triangle that turns by more than 75 degrees has as good as turned over. */
 #define LEAST_TURN_COSINE 0.26f
@@ -24,15 +23,17 @@ enum { MOST_TRIANGLES_TO_MOVE = 32 };
 
 typedef enum point_kind { INSIDE, SEAM, BORDER, GONE } point_kind;
 
-/* The weighted sum of squared distances from some planes: the upper half of a symmetric 4 x 4 matrix. */
+/* A quadric is the weighted sum of squared distances from some planes. It holds the upper half of a symmetric 4 x 4
+ * matrix. */
 typedef struct quadric {
     double terms[10];
 } quadric;
 
-/* The vertices that are in one place, which move as one. It has the number of the first of them. */
+/* A point is the vertices that are in one place, which move as one. It has the number of the first of them. */
 typedef struct point {
     point_kind kind;
-    uint32_t first_vertex, first_corner; /* lists; that of corners may still have those of dead triangles */
+    /* Both start lists. The list of corners may still have those of dead triangles. */
+    uint32_t first_vertex, first_corner;
     uint32_t triangle_count;
     uint32_t target;
     double weight;
@@ -43,15 +44,15 @@ typedef struct reducer {
     const wm_surface *surface;
     const wm_lod_vertex *vertices;
     point *points;
-    uint32_t *corner_vertices; /* as they are by now */
+    uint32_t *corner_vertices; /* These follow the moves so far. */
     uint32_t *next_corner, *next_vertex;
     wm_queue queue;
-    point_kind movable; /* and the kinds before it */
-    uint32_t remaining; /* vertices */
+    point_kind movable; /* This kind may move, and so may the kinds before it. */
+    uint32_t remaining; /* This many vertices are left. */
     wm_collapses plan;
 } reducer;
 
-/* The live triangles at a point, each by its corner there, and the other points that they reach. */
+/* Holds the live triangles at a point, each by its corner there, and the other points that they reach. */
 typedef struct fan {
     uint32_t count, corners[MOST_TRIANGLES_TO_MOVE];
     uint32_t neighbour_count, neighbours[2 * MOST_TRIANGLES_TO_MOVE];
@@ -73,7 +74,7 @@ static wm_vec3 position(const reducer *r, uint32_t p, int pose)
     return r->vertices[p].positions[pose];
 }
 
-/* Of the triangle at `corner`, with that corner at point `p`. Its length is twice the area. */
+/* Returns the normal of the triangle at `corner`, with that corner at point `p`. Its length is twice the area. */
 static wm_vec3 face_normal(const reducer *r, uint32_t corner, uint32_t p, int pose)
 {
     wm_vec3 tip = position(r, p, pose);
@@ -142,8 +143,8 @@ static void gather_fan(reducer *r, uint32_t p, fan *around)
     }
 }
 
-/* The vertex at point `target` that shares a triangle with `vertex`, or failing that with one that has its UV.
- * WM_NONE if there is none, or if there are two with different UVs. */
+/* Returns the vertex at point `target` that shares a triangle with `vertex`, or failing that with one that has its UV.
+ * Returns WM_NONE if there is none, or if there are two with different UVs. */
 static uint32_t vertex_across(const reducer *r, const fan *around, uint32_t vertex, uint32_t target)
 {
     uint32_t across = WM_NONE;
@@ -160,7 +161,7 @@ static uint32_t vertex_across(const reducer *r, const fan *around, uint32_t vert
     return across;
 }
 
-/* Whether the move would flatten a tube or a tetrahedron, which is how thin parts vanish. */
+/* Returns whether the move would flatten a tube or a tetrahedron, which is how thin shapes vanish. */
 static bool pinches(reducer *r, const fan *around, uint32_t target)
 {
     if (r->points[target].triangle_count > MOST_TRIANGLES_TO_MOVE)
@@ -179,7 +180,7 @@ static bool turns_over(const reducer *r, uint32_t corner, uint32_t p, uint32_t t
     return wm_dot(before, after) < LEAST_TURN_COSINE * wm_length(before) * wm_length(after);
 }
 
-/* Whether the move would pinch, turn a triangle over, or drag one into another UV island. */
+/* Returns whether the move would pinch, turn a triangle over, or drag one into another UV island. */
 static bool spoils(reducer *r, const fan *around, uint32_t p, uint32_t target)
 {
     for (uint32_t i = 0; i < around->count; i++) {
@@ -192,7 +193,7 @@ static bool spoils(reducer *r, const fan *around, uint32_t p, uint32_t target)
     return pinches(r, around, target);
 }
 
-/* A mean squared distance. */
+/* The result is a mean squared distance. */
 static float shape_error(const reducer *r, uint32_t p, uint32_t target)
 {
     const point *moving = &r->points[p];
@@ -216,7 +217,7 @@ static float choose_move(reducer *r, uint32_t p)
         uint32_t target = around.neighbours[i];
         float move = wm_distance_squared(position(r, p, 0), position(r, target, 0));
         float cost = shape_error(r, p, target) + SLIDING_COST * move;
-        if (cost < least && spoils(r, &around, p, target)) /* below min_lod, the map must go on somehow */
+        if (cost < least && spoils(r, &around, p, target)) /* Below min_lod, the map must go on somehow. */
             cost += r->movable == INSIDE ? INFINITY : move;
         if (cost < least) {
             least = cost;
@@ -300,7 +301,7 @@ static void move_points(reducer *r, point_kind movable, float largest_cost)
         uint32_t p = wm_queue_cheapest(&r->queue);
         if (r->queue.costs[p] >= largest_cost)
             return;
-        float cost = choose_move(r, p); /* a move beyond its neighbours may have made this one a pinch */
+        float cost = choose_move(r, p); /* A move beyond its neighbours may have made this one a pinch. */
         if (cost > r->queue.costs[p])
             wm_queue_set(&r->queue, p, cost);
         else
@@ -311,7 +312,7 @@ static void move_points(reducer *r, point_kind movable, float largest_cost)
 /* ---- Setting out ---- */
 
 typedef struct edge {
-    uint32_t low, high, corner; /* two points, and where it starts in its triangle */
+    uint32_t low, high, corner; /* An edge has two points, and the corner where it starts in its triangle. */
 } edge;
 
 static int by_points(const void *a, const void *b)
@@ -322,7 +323,7 @@ static int by_points(const void *a, const void *b)
     return (left->high > right->high) - (left->high < right->high);
 }
 
-/* A plane upright on the edge, which holds its ends to the line that it draws. */
+/* Adds a plane that stands upright on the edge, which holds its ends to the line that it draws. */
 static void hold_edge(reducer *r, const edge *e)
 {
     for (int pose = 0; pose < WM_LOD_POSES; pose++) {
@@ -380,7 +381,7 @@ static void add_vertices(reducer *r)
     }
 }
 
-/* About the distance between the two vertices that are furthest apart, squared. */
+/* Returns roughly the squared distance between the two vertices that are furthest apart. */
 static float size_squared(const reducer *r)
 {
     uint32_t end = 0;
@@ -414,10 +415,10 @@ wm_collapses wm_plan_collapses(const wm_surface *surface, const wm_lod_vertex *v
     add_triangles(&r, edges);
 
     move_points(&r, INSIDE, LARGEST_ERROR * LARGEST_ERROR * size_squared(&r));
-    r.plan.min_lod = r.remaining > 0 ? r.remaining : 1; /* every corner needs a vertex to end on */
+    r.plan.min_lod = r.remaining > 0 ? r.remaining : 1; /* Every corner needs a vertex to end on. */
     move_points(&r, SEAM, INFINITY);
     move_points(&r, BORDER, INFINITY);
-    for (uint32_t p = 0; p < count; p++) /* hubs that have only each other for neighbours */
+    for (uint32_t p = 0; p < count; p++) /* What is left are hubs that have only each other for neighbours. */
         for (uint32_t v = r.points[p].first_vertex; r.points[p].kind != GONE && v != WM_NONE; v = r.next_vertex[v])
             remove_vertex(&r, v, WM_NONE);
     return r.plan;

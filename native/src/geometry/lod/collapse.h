@@ -1,4 +1,4 @@
-/* Taking a surface apart one vertex at a time, least missed first. */
+/* Takes a surface apart one vertex at a time, starting with the one that is least missed. */
 #ifndef WM_LOD_COLLAPSE_H
 #define WM_LOD_COLLAPSE_H
 
@@ -9,13 +9,13 @@ enum { WM_LOD_POSES = 6 };
 
 typedef struct wm_lod_vertex {
     wm_vec3 positions[WM_LOD_POSES];
-    uint32_t point; /* the first vertex of the surface that is in the same place in every pose */
-    bool shared;    /* another surface has a vertex there too */
+    uint32_t point; /* This is the first vertex of the surface that is in the same place in every pose. */
+    bool shared;    /* Another surface has a vertex there too. */
 } wm_lod_vertex;
 
 typedef struct wm_collapses {
-    uint32_t *order;   /* every vertex, the last to go first */
-    uint32_t *targets; /* each vertex: the one that it moves onto, or WM_NONE if no triangle needs it by then */
+    uint32_t *order;   /* This lists every vertex, starting with the last to go. */
+    uint32_t *targets; /* Each vertex has the one that it moves onto, or WM_NONE if no triangle needs it by then. */
     uint32_t min_lod;
 } wm_collapses;
 

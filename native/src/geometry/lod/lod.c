@@ -10,7 +10,7 @@
 /* The game's work array for reducing a surface holds no more. */
 enum { MOST_REDUCIBLE_VERTICES = 6000 };
 
-/* Places are compared on a grid this fine. Two vertices that it happens to part both count as borders, and stay. */
+/* Places are compared on a grid this fine. Two vertices that it happens to separate both count as borders, and stay. */
 #define STEPS_PER_UNIT 1024
 
 typedef struct placed_vertex {
@@ -48,7 +48,7 @@ static void find_points(placed_vertex *placed, uint32_t count)
     }
 }
 
-/* Of every surface, joined in order. NULL if `scratch` failed. */
+/* The result covers every surface, joined in order. It is NULL if `scratch` failed. */
 static wm_lod_vertex *pose_vertices(const wm_model *model, wm_arena *scratch)
 {
     uint32_t count = wm_model_vertex_count(model);

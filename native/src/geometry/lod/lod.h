@@ -1,5 +1,5 @@
-/* Progressive level of detail. The game draws the first n vertices of a skinned surface, and moves each of the others
- * onto an earlier one. */
+/* Builds a progressive level of detail. The game draws the first n vertices of a weighted surface, and moves each of
+ * the others onto an earlier one. */
 #ifndef WM_LOD_H
 #define WM_LOD_H
 

@@ -1,4 +1,4 @@
-/* Numbered items by cost, cheapest first. A cost may change while its item waits. */
+/* A queue gives numbered items by cost, cheapest first. A cost may change while its item waits. */
 #ifndef WM_LOD_QUEUE_H
 #define WM_LOD_QUEUE_H
 
@@ -8,8 +8,8 @@
 
 typedef struct wm_queue {
     uint32_t count;
-    float *costs;      /* of each item; all start at infinity */
-    uint32_t *winners; /* a knock-out tournament: entry i is the cheaper of entries 2i and 2i + 1 */
+    float *costs;      /* Each item has one, which starts at infinity. */
+    uint32_t *winners; /* This is a knock-out tournament: entry i is the cheaper of entries 2i and 2i + 1. */
 } wm_queue;
 
 /* `count` is at least 1. `arena` says whether it failed. */

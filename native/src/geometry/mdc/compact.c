@@ -1,4 +1,4 @@
-/* The compact plan: covering a group's shapes with few bases, in any order.
+/* The compact plan covers a group's shapes with few bases, in any order.
  *
  * A base that is one of the shapes costs one delta's worth of extra bytes. A base that no frame shows costs two, but
  * from the middle of some shapes it serves them when they lie twice as far apart. The cover is greedy: it takes the
@@ -16,7 +16,7 @@
 enum { SKETCH_SIZE = 32, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 384, MAX_MISSES = 8 };
 enum { SPAN = WM_REACH_BELOW + WM_REACH_ABOVE, UNSERVED = UINT16_MAX, FULL_WORTH = 1 << 16 };
 
-/* A few telling coordinates of a shape. Two shapes are at least as far apart as their sketches. */
+/* A sketch is a few telling coordinates of a shape. Two shapes are at least as far apart as their sketches. */
 typedef struct sketch {
     int16_t numbers[SKETCH_SIZE];
 } sketch;
@@ -26,19 +26,19 @@ typedef struct cover {
     const wm_normal_tables *tables;
     wm_arena *arena;
     wm_mdc_plan plan;
-    uint16_t *base_of_shape; /* or UNSERVED */
-    bool *shown_by_base;     /* each shape: it needs no delta */
+    uint16_t *base_of_shape; /* A shape that has no base yet has UNSERVED. */
+    bool *shown_by_base;     /* A shape's flag is set if it needs no delta. */
     wm_extent extent;
 
     /* The window is `count` shapes from `first` on. Its arrays count from there. */
     uint32_t first, count;
-    uint32_t sketched[SKETCH_SIZE]; /* which coordinates */
+    uint32_t sketched[SKETCH_SIZE]; /* A sketch takes these coordinates. */
     sketch *sketches;
-    uint16_t *distances; /* count x count, between sketches */
-    uint8_t *misses;     /* how often a shape's sketch promised a base that did not reach it */
-    uint32_t *worths;    /* of serving a shape: more for those that are hard to serve, and 0 once it is served */
-    uint32_t *gains;     /* the worth of all that a shape would serve as a base */
-    uint32_t *members;   /* of the cluster being considered */
+    uint16_t *distances; /* This table has the distance between each pair of sketches. */
+    uint8_t *misses;     /* This counts how often a shape's sketch promised a base that did not reach it. */
+    uint32_t *worths;    /* A shape that is hard to serve is worth more, and one that is served is worth 0. */
+    uint32_t *gains;     /* Each shape has the worth of all that it would serve as a base. */
+    uint32_t *members;   /* These shapes make up the cluster being considered. */
 } cover;
 
 static const int16_t *shape_at(const cover *c, uint32_t place)
@@ -58,7 +58,8 @@ static const uint16_t *distances_from(const cover *c, uint32_t place)
 
 /* ---- Sketches ---- */
 
-/* The largest difference in any coordinate. The bias makes it a signed maximum, which x86-64 has for 16 bits. */
+/* Returns the largest difference in any coordinate. The bias makes it a signed maximum, which x86-64 has for 16
+ * bits. */
 static inline uint16_t distance(const int16_t *a, const int16_t *b, size_t count)
 {
     int16_t largest = INT16_MIN;
@@ -75,10 +76,11 @@ static sketch sketch_of(const cover *c, const int16_t *shape)
     return made;
 }
 
-/* Tries pairs of shapes from all over the window, and adds the coordinate that parts them if the sketch misses it. */
+/* Tries pairs of shapes from all over the window, and adds the coordinate that tells them apart if the sketch misses
+ * it. */
 static void choose_sketched_coordinates(cover *c)
 {
-    const uint32_t scatter = 1031; /* a prime above any count */
+    const uint32_t scatter = 1031; /* This is a prime above any count. */
     memset(c->sketched, 0, sizeof c->sketched);
     for (uint32_t i = 0, chosen = 0; i < c->count && chosen < SKETCH_SIZE; i++) {
         uint32_t place = i * scatter % c->count;
@@ -156,7 +158,8 @@ static void serve_members(cover *c, uint32_t member_count, const int16_t *base, 
 
 /* ---- Sharing a base between frames that hardly differ ---- */
 
-/* Whether each normal of `base` shows that of `shape` to within a step of both its angles, or as well as a delta. */
+/* Returns whether each normal of `base` shows that of `shape` to within a step of both its angles, or as well as a
+ * delta. */
 static bool normals_can_stand_for(const cover *c, const int16_t *base, const int16_t *shape)
 {
     const float one_step_squared = 0.0013f;
@@ -219,7 +222,7 @@ static void add_up_gains(cover *c)
     }
 }
 
-/* The shape in reach of `place` that gains most as a base. */
+/* Returns the shape in reach of `place` that gains most as a base. */
 static uint32_t best_neighbour(const cover *c, uint32_t place)
 {
     const uint16_t *distances = distances_from(c, place);
@@ -299,7 +302,7 @@ static void add_base_for(cover *c, uint32_t seed)
     const int16_t *shape = shape_at(c, seed);
     if (!wm_base_reaches(shape_at(c, best), shape, shape, c->extent.coordinate_count))
         best = seed;
-    /* A little over twice the gain, because a base that is shown keeps its finer normals too. */
+    /* The bar is a little over twice the gain, because a base that is shown keeps its finer normals too. */
     if (!try_middle_base(c, seed, c->gains[best] * 33 / 16)) {
         uint32_t base = add_base(c, shape_at(c, best));
         serve(c, best, base, true);

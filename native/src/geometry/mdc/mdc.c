@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* Surfaces that are planned together, with their vertices joined in order. */
+/* A group is the surfaces that are planned together, with their vertices joined in order. */
 typedef struct group {
     wm_shapes shapes;
     wm_record_set shape_set;
@@ -22,7 +22,7 @@ typedef struct member {
     struct member *next;
 } member;
 
-/* It always goes through the source a frame at a time, so that a skeleton is posed once for all surfaces. */
+/* The encoder always takes a frame at a time, so that a skeleton is posed once for all surfaces. */
 typedef struct encoder {
     wm_model *model;
     const wm_frame_source *source;
@@ -30,9 +30,9 @@ typedef struct encoder {
     wm_arena scratch;
     uint32_t group_count;
     group *groups;
-    wm_packed_vertex *packed;     /* room for the largest group */
-    wm_vec3 *positions, *normals; /* room for the largest surface */
-    uint8_t *steps;               /* the same, at 3 a vertex */
+    wm_packed_vertex *packed;     /* This has room for the largest group. */
+    wm_vec3 *positions, *normals; /* These have room for the largest surface. */
+    uint8_t *steps;               /* So has this, at 3 steps a vertex. */
 } encoder;
 
 static inline int32_t biased_steps(float coordinate, int16_t base)
@@ -118,7 +118,7 @@ static void gather_shapes(encoder *e)
 
 /* ---- Planning ---- */
 
-/* In deltas; a base takes twice the bytes. */
+/* The size is counted in deltas. A base takes twice the bytes of one. */
 static uint32_t plan_size(const wm_mdc_plan *plan)
 {
     return 2 * plan->base_count + plan->delta_count;
@@ -166,7 +166,7 @@ static void pack_steps(const float *coordinates, const int16_t *base, size_t cou
         steps[i] = (uint8_t)biased_steps(coordinates[i], base[i]);
 }
 
-/* Returns the number of its record. */
+/* Returns the number of the record that was written. */
 static uint32_t write_delta(encoder *e, const group *g, member *m, uint32_t frame)
 {
     wm_surface *surface = &e->model->surfaces[m->surface];

@@ -1,4 +1,4 @@
-/* Choosing an MDC's base frames, and encoding the rest against them. */
+/* Chooses an MDC's base frames, and encodes the other frames against them. */
 #ifndef WM_MDC_H
 #define WM_MDC_H
 
@@ -10,10 +10,11 @@
 wm_status wm_mdc_encode(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
                         wm_error *err);
 
-/* Whether a surface's stored frames may stand when `mode` is asked for. Encoding them again would only add error. */
+/* Returns whether a surface's stored frames may stand when `mode` is asked for. Encoding them again would only add
+ * error. */
 bool wm_mdc_suits_mode(const wm_surface *surface, uint32_t frame_count, wm_mdc_mode mode);
 
-/* Sets the position of `delta`. False if `position` is out of reach of `base`. */
+/* Sets the position of `delta`. Returns false if `position` is out of reach of `base`. */
 bool wm_pack_delta(wm_vec3 position, const wm_packed_vertex *base, wm_delta *delta);
 
 #endif

@@ -40,7 +40,7 @@ void wm_extent_widen(const wm_extent *extent, const int16_t *shape)
 
 bool wm_base_reaches(const int16_t *base, const int16_t *lows, const int16_t *highs, size_t coordinate_count)
 {
-    enum { BATCH = 256 }; /* a loop that can stop at any item does not vectorise */
+    enum { BATCH = 256 }; /* A loop that can stop at any item does not vectorise. */
     int16_t missed = 0;
     for (size_t first = 0; first < coordinate_count && !missed; first += BATCH) {
         size_t end = first + BATCH < coordinate_count ? first + BATCH : coordinate_count;

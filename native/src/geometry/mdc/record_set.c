@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zlib.h>
 
-/* Bounds the work on records made to collide. Giving up stores a record twice, which is only wasteful. */
+/* This bounds the work on records made to collide. Giving up stores a record twice, which is only wasteful. */
 enum { MAX_PROBES = 32 };
 
 wm_record_set wm_record_set_make(void *records, size_t record_size, uint32_t capacity, wm_arena *scratch)

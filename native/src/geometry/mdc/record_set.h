@@ -1,4 +1,4 @@
-/* An array of records of one size, in which equal ones are stored once. */
+/* A record set is an array of records of one size, in which equal ones are stored once. */
 #ifndef WM_RECORD_SET_H
 #define WM_RECORD_SET_H
 
@@ -11,7 +11,7 @@ typedef struct wm_record_set {
     size_t record_size;
     uint32_t count;
     uint32_t slot_count;
-    uint16_t *slots; /* a hash table of record numbers, counted from 1 */
+    uint16_t *slots; /* This is a hash table of record numbers, counted from 1. */
 } wm_record_set;
 
 /* `records` has room for `capacity` of them, which is at most WM_MAX_FRAMES. `scratch` says whether it failed. */

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-/* Vertices that meet in every frame meet in these. Joining a few that part elsewhere costs only bytes. */
+/* Vertices that meet in every frame meet in these. Joining a few that separate elsewhere costs only bytes. */
 enum { SAMPLED_FRAMES = 8 };
 
-/* A hash of where a vertex is in the sampled frames. */
+/* Holds a hash of where a vertex is in the sampled frames. */
 typedef struct track {
     uint64_t hash;
     uint32_t surface;
@@ -17,7 +17,7 @@ static int by_hash(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* Rounded positions, because the two sides of a seam may differ in their last bits. */
+/* Positions are rounded, because the two sides of a seam may differ in their last bits. */
 static void extend_tracks(track *tracks, uint32_t surface, const wm_vec3 *positions, uint32_t count)
 {
     for (uint32_t v = 0; v < count; v++) {

@@ -7,16 +7,17 @@
 
 #include <string.h>
 
-enum { MOST_PARTNERS = 7 }; /* of a weight, among those after it: keeps the work in proportion to the file */
+/* A weight is tied to this many of those after it, which keeps the work in proportion to the file. */
+enum { MOST_PARTNERS = 7 };
 #define UPRIGHT ((float)(4 * WM_DEGREE))
 #define ON_ITS_FEET ((float)(45 * WM_DEGREE))
 
 typedef struct recovery {
     const wm_model *model;
     wm_transform *first_frame;
-    uint32_t *groups; /* each bone's, named after one of its bones */
-    uint32_t *tops;   /* each group: its first bone, parents first */
-    uint32_t *bodies; /* each bone: its body in the fit, or WM_NONE if it shares no point */
+    uint32_t *groups; /* Each bone has its group, which is named after one of its bones. */
+    uint32_t *tops;   /* Each group has its first bone, counting parents first. */
+    uint32_t *bodies; /* Each bone has its body in the fit, or WM_NONE if it shares no point. */
     wm_ties ties;
 } recovery;
 
@@ -125,7 +126,8 @@ static void hang_groups(const recovery *r, const wm_transform *fitted, wm_transf
     }
 }
 
-/* From between the root and the feet up to the head, which the game's tags mark on any character. Zero for the rest. */
+/* Returns the way from between the root and the feet up to the head, which the game's tags show on any character. Other
+ * models get zero. */
 static wm_vec3 body_axis(const wm_model *model, const wm_transform *bones)
 {
     const wm_vec3 *head = NULL;
@@ -161,7 +163,7 @@ static void turn_about_root(const wm_skeleton *skeleton, wm_angles from, wm_angl
         bones[b] = wm_compose(&turn, &bones[b]);
 }
 
-/* By the least turn that makes the body vertical. */
+/* The body takes the least turn that makes it vertical. */
 static void stand_upright(const wm_model *model, wm_transform *bones)
 {
     wm_vec3 axis = body_axis(model, bones);
@@ -185,7 +187,7 @@ static bool hangs_from(const wm_skeleton *skeleton, int32_t bone, int32_t ancest
     return bone == ancestor;
 }
 
-/* The top of a foot's leg: its last ancestor that the other foot does not hang from. */
+/* Returns the top of a foot's leg, which is its last ancestor that the other foot does not hang from. */
 static int32_t hip_of(const wm_skeleton *skeleton, int32_t foot, int32_t other_foot)
 {
     while (!hangs_from(skeleton, other_foot, skeleton->bones[foot].parent))
@@ -220,7 +222,7 @@ wm_status wm_recover_bind_pose(const wm_model *model, wm_transform *bones, wm_er
         wm_pose_bones(model, 0, r.first_frame);
         memcpy(fitted, r.first_frame, count * sizeof *fitted);
         uint32_t body_count = find_groups(&r);
-        if (body_count <= WM_GAME_MAX_BONES) /* the fit's cost is cubic, and no game can pose more */
+        if (body_count <= WM_GAME_MAX_BONES) /* The fit's cost is cubic, and no game can pose more. */
             fit_groups(&r, body_count, fitted, &scratch);
         hang_groups(&r, fitted, bones);
         if (wm_length(body_axis(model, bones)) > 0 && ever_stands(model, fitted)) {

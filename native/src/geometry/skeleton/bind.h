@@ -1,4 +1,4 @@
-/* The pose that a skeletal model's mesh was bound in, which no format stores. */
+/* Recovers the pose that a skeletal model's mesh was bound in, which no format stores. */
 #ifndef WM_BIND_H
 #define WM_BIND_H
 

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-#define FAINT_HINT 1e-8 /* too light to pull a shared point a thousandth of a unit apart */
+#define FAINT_HINT 1e-8 /* This is too light to pull a shared point a thousandth of a unit apart. */
 
 static const wm_matrix IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-/* A regular tetrahedron about a body's origin. It is small beside a limb, so a hint holds a joint more than an angle.
- */
+/* This is a regular tetrahedron about a body's origin. It is small beside a limb, so a hint holds a joint more than an
+ * angle. */
 static const wm_vec3 PROBES[4] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
 
 /* ---- Matrices ---- */
@@ -40,13 +40,13 @@ static wm_matrix moved(const wm_matrix *a, const wm_matrix *sums, const wm_matri
     return product(&half, &transposed);
 }
 
-/* Of sums of p q', the sum of the dot products. */
+/* Given sums of p q', this returns the sum of the dot products. */
 static double trace(const wm_matrix *m)
 {
     return m->at[0][0] + m->at[1][1] + m->at[2][2];
 }
 
-/* The same sums, with p and q measured from their centroids. */
+/* Returns the same sums, with p and q measured from their centroids. */
 static wm_matrix centred(const wm_matrix *sums)
 {
     wm_matrix result = {0};
@@ -113,8 +113,9 @@ void wm_tie_hint(wm_ties *ties, uint32_t a, uint32_t b, const wm_transform *in_b
 
 /* ---- Joining clusters ---- */
 
-/* Horn, "Closed-form solution of absolute orientation using unit quaternions": the best rotation is the top eigenvector
- * of this matrix. Squaring it over and over leaves a projection onto all the best, of which we take the least turn. */
+/* This follows Horn, "Closed-form solution of absolute orientation using unit quaternions": the best rotation is the
+ * top eigenvector of this matrix. Squaring it over and over leaves a projection onto all the best, of which we take the
+ * least turn. */
 static void best_quaternion(const wm_matrix *spread, double q[4])
 {
     const double(*s)[4] = spread->at;
@@ -140,7 +141,7 @@ static void best_quaternion(const wm_matrix *spread, double q[4])
         q[i] = best[i] / length;
 }
 
-/* The rigid motion that best takes each p to its q, given the sums of p q'. */
+/* Returns the rigid motion that best takes each p to its q, given the sums of p q'. */
 static wm_matrix best_motion(const wm_matrix *sums)
 {
     wm_matrix spread = centred(sums);
@@ -157,7 +158,7 @@ static wm_matrix best_motion(const wm_matrix *sums)
     return motion;
 }
 
-/* Grows with the area that the points span, and failing that with their length. */
+/* The result grows with the area that the points span, and failing that with their length. */
 static double firmness(const wm_matrix *own)
 {
     wm_matrix spread = centred(own), square = product(&spread, &spread);
@@ -169,13 +170,13 @@ typedef struct fitting {
     const wm_ties *ties;
     uint32_t body_count;
     wm_matrix *bodies, *trial;
-    uint32_t *clusters;     /* each body's, named after one of its bodies */
-    wm_matrix *shared;      /* for each cluster: the points it shares with the one being looked at */
-    double *system, *step;  /* the normal equations: 6 unknowns a body, a turn about the origin and then a shift */
-    size_t *first_unknowns; /* where each row of the system stops being zero */
+    uint32_t *clusters;     /* Each body has its cluster, which is named after one of its bodies. */
+    wm_matrix *shared;      /* Each cluster has the points that it shares with the one being looked at. */
+    double *system, *step;  /* The normal equations have 6 unknowns a body: a turn about the origin and then a shift. */
+    size_t *first_unknowns; /* Each row of the system stops being zero here. */
 } fitting;
 
-/* Finds the two clusters that are most firmly tied. False if no two are. */
+/* Finds the two clusters that are most firmly tied. Returns false if no two are. */
 static bool choose_clusters(const fitting *f, uint32_t *staying, uint32_t *moving)
 {
     const wm_tie *ties = f->ties->items, *end = ties + f->ties->count;
@@ -267,7 +268,8 @@ static void build_system(const fitting *f, double hint_weight, double damping)
     }
 }
 
-/* Cholesky, skipping each row's leading zeros: a bone is tied to few but its neighbours. False if it breaks down. */
+/* Solves by Cholesky's method. It skips each row's leading zeros, since a bone is tied to few but its neighbours.
+ * Returns false if it breaks down. */
 static bool solve_system(const fitting *f)
 {
     size_t size = (size_t)6 * f->body_count, *firsts = f->first_unknowns;
@@ -295,7 +297,8 @@ static bool solve_system(const fitting *f)
     return true;
 }
 
-/* Moves each body along the screw that the step gives it. False if one turns too far for the step to be believed. */
+/* Moves each body along the screw that the step gives it. Returns false if one turns too far for the step to be
+ * believed. */
 static bool take_trial_step(const fitting *f)
 {
     for (uint32_t b = 0; b < f->body_count; b++) {
@@ -354,7 +357,7 @@ void wm_fit_bodies(const wm_ties *ties, wm_transform *bodies)
     }
     for (uint32_t staying = 0, moving = 0; choose_clusters(&f, &staying, &moving);)
         join_clusters(&f, staying, moving);
-    /* Heavier hints first, as faint ones could not draw a limb far round a hinge. */
+    /* Heavier hints go first, as faint ones could not draw a limb far round a hinge. */
     close_loops(&f, 1e-4);
     close_loops(&f, 1e-6);
     close_loops(&f, FAINT_HINT);

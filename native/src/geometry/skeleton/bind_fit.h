@@ -1,4 +1,4 @@
-/* Placing rigid bodies so that the points they share meet, in the least-squares sense. */
+/* Places rigid bodies so that the points they share meet, in the least-squares sense. */
 #ifndef WM_BIND_FIT_H
 #define WM_BIND_FIT_H
 
@@ -8,11 +8,12 @@ typedef struct wm_matrix {
     double at[4][4];
 } wm_matrix;
 
-/* All that a fit needs to know of the points that a body shares with another, however many there are: the weighted sums
- * of p p' and of p q', where p and q are a point's homogeneous coordinates in this body and in the other. */
+/* A tie is all that a fit needs to know of the points that a body shares with another, however many there are. It holds
+ * the weighted sums of p p' and of p q', where p and q are a point's homogeneous coordinates in this body and in the
+ * other. */
 typedef struct wm_tie {
     uint32_t body, other;
-    bool is_hint; /* decides only what the other ties leave free */
+    bool is_hint; /* A hint decides only what the other ties leave free. */
     wm_matrix own, across;
 } wm_tie;
 
@@ -20,8 +21,8 @@ typedef struct wm_tie {
 typedef struct wm_ties {
     uint32_t body_count, count;
     wm_tie *items;
-    uint32_t *numbers; /* for each kind and pair of bodies: 1 + the tie's index, or 0 */
-    wm_arena *arena;   /* says whether anything failed */
+    uint32_t *numbers; /* Each kind and pair of bodies has 1 + its tie's index, or 0. */
+    wm_arena *arena;   /* This says whether anything failed. */
 } wm_ties;
 
 wm_ties wm_ties_make(uint32_t body_count, wm_arena *arena);

@@ -1,4 +1,4 @@
-/* The box and sphere by which the game culls each frame of a skeletal model. */
+/* Fits the box and sphere by which the game culls each frame of a skeletal model. */
 #include "geometry/decode.h"
 #include "geometry/encode.h"
 #include "geometry/skeleton/skeletal.h"
@@ -9,7 +9,7 @@
 typedef struct extent {
     wm_vec3 mins, maxs;
     wm_vec3 pivot;
-    float reach_squared; /* of the torso, from the vertical through the pivot */
+    float reach_squared; /* The torso reaches this far from the vertical through the pivot. */
 } extent;
 
 static void include(extent *e, wm_vec3 point, bool turns)
@@ -65,7 +65,7 @@ static wm_bounds mend_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positi
         return fit_frame(decoder, frame, positions);
 
     extent e = {.mins = bounds.mins, .maxs = bounds.mins};
-    include(&e, bounds.maxs, false); /* which puts a swapped box right */
+    include(&e, bounds.maxs, false); /* This puts a swapped box right. */
     bounds.mins = e.mins;
     bounds.maxs = e.maxs;
     float farthest = 0;

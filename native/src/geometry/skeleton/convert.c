@@ -1,4 +1,4 @@
-/* Converting a skeletal model to MDS, MDM or MDX. */
+/* Converts a skeletal model to MDS, MDM or MDX. */
 #include "geometry/convert.h"
 #include "geometry/lod/lod.h"
 #include "geometry/skeleton/skeletal.h"
@@ -98,7 +98,7 @@ wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch
         status = wm_model_require_limits(to, conversion->err);
     if (status == WM_OK && !same_game)
         status = adapt_mesh(to, conversion->err);
-    if (to->format == WM_FORMAT_MDX) /* last, because its bounds depend on the mesh */
+    if (to->format == WM_FORMAT_MDX) /* This comes last, because the bounds depend on the mesh. */
         keep_only_the_skeleton(from, to);
     return status;
 }

@@ -1,8 +1,8 @@
-/* Choosing between the two sets of angles, or branches, that give each rotation.
- * The game blends angle by angle, so the wrong branch makes a bone take a detour between two frames. Avoiding detours
- * is not enough. The game also blends from any clip into any other, and the legs' frame with the torso's, so a bone
- * that one clip takes over the pole must come home, to a pitch within 90 degrees, for the clips that follow. Each bone
- * therefore takes its cheapest path through the frames (Viterbi's algorithm). A frame away from home costs 1. */
+/* Chooses between the two sets of angles, or branches, that give each rotation. The game blends angle by angle, so the
+ * wrong branch makes a bone take a detour between two frames. Avoiding detours is not enough. The game also blends from
+ * any clip into any other, and the legs' frame with the torso's, so a bone that one clip takes over the pole must come
+ * home, to a pitch within 90 degrees, for the clips that follow. Each bone therefore takes its cheapest path through
+ * the frames (Viterbi's algorithm). A frame away from home costs 1. */
 #include "geometry/pose.h"
 #include "geometry/skeleton/skeletal.h"
 
@@ -20,7 +20,7 @@ enum { EIGHTH_TURN = 8192, QUARTER_TURN = 16384, HALF_TURN = 32768, SMALL_STEP =
 typedef struct bone_track {
     wm_pose *poses;
     const wm_keep *keep;     /* This may be NULL. */
-    const wm_pose *examples; /* So may this. */
+    const wm_pose *examples; /* This may be NULL too. */
     size_t stride;
     bool shared;
 } bone_track;

@@ -1,4 +1,4 @@
-/* Renumbering bones so that each comes after its parent. An ET: Legacy server stops at an MDX where one does not. */
+/* Renumbers bones so that each comes after its parent. An ET: Legacy server stops at an MDX where one does not. */
 #include "geometry/skeleton/skeletal.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
-/* Giving an MDM the skeleton of an MDX. Only bone numbers pair them, so another skeleton shows only in the mesh. */
+/* Gives an MDM the skeleton of an MDX. Only bone numbers pair them, so another skeleton shows only in the mesh. */
 #include "geometry/pose.h"
 
 #define FOREIGN_MDX                                                                                                    \
     "this MDX does not fit the MDM: its bones pull the mesh apart, as another skeleton's would; choose an MDX that "   \
     "was made for this model"
 
-#define TORN 0.1 /* real meshes reach 0.002 on their own skeletons, and 0.18 or more on others */
+#define TORN 0.1 /* Real meshes reach 0.002 on their own skeletons, and 0.18 or more on others. */
 enum { FRAMES_TRIED = 8 };
 
 typedef struct strain {
@@ -71,7 +71,7 @@ wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *er
     wm_frame *frames = WM_COPY(&mdm->arena, mdx->frames, mdx->frame_count);
     wm_transform *bones = WM_NEW(&mdm->arena, wm_transform, skeleton.bone_count);
     if (mdm->arena.failed) {
-        mdm->arena.failed = false; /* the MDM is as it was, so the caller may try again */
+        mdm->arena.failed = false; /* The MDM is as it was, so the caller may try again. */
         return wm_out_of_memory(err);
     }
     mdm->skeleton = skeleton;

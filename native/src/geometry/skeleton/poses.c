@@ -1,4 +1,4 @@
-/* Encoding bone transforms as the poses of MDS and MDX. */
+/* Encodes bone transforms as the poses of MDS and MDX. */
 #include "geometry/pose.h"
 #include "geometry/skeleton/skeletal.h"
 
@@ -35,7 +35,7 @@ void wm_encode_bones(wm_model *model, uint32_t frame, const wm_transform *bones,
         if (!(kept & WM_KEEP_ANGLES))
             wm_encode_rotation(&bones[b], &poses[b]);
         if (bone->parent < 0) {
-            if (i == 0 && !(kept & WM_KEEP_DIRECTION)) /* any further root is where the first is */
+            if (i == 0 && !(kept & WM_KEEP_DIRECTION)) /* Any further root is where the first is. */
                 *root = bones[b].origin;
             origins[b] = *root;
             continue;

@@ -1,15 +1,16 @@
-/* Making an MDS, MDM or MDX. Fill in the bones and call wm_skeleton_order; encode each frame; choose the Euler
- * branches; split the surfaces and finish them; fit the bounds. */
+/* To make an MDS, MDM or MDX, fill in the bones and call wm_skeleton_order. Then encode each frame, choose the Euler
+ * branches, split the surfaces and finish them, and fit the bounds. */
 #ifndef WM_SKELETAL_H
 #define WM_SKELETAL_H
 
 #include "model/model.h"
 
-/* The parts of a pose that already hold the value they are to have. A root's direction is its frame's `root`. */
+/* These flags name the fields of a pose that already hold the value they are to have. A root's direction is its frame's
+ * `root`. */
 typedef uint8_t wm_keep;
 enum { WM_KEEP_ANGLES = 1, WM_KEEP_DIRECTION = 2, WM_KEEP_POSE = WM_KEEP_ANGLES | WM_KEEP_DIRECTION };
 
-/* Whether the game blends the bone between the legs' frame and the torso's. */
+/* Returns whether the game blends the bone between the legs' frame and the torso's. */
 static inline bool wm_bone_is_shared(const wm_bone *bone)
 {
     return bone->torso_weight != 0 && bone->torso_weight != 1;
@@ -21,12 +22,13 @@ static inline int16_t wm_wrap_angle(long steps)
     return (int16_t)(((steps + 0x8000) & 0xffff) - 0x8000);
 }
 
-/* The inverses of wm_pose_rotation and wm_pose_direction. `rotation` has no scale; `direction` has any length. */
+/* These are the inverses of wm_pose_rotation and wm_pose_direction. `rotation` has no scale; `direction` has any
+ * length. */
 void wm_encode_rotation(const wm_transform *rotation, wm_pose *pose);
 void wm_encode_direction(wm_vec3 direction, wm_pose *pose);
 
-/* The inverse of wm_pose_bones, so an MDS tag's bone is given as the transpose of the tag. `bones` are finite and have
- * no scale. Each is aimed from where the game will put its parent, so rounding does not add up along a chain.
+/* This is the inverse of wm_pose_bones, so an MDS tag's bone is given as the transpose of the tag. `bones` are finite
+ * and have no scale. Each is aimed from where the game will put its parent, so rounding does not add up along a chain.
  * `keep` has an entry a bone, or is NULL. `origins` receives where the game will put each bone. */
 void wm_encode_bones(wm_model *model, uint32_t frame, const wm_transform *bones, const wm_keep *keep, wm_vec3 *origins);
 
@@ -45,7 +47,7 @@ void wm_put_parents_first(wm_model *model);
  * has its skeleton and at least one frame, even an MDM that will be saved without them. */
 wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err);
 
-/* Whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
+/* Returns whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
 bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface);
 
 /* Fits each frame's box and sphere to the surfaces, however far the torso is turned about the vertical. With no

@@ -1,4 +1,4 @@
-/* What the game needs of a skinned surface besides its mesh. */
+/* Makes what the game needs of a weighted surface besides its mesh. */
 #include "geometry/lod/lod.h"
 #include "geometry/skeleton/skeletal.h"
 
@@ -12,7 +12,8 @@ static void add_with_ancestors(bone_set *set, const wm_skeleton *skeleton, uint3
         set->has[b] = true;
 }
 
-/* The game learns where the torso turns only by evaluating the torso parent. True if the set has a torso bone. */
+/* The game learns where the torso turns only by evaluating the torso parent. Returns true if the set has a torso
+ * bone. */
 static bool add_pivot(bone_set *set, const wm_skeleton *skeleton)
 {
     for (uint32_t b = 0; b < skeleton->bone_count; b++)
@@ -79,7 +80,7 @@ wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
     for (uint32_t s = 0; s < model->surface_count; s++) {
         wm_surface *surface = &model->surfaces[s];
         surface->header_error = 0;
-        if (model->format == WM_FORMAT_MDS) /* RTCW picks the routine that draws a surface by this number */
+        if (model->format == WM_FORMAT_MDS) /* RTCW picks the routine that draws a surface by this number. */
             surface->ident = WM_MDS_SURFACE_IDENT;
         else
             surface->ident = WM_MDM_SURFACE_IDENT;

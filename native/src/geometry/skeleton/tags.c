@@ -1,4 +1,4 @@
-/* Carrying tags between MDS and MDM. An MDS tag is a bone of its own whose angles mean the inverse of what other bones'
+/* Carries tags between MDS and MDM. An MDS tag is a bone of its own whose angles mean the inverse of what other bones'
  * do; an MDM tag is fixed to an ordinary bone. No other bone changes its number, or any stored value that is drawn. */
 #include "geometry/convert.h"
 #include "geometry/pose.h"
@@ -6,22 +6,23 @@
 
 #include <stdio.h>
 
-/* How far a tag bone may stray from one place on its parent and still count as fixed there: rounding, and no more. */
+/* A tag bone may stray this far from one place on its parent and still count as fixed there. It allows for rounding,
+ * and no more. */
 #define FIXED_DISTANCE 0.005f
 #define FIXED_ANGLE (0.02 * WM_DEGREE)
 
-/* Where the poses of one bone of the new skeleton come from. */
+/* Says where the poses of one bone of the new skeleton come from. */
 typedef struct bone_plan {
     uint32_t source;
-    bool skins;         /* some vertex is weighted to it */
-    bool inverted;      /* its angles are encoded afresh, as the inverse of those of `local` */
-    wm_transform local; /* on the source bone */
+    bool skins;         /* Some vertex is weighted to it. */
+    bool inverted;      /* Its angles are encoded afresh, as the inverse of those of `local`. */
+    wm_transform local; /* This is its place on the bone that it comes from. */
 } bone_plan;
 
 typedef struct carrier {
     const wm_model *from;
     wm_model *to;
-    bone_plan *plans; /* this and the new skeleton have room for two more bones for each tag */
+    bone_plan *plans; /* This and the new skeleton have room for two more bones for each tag. */
 } carrier;
 
 static const wm_pose *source_pose(const carrier *c, uint32_t frame, uint32_t bone)
@@ -68,7 +69,7 @@ static uint32_t bone_for_tag(carrier *c, const wm_tag *tag, const wm_transform *
 
 /* ---- MDS to MDM ---- */
 
-/* Where the tag on bone `b` is in the space of `anchor`, which is its parent or in the same place as that. */
+/* Returns where the tag on bone `b` is in the space of `anchor`, which is its parent or in the same place as that. */
 static wm_transform place_on(const carrier *c, uint32_t frame, uint32_t anchor, uint32_t b)
 {
     wm_transform anchor_rotation = wm_pose_rotation(source_pose(c, frame, anchor));
@@ -78,7 +79,7 @@ static wm_transform place_on(const carrier *c, uint32_t frame, uint32_t anchor, 
     return wm_compose(&into_anchor, &tag);
 }
 
-/* Judged on every frame, chosen or not, so that all the MDX files cut from one MDS have the same bones. */
+/* This is judged on every frame, chosen or not, so that all the MDX files cut from one MDS have the same bones. */
 static bool is_fixed_on(const carrier *c, uint32_t anchor, uint32_t bone)
 {
     wm_transform first = place_on(c, 0, anchor, bone);
@@ -91,7 +92,7 @@ static bool is_fixed_on(const carrier *c, uint32_t anchor, uint32_t bone)
     return wm_within(first.origin, WM_LARGEST_VALUE);
 }
 
-/* Whether a bone has a parent, and no vertex, earlier bone or torso turn depends on it. */
+/* Returns whether a bone has a parent, and no vertex, earlier bone or torso turn depends on it. */
 static bool is_loose_end(const carrier *c, uint32_t b)
 {
     const wm_skeleton *skeleton = &c->to->skeleton;

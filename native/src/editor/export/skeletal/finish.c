@@ -1,4 +1,4 @@
-/* Making an MDS, MDM or MDX from a scene, where whatever is untouched keeps the form it had in the source. */
+/* Makes an MDS, MDM or MDX from a scene. Whatever is untouched keeps the form that it had in the source. */
 #include "editor/export/skeletal/rig.h"
 #include "geometry/skeleton/skeletal.h"
 

@@ -1,13 +1,13 @@
-/* Which bones a file gets, under which parents, and in what order.
- * A file has one root, and each bone is at a constant distance from its parent. A joint that has no such parent in the
- * scene (a further root, the child of a control, a tag) is given one, through a link if need be.
- * All the MDX files of a character must have the same bones, so for them no such choice may depend on the motion. */
+/* Decides which bones a file gets, under which parents, and in what order. A file has one root, and each bone is at a
+ * constant distance from its parent. A joint that has no such parent in the scene (a further root, the child of a
+ * control, a tag) is given one, through a link if need be. All the MDX files of a character must have the same bones,
+ * so for them no such choice may depend on the motion. */
 #include "editor/export/skeletal/rig.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define UNITS_A_RADIAN 10 /* weighs a tag's turning against its drifting */
+#define UNITS_A_RADIAN 10 /* This weighs a tag's turning against its drifting. */
 
 static uint32_t add_joint(wm_rigger *r, wm_joint joint)
 {
@@ -59,7 +59,7 @@ static uint32_t find_needed_bones(const wm_rigger *r, uint8_t *needs)
     return count;
 }
 
-/* The joint of the bone itself or of its nearest ancestor that has one. */
+/* Returns the joint of the bone itself or of its nearest ancestor that has one. */
 static uint32_t joint_above(const wm_rigger *r, uint32_t bone)
 {
     while (bone != WM_NONE && r->bone_joints[bone] == WM_NONE)
@@ -118,7 +118,7 @@ static uint32_t find_main_root(const wm_rigger *r)
     return main_root;
 }
 
-/* How far `track` wanders as the joint sees it. The search stops once past `enough`. */
+/* Returns how far `track` wanders as the joint sees it. The search stops once past `enough`. */
 static float drift(const wm_rigger *r, const wm_transform *track, uint32_t joint, bool with_axes, float enough)
 {
     const wm_transform *carrier = r->joints[joint].track;
@@ -133,7 +133,7 @@ static float drift(const wm_rigger *r, const wm_transform *track, uint32_t joint
     return most;
 }
 
-/* Of the bones that hang from `root`, the one that `track` moves with most closely; among equals, the nearest. */
+/* Returns the bone under `root` that `track` moves with most closely. Among equals, the nearest wins. */
 static uint32_t find_carrier(const wm_rigger *r, const wm_transform *track, uint32_t root, bool with_axes, float *least)
 {
     uint32_t best = root;
@@ -150,7 +150,7 @@ static uint32_t find_carrier(const wm_rigger *r, const wm_transform *track, uint
     return best;
 }
 
-/* Of the bones that hang from `root`, the nearest at rest; if possible one that follows the torso as `joint` does. */
+/* Returns the bone under `root` that is nearest at rest. One that follows the torso as `joint` does is preferred. */
 static uint32_t find_neighbour(const wm_rigger *r, const wm_joint *joint, uint32_t root)
 {
     uint32_t best = root;
@@ -273,7 +273,8 @@ static bool is_claimed(const wm_rigger *r, uint32_t joint, uint32_t tag_count)
     return false;
 }
 
-/* What a new tag hangs from. One that legs and torso share needs a spacer, for the reason in skeletal_tags.c. */
+/* Returns the joint that a new tag hangs from. A tag that legs and torso share needs a spacer, for the reason in
+ * geometry/skeleton/tags.c. */
 static uint32_t space_from(wm_rigger *r, uint32_t carrier, uint32_t tag)
 {
     const wm_joint *above = &r->joints[carrier];
@@ -291,7 +292,8 @@ static uint32_t space_from(wm_rigger *r, uint32_t carrier, uint32_t tag)
     return j;
 }
 
-/* In an MDS a tag is a bone: the one that it hangs from, if that is there only for its sake, and else a new one. */
+/* In an MDS a tag is a bone. It takes over the bone that it hangs from if that is there only for its sake, and
+ * otherwise gets a new one. */
 static uint32_t make_tag_joint(wm_rigger *r, uint32_t tag, const wm_transform *track, uint32_t carrier, bool is_own)
 {
     const wm_joint *above = &r->joints[carrier];
@@ -347,8 +349,8 @@ static void place_tag(wm_rigger *r, uint32_t index, uint32_t root, wm_transform 
 
 /* ---- Order ---- */
 
-/* Whether each imported joint still hangs from the joint that it did. `imported` has the joint of each imported bone.
- */
+/* Returns whether each imported joint still hangs from the joint that it did. `imported` has the joint of each imported
+ * bone. */
 static bool keeps_imported_parents(const wm_rigger *r, const uint32_t *imported)
 {
     for (const wm_joint *joint = r->joints; joint < r->joints + r->joint_count; joint++) {

@@ -1,4 +1,4 @@
-/* How far the game will be from the viewport, and what is to blame. */
+/* Measures how far the game will be from the viewport, and finds what is to blame. */
 #include "editor/export/skeletal/rig.h"
 
 #define NO_STRETCH 1e-4f
@@ -8,10 +8,10 @@ typedef enum fault { FAULT_ROUNDING, FAULT_SCALE, FAULT_LENGTH, FAULT_COUNT } fa
 typedef struct survey {
     const wm_rigger *r;
     const wm_rig_frame *frame;
-    uint32_t index;             /* of the frame */
-    const wm_transform *played; /* each joint, as the game will pose it */
+    uint32_t index;             /* This is the frame's place in the model. */
+    const wm_transform *played; /* This has each joint as the game will pose it. */
     float stretches[WM_GAME_MAX_BONES], errors[WM_GAME_MAX_BONES];
-    float reaches[WM_GAME_MAX_BONES]; /* to each joint's furthest vertex */
+    float reaches[WM_GAME_MAX_BONES]; /* Each joint has the distance to its furthest vertex. */
     wm_worst worst[WM_GAME_MAX_BONES][FAULT_COUNT];
     float largest;
 } survey;

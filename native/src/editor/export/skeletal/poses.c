@@ -1,4 +1,5 @@
-/* Bone records and poses. A joint's angles and its direction each keep their stored form until they are touched. */
+/* Writes bone records and poses. A joint's angles and its direction each keep their stored form until they are
+ * touched. */
 #include "editor/export/skeletal/rig.h"
 #include "geometry/pose.h"
 #include "geometry/skeleton/skeletal.h"
@@ -84,7 +85,7 @@ static wm_keep untouched_parts(const wm_rigger *r, const wm_transform *bones, ui
     return keep | (wm_axis_distance(stored.origin, bones[joint].origin) <= WM_SAME_POSITION ? WM_KEEP_DIRECTION : 0);
 }
 
-/* Starts a frame from the source's. True if the bones that shape its bounds are all untouched. */
+/* Starts a frame from the source's. Returns true if the bones that shape its bounds are all untouched. */
 static bool start_from_source(const wm_rigger *r, uint32_t frame, const wm_transform *bones, wm_keep *keep)
 {
     const wm_model *source = r->rig->source;

@@ -1,11 +1,12 @@
-/* Taking in a skeleton, its weights and its poses. */
+/* Takes in a skeleton, its weights and its poses. */
 #include "editor/export/skeletal/rig.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define LEAST_TOTAL_WEIGHT 1e-4f        /* with less, Blender leaves a vertex where it is */
-#define FURTHEST (WM_LARGEST_VALUE / 8) /* so that the distance between two bones is a number that a file can have */
+#define LEAST_TOTAL_WEIGHT 1e-4f /* With less, Blender leaves a vertex where it is. */
+/* This keeps the distance between two bones to a number that a file can have. */
+#define FURTHEST (WM_LARGEST_VALUE / 8)
 
 static wm_status require_skeleton(const wm_export *exporting, wm_error *err)
 {

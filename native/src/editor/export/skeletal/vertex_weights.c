@@ -1,6 +1,6 @@
-/* Skinned vertices. Weights, offsets, normals, bone lists and collapse maps each keep their stored form until they are
- * touched. A vertex is compared with where the scene's own bones put the stored offsets, so moving the whole rig, or
- * applying a pose, touches nothing. */
+/* Writes weighted vertices. Weights, offsets, normals, bone lists and collapse maps each keep their stored form until
+ * they are touched. A vertex is compared with where the scene's own bones put the stored offsets, so moving the whole
+ * rig, or applying a pose, moves no vertex. */
 #include "editor/export/match.h"
 #include "editor/export/skeletal/rig.h"
 #include "geometry/encode.h"
@@ -12,9 +12,9 @@
 #define SAME_SCATTER 0.005f
 #define SAME_TURN ((float)(0.3 * WM_DEGREE))
 
-enum { REPAINTED = 4 }; /* beside WM_MOVED and WM_BENT */
+enum { REPAINTED = 4 }; /* This flag goes with WM_MOVED and WM_BENT. */
 
-/* The bone that an imported one now is, or NULL. */
+/* Returns the bone that an imported one now is, or NULL. */
 static const wm_rig_bone *bone_of_source(const wm_rigger *r, uint32_t source_bone)
 {
     uint32_t joint = r->source_joints[source_bone];
@@ -66,7 +66,8 @@ static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t
            (has_stored_weights(r, mesh, vertex, surface->stored, stored) ? 0 : REPAINTED);
 }
 
-/* Whether a triangle has turned, since it was imported, just as the bone that turns the normal of its corner has. */
+/* Returns whether a triangle has turned, since it was imported, just as the bone that turns the normal of its corner
+ * has. */
 static bool turns_with_bone(const wm_rigger *r, const wm_export_mesh *mesh, uint32_t corner)
 {
     const wm_import *source = r->exporting->source;
@@ -108,7 +109,7 @@ static void find_turns(const wm_rigger *r, const wm_export_mesh *mesh, uint8_t *
     }
 }
 
-/* What happened to each of a mesh's vertices. NULL if memory ran out. */
+/* Returns what happened to each of a mesh's vertices. Returns NULL if memory ran out. */
 static const uint8_t *find_changes(wm_rigger *r, const wm_export_mesh *mesh)
 {
     wm_mesh_sample sample = {.changes = WM_NEW(&r->scratch, uint8_t, mesh->vertex_count)};
@@ -126,7 +127,7 @@ static const uint8_t *find_changes(wm_rigger *r, const wm_export_mesh *mesh)
     return sample.changes;
 }
 
-/* The stored surface that a planned vertex came from, if it has weights. */
+/* Returns the stored surface that a planned vertex came from, if it has weights. */
 static const wm_surface *stored_surface(const wm_rigger *r, const wm_planned_vertex *vertex)
 {
     const wm_import *source = r->exporting->source;
@@ -158,7 +159,7 @@ static uint32_t write_weights(const wm_rigger *r, const wm_export_mesh *mesh, co
     return skinned->weight_count;
 }
 
-/* In the space of the first weight's joint, which alone turns it in the game. */
+/* Returns the normal in the space of the first weight's joint, which alone turns it in the game. */
 static wm_vec3 choose_normal(const wm_rigger *r, const wm_export_mesh *mesh, const wm_planned_vertex *vertex,
                              uint8_t changes, uint32_t joint)
 {

@@ -1,5 +1,5 @@
-/* Giving each frame the stored name of the imported frame that it really is, wherever it now plays.
- * A frame is recognised by a few vertices and tags that move in the imported model. */
+/* Gives each frame the stored name of the imported frame that it really is, wherever it now plays. A frame is
+ * recognised by a few vertices and tags that move in the imported model. */
 #include "editor/export/vertex/reconcile.h"
 #include "geometry/tags.h"
 

@@ -1,4 +1,4 @@
-/* Fitting an edited surface into the base frames and tables that its MDC already has. */
+/* Fits an edited surface into the base frames and tables that its MDC already has. */
 #include "geometry/mdc/mdc.h"
 #include "editor/export/vertex/reconcile.h"
 
@@ -11,7 +11,7 @@ typedef struct patcher {
     const wm_surface *home;
     wm_surface *surface;
     bool *base_written, *delta_written;
-    wm_packed_vertex *base; /* room for one record of each kind */
+    wm_packed_vertex *base; /* This and the next have room for one record each. */
     wm_delta *delta;
 } patcher;
 
@@ -99,7 +99,7 @@ wm_status wm_reconcile_mdc(wm_reconciler *r, uint32_t surface)
     uint32_t frame_count = r->model->frame_count;
     if (count > home->vertex_count && (home->base_count > frame_count || home->delta_count > frame_count))
         return WM_OK;
-    const size_t most_records = INT16_MAX + 1; /* as far as the tables reach */
+    const size_t most_records = INT16_MAX + 1; /* The tables can number no more. */
     wm_arena *arena = &r->model->arena, scratch = {0};
     patched.base_count = home->base_count;
     patched.delta_count = home->delta_count;
