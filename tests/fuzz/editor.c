@@ -57,7 +57,8 @@ static wm_status import_mesh(editor *e, uint32_t surface)
 static wm_status import_all(editor *e)
 {
     uint32_t surface_count = wm_model_surface_count(e->model);
-    size_t tag_count = wm_model_tag_count(e->model), curve_floats = 7 * tag_count * wm_model_frame_count(e->model);
+    size_t tag_count = wm_model_tag_count(e->model);
+    size_t curve_floats = 7 * tag_count * wm_model_frame_count(e->model);
     e->meshes = WM_NEW(&e->arena, mesh, surface_count);
     e->tags = WM_NEW(&e->arena, float, 12 * tag_count);
     float *curves = WM_NEW(&e->arena, float, curve_floats);
@@ -76,7 +77,8 @@ static wm_status add_all(editor *e)
     wm_status status = wm_export_create(sourced ? e->import : NULL, &e->exporting, e->err);
     for (uint32_t s = 0; s < wm_model_surface_count(e->model) && status == WM_OK; s++) {
         const mesh *m = &e->meshes[s];
-        const char *name = wm_surface_name(e->model, s), *shader = wm_surface_shader(e->model, s);
+        const char *name = wm_surface_name(e->model, s);
+        const char *shader = wm_surface_shader(e->model, s);
         status = wm_export_add_mesh(e->exporting, name, name, sourced ? (int32_t)s : -1, m->vertex_count, m->marks,
                                     m->corner_count, m->corner_vertices, m->corner_uvs, m->corner_count / 3,
                                     m->triangle_corners, NULL, 1, &shader, e->err);
@@ -131,12 +133,15 @@ static wm_status import_skeleton(editor *e)
     e->rests = WM_NEW(&e->arena, wm_transform, count);
     e->axes = WM_NEW(&e->arena, wm_transform, count);
     e->parents = WM_NEW(&e->arena, int32_t, count);
-    float *lengths = WM_NEW(&e->arena, float, count), *curves = WM_NEW(&e->arena, float, curve_floats), distance = 0;
+    float *lengths = WM_NEW(&e->arena, float, count);
+    float *curves = WM_NEW(&e->arena, float, curve_floats);
+    float distance = 0;
     if (e->arena.failed)
         return wm_out_of_memory(e->err);
     for (uint32_t b = 0; b < count; b++)
         e->parents[b] = wm_bone_parent(e->model, b);
-    float *rests = (float *)e->rests, *axes = (float *)e->axes;
+    float *rests = (float *)e->rests;
+    float *axes = (float *)e->axes;
     wm_status status = wm_import_rests(e->import, count, rests, lengths, e->err);
     if (status == WM_OK)
         status = wm_import_bone_axes(e->import, count, rests, axes, e->err);
@@ -173,7 +178,8 @@ static wm_status set_skeleton(editor *e)
 static wm_status pass_weights(editor *e, uint32_t surface)
 {
     uint32_t count = wm_import_weight_count(e->import, surface);
-    uint32_t *vertices = WM_NEW(&e->arena, uint32_t, count), *bones = WM_NEW(&e->arena, uint32_t, count);
+    uint32_t *vertices = WM_NEW(&e->arena, uint32_t, count);
+    uint32_t *bones = WM_NEW(&e->arena, uint32_t, count);
     float *weights = WM_NEW(&e->arena, float, count);
     if (e->arena.failed)
         return wm_out_of_memory(e->err);
@@ -188,7 +194,8 @@ static wm_status pass_weights(editor *e, uint32_t surface)
 
 static wm_status sample_pose(editor *e, uint32_t frame, wm_transform *poses)
 {
-    uint32_t bone_count = wm_model_bone_count(e->model), tag_count = wm_model_tag_count(e->model);
+    uint32_t bone_count = wm_model_bone_count(e->model);
+    uint32_t tag_count = wm_model_tag_count(e->model);
     wm_status status = wm_model_bones(e->model, frame, 1, (float *)poses, (size_t)12 * bone_count, e->err);
     if (status == WM_OK)
         status = wm_model_tags(e->model, frame, 1, e->tags, (size_t)12 * tag_count, e->err);
@@ -206,7 +213,8 @@ static wm_status sample_pose(editor *e, uint32_t frame, wm_transform *poses)
 
 static wm_status sample_rig(editor *e)
 {
-    uint32_t surface_count = wm_model_surface_count(e->model), tag_count = wm_model_tag_count(e->model);
+    uint32_t surface_count = wm_model_surface_count(e->model);
+    uint32_t tag_count = wm_model_tag_count(e->model);
     wm_transform *poses = WM_NEW(&e->arena, wm_transform, wm_model_bone_count(e->model));
     int32_t *tag_bones = WM_NEW(&e->arena, int32_t, tag_count);
     if (e->arena.failed)
@@ -235,7 +243,9 @@ static wm_status sample_rig(editor *e)
 static wm_status carry_in_first_surface(editor *e)
 {
     const mesh *m = e->meshes;
-    uint32_t frame_count = wm_model_frame_count(e->model), frame = 0, carried_count;
+    uint32_t frame_count = wm_model_frame_count(e->model);
+    uint32_t frame = 0;
+    uint32_t carried_count;
     size_t floats = (size_t)3 * m->vertex_count * frame_count;
     float *positions = WM_NEW(&e->arena, float, floats);
     uint32_t *edges = WM_NEW(&e->arena, uint32_t, (size_t)2 * m->corner_count);
@@ -275,7 +285,8 @@ wm_status carry_an_edit(const use *how, const wm_model *model, wm_error *err)
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
 {
     wm_format own = wm_model_format(model);
-    wm_format format = how->format ? how->format : own == WM_FORMAT_MDC || own == WM_FORMAT_TAG ? own : WM_FORMAT_MD3;
+    wm_format nearest = own == WM_FORMAT_MDC || own == WM_FORMAT_TAG ? own : WM_FORMAT_MD3;
+    wm_format format = how->format ? how->format : nearest;
     bool rigged = wm_format_is_skeletal(format);
     if (rigged && wm_model_bone_count(model) == 0)
         return WM_OK;

@@ -115,7 +115,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     static const float awkward[] = {0,     -0.0f, 1,     -1,    1e-45f,   1e-30f, 1e-10f,  511.99f,
                                     512,   -512,  1000,  -1000, 1e7f,     -1e7f,  3.4e38f, -3.4e38f,
                                     1e20f, 0.5f,  1e-4f, 1e4f,  INFINITY, NAN};
-    uint32_t random = seed, choice = random_below(&random, 100);
+    uint32_t random = seed;
+    uint32_t choice = random_below(&random, 100);
     if (choice < 20 && size >= 4) {
         size_t at = (size_t)4 * random_below(&random, (uint32_t)(size / 4));
         for (uint32_t run = 1 + random_below(&random, 3); run > 0 && at + 4 <= size; run--, at += 4)

@@ -42,8 +42,10 @@ static wm_status check_surface(const wm_model *model, uint32_t surface, wm_error
 
 static wm_status check_frame(const wm_model *model, uint32_t frame, wm_error *err)
 {
-    size_t points = (size_t)3 * wm_model_vertex_count(model), tags = (size_t)12 * wm_model_tag_count(model);
-    size_t bones = (size_t)12 * wm_model_bone_count(model), count = 2 * points + tags + bones;
+    size_t points = (size_t)3 * wm_model_vertex_count(model);
+    size_t tags = (size_t)12 * wm_model_tag_count(model);
+    size_t bones = (size_t)12 * wm_model_bone_count(model);
+    size_t count = 2 * points + tags + bones;
     wm_arena scratch = {0};
     float *numbers = WM_NEW(&scratch, float, count);
     if (!numbers)
@@ -64,8 +66,8 @@ static wm_status decode(const use *how, const wm_model *model, wm_error *err)
     wm_status status = WM_OK;
     for (uint32_t s = 0; s < wm_model_surface_count(model) && status == WM_OK; s++)
         status = check_surface(model, s, err);
-    uint32_t frame_count = wm_model_frame_count(model),
-             step = how->some_frames && frame_count > 1 ? frame_count - 1 : 1;
+    uint32_t frame_count = wm_model_frame_count(model);
+    uint32_t step = how->some_frames && frame_count > 1 ? frame_count - 1 : 1;
     for (uint32_t f = 0; f < frame_count && status == WM_OK; f += step)
         status = check_frame(model, f, err);
     return status;
@@ -75,7 +77,8 @@ static wm_status decode(const use *how, const wm_model *model, wm_error *err)
 static wm_status rewrite(const use *how, const wm_model *model, wm_error *err)
 {
     (void)how;
-    wm_buffer *first, *second = NULL;
+    wm_buffer *first;
+    wm_buffer *second = NULL;
     wm_model *again = NULL;
     wm_status status = wm_model_write(model, &first, err);
     if (status == WM_ERR_LIMIT)

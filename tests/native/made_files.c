@@ -155,8 +155,12 @@ static void put_bounds(made_file *file)
 
 static void put_axes(made_file *file)
 {
-    float turn = random_between(&file->random, -3, 3), tilt = random_between(&file->random, -3, 3);
-    float c = cosf(turn), s = sinf(turn), up = cosf(tilt), side = sinf(tilt);
+    float turn = random_between(&file->random, -3, 3);
+    float tilt = random_between(&file->random, -3, 3);
+    float c = cosf(turn);
+    float s = sinf(turn);
+    float up = cosf(tilt);
+    float side = sinf(tilt);
     put(file, "tag.axes", (float[]){c, s, 0, -s * up, c * up, side, s * side, -c * side, up}, 9 * sizeof(float));
 }
 
@@ -293,7 +297,7 @@ static void put_every_bone(made_file *file, const char *name, const recipe *plan
 }
 
 /* Naming fields is slow, so only those of the last vertex are named. */
-static void put_skinned_vertex(made_file *file, const recipe *plan, bool named)
+static void put_weighted_vertex(made_file *file, const recipe *plan, bool named)
 {
     put(file, named ? "vertex.normal" : NULL, (float[]){0, 0.6f, 0.8f}, 3 * sizeof(float));
     put_random_floats(file, named ? "vertex.uv" : NULL, 2, 2);
@@ -307,7 +311,7 @@ static void put_skinned_vertex(made_file *file, const recipe *plan, bool named)
     }
 }
 
-static void put_skinned_surface(made_file *file, const recipe *plan, uint32_t number)
+static void put_weighted_surface(made_file *file, const recipe *plan, uint32_t number)
 {
     size_t start = file->size;
     put_int(file, NULL, plan->format == WM_FORMAT_MDS ? 8 : 9);
@@ -325,7 +329,7 @@ static void put_skinned_surface(made_file *file, const recipe *plan, uint32_t nu
 
     point(file, "surface.vertices_offset", start);
     for (uint32_t v = 1; v <= plan->vertices; v++)
-        put_skinned_vertex(file, plan, v == plan->vertices);
+        put_weighted_vertex(file, plan, v == plan->vertices);
     put_triangles(file, plan, start);
     point(file, "surface.collapse_map_offset", start);
     for (uint32_t v = 0; v < plan->vertices; v++)
@@ -357,8 +361,14 @@ static void put_skeletal_tag(made_file *file, const recipe *plan, uint32_t numbe
 /* An MDS is an MDM and an MDX in one. */
 static void put_skeletal_model(made_file *file, const recipe *plan)
 {
-    bool has_mesh = plan->format != WM_FORMAT_MDX, has_skeleton = plan->format != WM_FORMAT_MDM;
-    put_start(file, !has_mesh ? "MDXW" : !has_skeleton ? "MDMW" : "MDSW", !has_mesh ? 2 : !has_skeleton ? 3 : 4);
+    bool has_mesh = plan->format != WM_FORMAT_MDX;
+    bool has_skeleton = plan->format != WM_FORMAT_MDM;
+    if (!has_mesh)
+        put_start(file, "MDXW", 2);
+    else if (!has_skeleton)
+        put_start(file, "MDMW", 3);
+    else
+        put_start(file, "MDSW", 4);
     put_name(file, "name", "model", 0);
     if (has_mesh)
         put(file, "lod_scale", (float[]){1, 0}, 2 * sizeof(float));
@@ -382,7 +392,7 @@ static void put_skeletal_model(made_file *file, const recipe *plan)
         return;
     point(file, "surfaces_offset", 0);
     for (uint32_t s = 0; s < plan->surfaces; s++)
-        put_skinned_surface(file, plan, s);
+        put_weighted_surface(file, plan, s);
     point(file, "tags_offset", 0);
     for (uint32_t t = 0; t < plan->tags; t++)
         put_skeletal_tag(file, plan, t);

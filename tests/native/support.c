@@ -39,7 +39,8 @@ static void assert_valid_triangles(const wm_model *model, uint32_t surface)
 void assert_valid(const wm_model *model)
 {
     size_t vertex_floats = (size_t)3 * wm_model_vertex_count(model);
-    size_t tag_floats = (size_t)12 * wm_model_tag_count(model), count = 2 * vertex_floats + tag_floats;
+    size_t tag_floats = (size_t)12 * wm_model_tag_count(model);
+    size_t count = 2 * vertex_floats + tag_floats;
     float *numbers = calloc(count + 1, sizeof *numbers);
     for (uint32_t s = 0; s < wm_model_surface_count(model); s++) {
         assert_valid_triangles(model, s);

@@ -136,7 +136,8 @@ static void a_full_disk_leaves_the_old_files_and_nothing_else(void **state)
     const place *p = *state;
     put_old("body.mdm");
     put_old("body.mdx");
-    size_t size = written_size(p->mdm), rooms[] = {0, 1, 4096, size / 2, size - 1};
+    size_t size = written_size(p->mdm);
+    size_t rooms[] = {0, 1, 4096, size / 2, size - 1};
     for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++) {
         assert_int_equal(save_with_room(p->mdm, rooms[i], SIG_IGN), 0);
         assert_still_old("body.mdm");

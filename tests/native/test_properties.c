@@ -96,7 +96,8 @@ static void assert_converts_within_tolerance(const wm_model *source, const targe
     assert_int_equal(wm_model_frame_count(model), wm_model_frame_count(source));
     assert_int_equal(wm_model_vertex_count(model), wm_model_vertex_count(source));
     for (uint32_t f = 0; f < wm_model_frame_count(source); f++) {
-        frame before = decoded(source, f), after = decoded(model, f);
+        frame before = decoded(source, f);
+        frame after = decoded(model, f);
         for (uint32_t v = 0; v < wm_model_vertex_count(source); v++)
             assert_vertex_near(&before, v, &after, v, to, seed);
         assert_tags_near(&before, &after, wm_model_tag_count(source), to, seed);
@@ -130,7 +131,8 @@ typedef struct animation {
 
 static wm_vec3 random_point(uint32_t *random, float reach)
 {
-    float x = random_between(random, -reach, reach), y = random_between(random, -reach, reach);
+    float x = random_between(random, -reach, reach);
+    float y = random_between(random, -reach, reach);
     return (wm_vec3){x, y, random_between(random, -reach, reach)};
 }
 
@@ -139,7 +141,8 @@ static void make_animation(animation *made, uint32_t random)
 {
     made->vertex_count = 3 * (1 + random_below(&random, MOST_VERTICES / 3));
     made->frame_count = 1 + random_below(&random, MOST_FRAMES);
-    float reach = powf(400, random_between(&random, 0, 1)), step = 9 * powf(0.001f, random_between(&random, 0, 1));
+    float reach = powf(400, random_between(&random, 0, 1));
+    float step = 9 * powf(0.001f, random_between(&random, 0, 1));
     for (uint32_t i = 0; i < 2 * made->vertex_count; i++)
         made->uvs[i] = random_between(&random, -2, 2);
     for (frame *now = made->frames; now < made->frames + made->frame_count; now++) {
@@ -158,7 +161,8 @@ static void make_animation(animation *made, uint32_t random)
 
 static wm_model *exported(const animation *scene, const target *to)
 {
-    uint32_t count = scene->vertex_count, in_order[MOST_VERTICES];
+    uint32_t count = scene->vertex_count;
+    uint32_t in_order[MOST_VERTICES];
     for (uint32_t i = 0; i < count; i++)
         in_order[i] = i;
     wm_export *exporting;
@@ -187,7 +191,8 @@ static void assert_holds(const wm_model *model, animation *scene, const target *
     assert_int_equal(wm_model_vertex_count(model), scene->vertex_count);
     assert_ok(wm_surface_uvs(model, 0, uvs, WM_COUNT_OF(uvs), &err));
     for (uint32_t f = 0; f < scene->frame_count; f++) {
-        frame stored = decoded(model, f), *wanted = &scene->frames[f];
+        frame stored = decoded(model, f);
+        frame *wanted = &scene->frames[f];
         for (size_t v = 0; v < scene->vertex_count; v++) {
             size_t in_file = 0;
             while (fabsf(uvs[2 * in_file] - scene->uvs[2 * v]) > 1e-6f ||

@@ -47,7 +47,7 @@ static void rounding_does_not_add_up_along_a_chain(void **state)
     wm_model_free(model);
 }
 
-static void kept_parts_of_a_pose_stay_and_children_aim_from_them(void **state)
+static void kept_fields_of_a_pose_stay_and_children_aim_from_them(void **state)
 {
     (void)state;
     wm_model *model = chain(3, 1);
@@ -78,10 +78,13 @@ static wm_model *somersault(uint32_t frame_count, double step, uint32_t cut)
 /* Returns how far the game's pose half way into a frame is from that frame. */
 static double swing_into(const wm_model *model, uint32_t frame)
 {
-    wm_pose before = model->skeleton.poses[frame - 1], pose = model->skeleton.poses[frame], between = pose;
+    wm_pose before = model->skeleton.poses[frame - 1];
+    wm_pose pose = model->skeleton.poses[frame];
+    wm_pose between = pose;
     for (int i = 0; i < 3; i++)
         between.angles[i] = (int16_t)(pose.angles[i] - (int16_t)(pose.angles[i] - before.angles[i]) / 2);
-    wm_transform a = wm_pose_rotation(&pose), b = wm_pose_rotation(&between);
+    wm_transform a = wm_pose_rotation(&pose);
+    wm_transform b = wm_pose_rotation(&between);
     return wm_axes_angle(&a, &b) / WM_DEGREE;
 }
 
@@ -89,7 +92,8 @@ static void poses_between_frames_do_not_spin_at_the_pole(void **state)
 {
     (void)state;
     for (int step = 5; step <= 50; step += 3) { /* A step of 5 lands on the pole itself. */
-        wm_model *model = somersault(100, step, 100), *plain = somersault(100, step, 100);
+        wm_model *model = somersault(100, step, 100);
+        wm_model *plain = somersault(100, step, 100);
         assert_ok(wm_choose_euler_branches(model, NULL, NULL, &err));
         for (uint32_t f = 1; f < 100; f++) {
             wm_transform a = wm_pose_rotation(&model->skeleton.poses[f]);
@@ -143,12 +147,13 @@ static void bone_references_have_ancestors_and_the_pivot_with_shared_bones_first
         model->skeleton.bones[b] = (wm_bone){.parent = parents[b], .torso_weight = torso_weights[b]};
     model->skeleton.torso_parent = 4;
     assert_ok(wm_skeleton_order(&model->skeleton, &model->arena, &err));
-    wm_weight arm = {.bone = 1}, leg = {.bone = 5};
+    wm_weight arm = {.bone = 1};
+    wm_weight leg = {.bone = 5};
     wm_surface surfaces[] = {{.weight_count = 1, .weights = &arm}, {.weight_count = 1, .weights = &leg}};
     model->format = WM_FORMAT_MDS;
     model->surfaces = surfaces;
     model->surface_count = 2;
-    assert_ok(wm_finish_skinned_surfaces(model, &err));
+    assert_ok(wm_finish_weighted_surfaces(model, &err));
 
     assert_int_equal(surfaces[0].ident, 8);
     assert_int_equal(surfaces[0].reference_count, 5);
@@ -185,7 +190,8 @@ static void fitted_bounds_hold_the_body_with_its_torso_turned(void **state)
 
 static wm_model *posed_mdm(void)
 {
-    wm_model *mdm = load_model(SAMPLE_MDM), *mdx = load_model(SAMPLE_MDX);
+    wm_model *mdm = load_model(SAMPLE_MDM);
+    wm_model *mdx = load_model(SAMPLE_MDX);
     assert_ok(wm_model_set_skeleton(mdm, mdx, &err));
     wm_model_free(mdx);
     return mdm;
@@ -291,7 +297,8 @@ static void tags_that_would_need_too_many_bones_are_refused(void **state)
     (void)state;
     recipe plan = small_recipe(WM_FORMAT_MDM);
     plan.bones = WM_GAME_MAX_BONES;
-    wm_model *mdm = posed_model_of(plan), *mds;
+    wm_model *mdm = posed_model_of(plan);
+    wm_model *mds;
     assert_refused(wm_model_convert(mdm, WM_FORMAT_MDS, WM_ENGINE_ANY, WM_MDC_AUTO, NULL, 0, &mds, &err),
                    WM_ERR_DOES_NOT_FIT, "the games hold only 128");
     wm_model_free(mdm);
@@ -302,8 +309,10 @@ static void any_mds_keeps_its_tags_through_mdm_and_back(void **state)
     (void)state;
     for (uint32_t seed = 0; seed < 200; seed++) {
         wm_model *mds = model_of(random_recipe(WM_FORMAT_MDS, seed));
-        wm_model *mdm = converted(mds, WM_FORMAT_MDM, WM_MDC_AUTO), *back = converted(mdm, WM_FORMAT_MDS, WM_MDC_AUTO);
-        wm_model *read = reread(back), *same = converted(mds, WM_FORMAT_MDS, WM_MDC_AUTO);
+        wm_model *mdm = converted(mds, WM_FORMAT_MDM, WM_MDC_AUTO);
+        wm_model *back = converted(mdm, WM_FORMAT_MDS, WM_MDC_AUTO);
+        wm_model *read = reread(back);
+        wm_model *same = converted(mds, WM_FORMAT_MDS, WM_MDC_AUTO);
         assert_same_tags(mds, mdm);
         assert_same_tags(mds, read);
         assert_same_bytes(mds, same);
@@ -341,7 +350,8 @@ static void any_triangles_get_a_legal_collapse_map(void **state)
  * vertices. */
 static uint64_t mesh_checksum(const wm_model *model)
 {
-    size_t count = wm_model_vertex_count(model), first = 0;
+    size_t count = wm_model_vertex_count(model);
+    size_t first = 0;
     wm_vec3 *positions = calloc(count, sizeof *positions);
     assert_ok(wm_model_vertices(model, model->frame_count - 1, 1, &positions->x, NULL, 3 * count, &err));
     uint64_t sum = 0;
@@ -360,7 +370,8 @@ static void split_pieces_keep_their_weights_and_list_their_bones(void **state)
     recipe plan = small_recipe(WM_FORMAT_MDS);
     plan.vertices = 2500;
     plan.triangles = 3000;
-    wm_model *whole = model_of(plan), *split;
+    wm_model *whole = model_of(plan);
+    wm_model *split;
     for (uint32_t s = 0; s < whole->surface_count; s++)
         whole->surfaces[s].min_lod = 1;
     assert_ok(wm_model_convert(whole, WM_FORMAT_MDS, WM_ENGINE_RTCW_MP, WM_MDC_AUTO, NULL, 0, &split, &err));
@@ -404,7 +415,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rounding_does_not_add_up_along_a_chain),
-        cmocka_unit_test(kept_parts_of_a_pose_stay_and_children_aim_from_them),
+        cmocka_unit_test(kept_fields_of_a_pose_stay_and_children_aim_from_them),
         cmocka_unit_test(poses_between_frames_do_not_spin_at_the_pole),
         cmocka_unit_test(the_clip_after_a_somersault_is_back_on_the_usual_branch),
         cmocka_unit_test(new_poses_join_the_branch_of_kept_ones),

@@ -46,7 +46,8 @@ static void any_byte_changed_gives_a_refusal_or_a_valid_model(void **state)
 
 static wm_status load(const void *path, wm_error *err)
 {
-    wm_model *model, *mdx = NULL;
+    wm_model *model;
+    wm_model *mdx = NULL;
     wm_status status = wm_model_load(path, &model, err);
     if (wm_format_of_path(path) == WM_FORMAT_MDM && status == WM_OK)
         status = wm_model_load(SAMPLE_MDX, &mdx, err);
@@ -98,8 +99,10 @@ static void using_a_sample_survives_any_allocation_failing(void **state)
 {
     (void)state;
     for (size_t i = 0; i < WM_COUNT_OF(samples); i++) {
-        wm_model *whole = posed(load_model(samples[i]), load_model(SAMPLE_MDX)), *cut;
-        uint32_t count = wm_model_frame_count(whole), frames[] = {0, count / 4, count / 2};
+        wm_model *whole = posed(load_model(samples[i]), load_model(SAMPLE_MDX));
+        wm_model *cut;
+        uint32_t count = wm_model_frame_count(whole);
+        uint32_t frames[] = {0, count / 4, count / 2};
         assert_ok(wm_model_convert(whole, wm_model_format(whole), WM_ENGINE_ANY, WM_MDC_AUTO, frames, count > 1 ? 3 : 1,
                                    &cut, &err));
         wm_model_free(whole);

@@ -47,7 +47,8 @@ static void anchor_imported(const search *s, uint32_t *claimants)
             claimants[imported] = v;
     }
     for (uint32_t imported = 0; imported < a->import->vertex_count; imported++) {
-        uint32_t v = claimants[imported], stored = a->stored_of[imported];
+        uint32_t v = claimants[imported];
+        uint32_t stored = a->stored_of[imported];
         if (v != WM_NONE) {
             s->is_imported[v] = true;
             s->anchors[v] = (wm_anchor){{stored, stored, stored}, {1, 0, 0}};
@@ -121,7 +122,8 @@ static float anchor_to_nearest(const search *s, uint32_t vertex, uint32_t candid
 
 static void anchor_patch(const search *s, uint32_t patch)
 {
-    uint32_t candidate_count = list_candidates(s, patch, false), nearest = patch;
+    uint32_t candidate_count = list_candidates(s, patch, false);
+    uint32_t nearest = patch;
     bool is_loose = candidate_count == 0;
     if (is_loose)
         candidate_count = list_candidates(s, patch, true);

@@ -52,7 +52,8 @@ static bool *own_edits_of(const carrier *c, uint32_t vertex)
 
 static int compare_lengths(const void *left, const void *right)
 {
-    float a = *(const float *)left, b = *(const float *)right;
+    float a = *(const float *)left;
+    float b = *(const float *)right;
     return (a > b) - (a < b);
 }
 
@@ -157,7 +158,11 @@ typedef struct placed_vertex {
 static int compare_places(const void *left, const void *right)
 {
     wm_vec3 step = wm_subtract(((const placed_vertex *)left)->position, ((const placed_vertex *)right)->position);
-    float first = step.x != 0 ? step.x : step.y != 0 ? step.y : step.z;
+    float first = step.x;
+    if (first == 0)
+        first = step.y;
+    if (first == 0)
+        first = step.z;
     return (first > 0) - (first < 0);
 }
 

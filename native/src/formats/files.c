@@ -169,7 +169,8 @@ wm_status wm_model_save_with_skeleton(const wm_model *mdm, const char *mdm_path,
 {
     if (mdm->format != WM_FORMAT_MDM || mdm->frame_count == 0)
         return wm_fail(err, WM_ERR_ARGUMENT, "%s: only an MDM that has a skeleton is saved as two files", mdm_path);
-    wm_staged_file mesh = {0}, skeleton = {0};
+    wm_staged_file mesh = {0};
+    wm_staged_file skeleton = {0};
     wm_status status = stage_as(mdm, WM_FORMAT_MDM, mdm_path, &mesh, err);
     if (status == WM_OK)
         status = stage_as(mdm, WM_FORMAT_MDX, mdx_path, &skeleton, err);

@@ -140,7 +140,8 @@ static size_t write_surface(const wm_model *model, const wm_surface *surface, ui
                              .vertex_count = (int32_t)surface->vertex_count,
                              .triangle_count = (int32_t)surface->triangle_count};
     memcpy(header.name, surface->name.stored, WM_NAME_SIZE);
-    size_t vertex_count = surface->vertex_count, table_size = model->frame_count * sizeof(int16_t);
+    size_t vertex_count = surface->vertex_count;
+    size_t table_size = model->frame_count * sizeof(int16_t);
     const wm_block blocks[] = {
         {&header.offsets[TRIANGLES], (size_t)surface->triangle_count * WM_TRIANGLE_SIZE, surface->triangles},
         {&header.offsets[SHADERS], (size_t)surface->shader_count * WM_SHADER_SIZE, NULL},
@@ -169,7 +170,8 @@ size_t wm_mdc_write(const wm_model *model, uint8_t *out)
                           .surface_count = (int32_t)model->surface_count,
                           .skin_count = model->skin_count};
     memcpy(header.name, model->name.stored, WM_NAME_SIZE);
-    size_t frame_count = model->frame_count, tag_count = model->tag_count;
+    size_t frame_count = model->frame_count;
+    size_t tag_count = model->tag_count;
     const wm_block blocks[] = {
         {&header.offsets[FRAMES], frame_count * WM_MD3_FRAME_SIZE, NULL},
         {&header.offsets[TAG_NAMES], tag_count * WM_NAME_SIZE, NULL},

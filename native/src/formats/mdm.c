@@ -60,7 +60,7 @@ void wm_mdm_read(wm_reader *reader)
 
     wm_section file = {.layout = &model->layout};
     wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, "surface",
-                  wm_read_skinned_surface);
+                  wm_read_weighted_surface);
     wm_read_chain(reader, file, TAGS, header.tags_offset, model->tag_count, "tag", read_tag);
     if (reader->status == WM_OK)
         wm_reader_adopt(reader, wm_model_require_bones(model, WM_MAX_BONES, reader->err));
@@ -94,14 +94,14 @@ size_t wm_mdm_write(const wm_model *model, uint8_t *out)
                           .tag_count = (int32_t)model->tag_count};
     memcpy(header.name, model->name.stored, WM_NAME_SIZE);
     const wm_block blocks[] = {
-        {&header.surfaces_offset, wm_write_surfaces(model, NULL, 0, wm_write_skinned_surface), NULL},
+        {&header.surfaces_offset, wm_write_surfaces(model, NULL, 0, wm_write_weighted_surface), NULL},
         {&header.tags_offset, write_tags(model, NULL), NULL},
     };
     size_t size = wm_place_blocks(&model->layout, sizeof header, blocks, FILE_BLOCKS);
     header.end = (int32_t)size;
     if (out) {
         wm_write_blocks(out, &header, sizeof header, blocks, FILE_BLOCKS);
-        wm_write_surfaces(model, out, header.surfaces_offset, wm_write_skinned_surface);
+        wm_write_surfaces(model, out, header.surfaces_offset, wm_write_weighted_surface);
         write_tags(model, wm_block_start(out, blocks[TAGS]));
     }
     return size;

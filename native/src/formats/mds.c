@@ -40,7 +40,7 @@ void wm_mds_read(wm_reader *reader)
     wm_section file = {.layout = &model->layout};
     wm_read_skeleton(reader, file, header.frames_offset, header.bones_offset);
     wm_read_chain(reader, file, SURFACES, header.surfaces_offset, model->surface_count, "surface",
-                  wm_read_skinned_surface);
+                  wm_read_weighted_surface);
     const uint8_t *tags =
         wm_find_block(reader, file, TAGS, header.tags_offset, model->tag_count, sizeof(tag_record), "tags");
     for (size_t t = 0; tags && t < model->tag_count; t++) {
@@ -68,7 +68,7 @@ size_t wm_mds_write(const wm_model *model, uint8_t *out)
     const wm_block blocks[] = {
         {&header.frames_offset, wm_skeletal_frames_size(model), NULL},
         {&header.bones_offset, (size_t)model->skeleton.bone_count * WM_BONE_SIZE, NULL},
-        {&header.surfaces_offset, wm_write_surfaces(model, NULL, 0, wm_write_skinned_surface), NULL},
+        {&header.surfaces_offset, wm_write_surfaces(model, NULL, 0, wm_write_weighted_surface), NULL},
         {&header.tags_offset, model->tag_count * sizeof(tag_record), NULL},
     };
     size_t size = wm_place_blocks(&model->layout, sizeof header, blocks, FILE_BLOCKS);
@@ -78,7 +78,7 @@ size_t wm_mds_write(const wm_model *model, uint8_t *out)
 
     wm_write_blocks(out, &header, sizeof header, blocks, FILE_BLOCKS);
     wm_write_skeleton(model, out + header.frames_offset, out + header.bones_offset);
-    wm_write_surfaces(model, out, header.surfaces_offset, wm_write_skinned_surface);
+    wm_write_surfaces(model, out, header.surfaces_offset, wm_write_weighted_surface);
     for (size_t t = 0; t < model->tag_count; t++) {
         tag_record tag = {{0}, model->tags[t].torso_weight, model->tags[t].bone};
         memcpy(tag.name, model->tags[t].name.stored, WM_NAME_SIZE);

@@ -5,7 +5,8 @@
 
 static int compare_starts(const void *left, const void *right)
 {
-    const wm_span *a = left, *b = right;
+    const wm_span *a = left;
+    const wm_span *b = right;
     return (a->start > b->start) - (a->start < b->start);
 }
 
@@ -13,7 +14,8 @@ static int compare_starts(const void *left, const void *right)
 static size_t count_used_bytes(wm_reader *reader)
 {
     qsort(reader->spans, reader->span_count, sizeof *reader->spans, compare_starts);
-    size_t used = 0, reach = 0;
+    size_t used = 0;
+    size_t reach = 0;
     for (const wm_span *span = reader->spans; span < reader->spans + reader->span_count; span++) {
         size_t start = span->start > reach ? span->start : reach;
         size_t end = span->start + span->size;
@@ -55,7 +57,8 @@ static void check_bounds(wm_model *model)
 
 static void check_surface(wm_model *model, const wm_surface *surface)
 {
-    bool bad_uv = false, bad_normal = false;
+    bool bad_uv = false;
+    bool bad_normal = false;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         bad_uv |= !isfinite(surface->uvs[v].s) || !isfinite(surface->uvs[v].t);
         bad_normal |= surface->skinned && !wm_within(surface->skinned[v].normal, WM_LARGEST_VALUE);

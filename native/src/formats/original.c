@@ -95,7 +95,8 @@ wm_status wm_restore_original(const wm_model *model, wm_format format, wm_buffer
     if (!kept.bytes)
         return WM_OK;
     wm_reader original = {.data = kept.bytes, .size = kept.size};
-    wm_buffer *unedited = NULL, *patched = NULL;
+    wm_buffer *unedited = NULL;
+    wm_buffer *patched = NULL;
     wm_status status = wm_parse_model(&original);
     if (status == WM_OK)
         status = wm_pack_model(original.model, format, &unedited, NULL);

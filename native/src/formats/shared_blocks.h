@@ -27,7 +27,7 @@ size_t wm_skeletal_frames_size(const wm_model *model);
 void wm_write_skeleton(const wm_model *model, uint8_t *frames_out, uint8_t *bones_out);
 
 /* MDS and MDM pass these to wm_read_chain and wm_write_surfaces. */
-int32_t wm_read_skinned_surface(wm_reader *reader, size_t start, uint32_t index);
-size_t wm_write_skinned_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start);
+int32_t wm_read_weighted_surface(wm_reader *reader, size_t start, uint32_t index);
+size_t wm_write_weighted_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start);
 
 #endif

@@ -51,7 +51,8 @@ static void read_bones(wm_reader *reader, wm_section file, int32_t offset)
 static void read_frames(wm_reader *reader, wm_section file, int32_t offset)
 {
     wm_model *model = reader->model;
-    size_t bone_count = model->skeleton.bone_count, poses_size = bone_count * sizeof(wm_pose);
+    size_t bone_count = model->skeleton.bone_count;
+    size_t poses_size = bone_count * sizeof(wm_pose);
     size_t stride = sizeof(frame_record) + poses_size;
     const uint8_t *bytes = wm_find_block(reader, file, FRAMES, offset, model->frame_count, stride, "frames");
     model->skeleton.poses = wm_reader_allocate(reader, model->frame_count, poses_size);
@@ -91,7 +92,8 @@ size_t wm_skeletal_frames_size(const wm_model *model)
 void wm_write_skeleton(const wm_model *model, uint8_t *frames_out, uint8_t *bones_out)
 {
     const wm_skeleton *skeleton = &model->skeleton;
-    size_t bone_count = skeleton->bone_count, poses_size = bone_count * sizeof(wm_pose);
+    size_t bone_count = skeleton->bone_count;
+    size_t poses_size = bone_count * sizeof(wm_pose);
     for (size_t f = 0; f < model->frame_count; f++, frames_out += sizeof(frame_record) + poses_size) {
         frame_record frame = {model->frames[f].bounds, model->frames[f].root};
         memcpy(frames_out, &frame, sizeof frame);

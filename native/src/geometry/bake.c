@@ -97,13 +97,13 @@ static wm_status bake_surfaces(baker *b, wm_arena *scratch)
         return wm_out_of_memory(conversion->err);
     memset(keep_bounds, same_positions, to->frame_count);
 
-    wm_frame_source source = {read_frame, pack_frame, b};
+    wm_frame_supplier supplier = {read_frame, pack_frame, b};
     wm_status status = wm_model_require_limits(to, conversion->err);
     if (status == WM_OK && from->format != WM_FORMAT_MD3)
         status = require_range(b);
     if (status == WM_OK)
-        status = wm_encode_frames(to, &source, conversion->mdc_mode, NULL, conversion->err);
-    return status == WM_OK ? wm_measure_frames(to, &source, keep_bounds, conversion->err) : status;
+        status = wm_encode_frames(to, &supplier, conversion->mdc_mode, NULL, conversion->err);
+    return status == WM_OK ? wm_measure_frames(to, &supplier, keep_bounds, conversion->err) : status;
 }
 
 static wm_status bake_tag(baker *b, uint32_t tag, uint32_t frame)
@@ -111,7 +111,8 @@ static wm_status bake_tag(baker *b, uint32_t tag, uint32_t frame)
     const wm_model *from = b->conversion->from;
     wm_model *to = b->conversion->to;
     uint32_t stored_frame = b->conversion->frames[frame];
-    size_t stored = (size_t)stored_frame * from->tag_count + tag, index = (size_t)frame * to->tag_count + tag;
+    size_t stored = (size_t)stored_frame * from->tag_count + tag;
+    size_t index = (size_t)frame * to->tag_count + tag;
     if (from->format == to->format) {
         if (to->mdc_tags)
             to->mdc_tags[index] = from->mdc_tags[stored];

@@ -4,14 +4,16 @@
 
 static wm_status require_sense(const wm_model *from, wm_format format, wm_error *err)
 {
-    const char *source = wm_format_title(from->format), *target = wm_format_title(format);
+    const char *from_title = wm_format_title(from->format);
+    const char *to_title = wm_format_title(format);
     if (wm_format_is_skeletal(format) && !wm_format_is_skeletal(from->format))
         return wm_fail(err, WM_ERR_DOES_NOT_FIT,
-                       "%s has no skeleton, so it cannot become %s; rig it in Blender and export from there", source,
-                       target);
+                       "%s has no skeleton, so it cannot become %s; rig it in Blender and export from there",
+                       from_title, to_title);
     if (from->format == WM_FORMAT_MDX && format != WM_FORMAT_MDX)
         return wm_fail(err, WM_ERR_DOES_NOT_FIT,
-                       "an MDX has no surfaces or tags, so it cannot become %s; convert the MDM that it poses", target);
+                       "an MDX has no surfaces or tags, so it cannot become %s; convert the MDM that it poses",
+                       to_title);
     if (format == WM_FORMAT_TAG && from->format != WM_FORMAT_TAG && from->tag_count == 0)
         return wm_fail(err, WM_ERR_DOES_NOT_FIT, "the model has no tags, so a TAG file would be empty");
     return WM_OK;
@@ -58,7 +60,7 @@ static wm_status split(wm_model *model, wm_engine engine, wm_arena *scratch, wm_
     uint32_t whole_count = model->surface_count;
     wm_status status = wm_split_surfaces(model, engines, err);
     if (status == WM_OK && wm_format_is_skeletal(model->format))
-        status = wm_finish_skinned_pieces(model, wholes, whole_count, err);
+        status = wm_finish_weighted_pieces(model, wholes, whole_count, err);
     return status;
 }
 

@@ -22,6 +22,6 @@ wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch
  * references. */
 wm_status wm_carry_skeleton_and_tags(const wm_conversion *conversion, wm_arena *scratch);
 /* Completes whatever pieces splitting made of `wholes`. A model that has none is left as it is. */
-wm_status wm_finish_skinned_pieces(wm_model *model, const wm_surface *wholes, uint32_t whole_count, wm_error *err);
+wm_status wm_finish_weighted_pieces(wm_model *model, const wm_surface *wholes, uint32_t whole_count, wm_error *err);
 
 #endif

@@ -31,13 +31,15 @@ static inline wm_lanes share_of(const wm_weight *weight, const wm_transform *bon
 }
 
 /* Every vertex has a weight, and most have no other. The game turns a normal by the first bone alone. */
-static inline void skin(const wm_surface *surface, const wm_transform *bones, wm_vec3 *positions, wm_vec3 *normals)
+static inline void pose_vertices(const wm_surface *surface, const wm_transform *bones, wm_vec3 *positions,
+                                 wm_vec3 *normals)
 {
     const wm_weight *all_weights = surface->weights;
     const wm_skinned_vertex *vertices = surface->skinned;
     for (size_t v = 0, count = surface->vertex_count; v < count; v++) {
         const wm_weight *weights = all_weights + vertices[v].first_weight;
-        wm_lanes normal = rotate(&bones[weights->bone], &vertices[v].normal), position = share_of(weights, bones);
+        wm_lanes normal = rotate(&bones[weights->bone], &vertices[v].normal);
+        wm_lanes position = share_of(weights, bones);
         for (uint32_t w = 1; w < vertices[v].weight_count; w++)
             position += share_of(&weights[w], bones);
         if (positions)
@@ -84,7 +86,7 @@ void wm_decode_surface(wm_decoder *decoder, uint32_t surface, uint32_t frame, wm
 {
     const wm_surface *stored = &decoder->model->surfaces[surface];
     if (stored->skinned) {
-        skin(stored, wm_decode_bones(decoder, frame), positions, normals);
+        pose_vertices(stored, wm_decode_bones(decoder, frame), positions, normals);
         if (normals)
             clear_junk_normals(stored, &decoder->clean_normals[surface], normals);
         return;

@@ -42,11 +42,11 @@ uint32_t wm_largest_vertex_count(const wm_model *model)
     return largest;
 }
 
-wm_status wm_encode_frames(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
+wm_status wm_encode_frames(wm_model *model, const wm_frame_supplier *supplier, wm_mdc_mode mode, const bool *outgrown,
                            wm_error *err)
 {
     if (model->format == WM_FORMAT_MDC)
-        return wm_mdc_encode(model, source, mode, outgrown, err);
+        return wm_mdc_encode(model, supplier, mode, outgrown, err);
 
     for (uint32_t s = 0; s < model->surface_count; s++) {
         wm_surface *surface = &model->surfaces[s];
@@ -57,7 +57,8 @@ wm_status wm_encode_frames(wm_model *model, const wm_frame_source *source, wm_md
         return wm_out_of_memory(err);
     for (uint32_t f = 0; f < model->frame_count; f++)
         for (uint32_t s = 0; s < model->surface_count; s++)
-            source->pack(source->context, s, f, model->surfaces[s].bases + (size_t)f * model->surfaces[s].vertex_count);
+            supplier->pack(supplier->context, s, f,
+                           model->surfaces[s].bases + (size_t)f * model->surfaces[s].vertex_count);
     return WM_OK;
 }
 
@@ -84,7 +85,8 @@ static float largest_difference(const float *a, const float *b, size_t count)
 /* The sphere is centred on the origin, as in nearly every real file; assimp misreads any other. */
 static void enclose(wm_bounds *bounds, const wm_vec3 *points, uint32_t count)
 {
-    wm_vec3 mins = bounds->mins, maxs = bounds->maxs;
+    wm_vec3 mins = bounds->mins;
+    wm_vec3 maxs = bounds->maxs;
     float farthest = 0;
     for (const wm_vec3 *p = points; p < points + count; p++) {
         mins = (wm_vec3){wm_min(mins.x, p->x), wm_min(mins.y, p->y), wm_min(mins.z, p->z)};
@@ -97,18 +99,19 @@ static void enclose(wm_bounds *bounds, const wm_vec3 *points, uint32_t count)
     bounds->radius = wm_max(bounds->radius, sqrtf(farthest) * 1.000001f);
 }
 
-wm_status wm_measure_frames(wm_model *model, const wm_frame_source *source, const bool *keep_bounds, wm_error *err)
+wm_status wm_measure_frames(wm_model *model, const wm_frame_supplier *supplier, const bool *keep_bounds, wm_error *err)
 {
     wm_arena scratch = {0};
     uint32_t largest = wm_largest_vertex_count(model);
     wm_decoder decoder = wm_decoder_make(model, &scratch);
-    wm_vec3 *wanted = WM_NEW(&scratch, wm_vec3, largest), *decoded = WM_NEW(&scratch, wm_vec3, largest);
+    wm_vec3 *wanted = WM_NEW(&scratch, wm_vec3, largest);
+    wm_vec3 *decoded = WM_NEW(&scratch, wm_vec3, largest);
     wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
 
     for (uint32_t f = 0; f < model->frame_count && status == WM_OK; f++) {
         wm_bounds bounds = {.mins = {INFINITY, INFINITY, INFINITY}, .maxs = {-INFINITY, -INFINITY, -INFINITY}};
         for (uint32_t s = 0; s < model->surface_count; s++) {
-            source->read(source->context, s, f, wanted, NULL);
+            supplier->read(supplier->context, s, f, wanted, NULL);
             wm_decode_surface(&decoder, s, f, decoded, NULL);
             uint32_t count = model->surfaces[s].vertex_count;
             enclose(&bounds, decoded, count);

@@ -5,13 +5,13 @@
 #include "model/model.h"
 
 /* Gives one frame of one surface of the model being made, so that no encoder needs every frame at once. */
-typedef struct wm_frame_source {
+typedef struct wm_frame_supplier {
     /* The values are not rounded, and every position fits. Either output may be NULL. */
     void (*read)(void *context, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals);
     /* Gives the same frame as an MD3 record. Values that came from such a record keep their bytes. */
     void (*pack)(void *context, uint32_t surface, uint32_t frame, wm_packed_vertex *vertices);
     void *context;
-} wm_frame_source;
+} wm_frame_supplier;
 
 #define WM_RANGE_ADVICE "holds only 512 units each way from the origin; move or scale the model"
 
@@ -46,11 +46,11 @@ int32_t wm_vertex_surface_ident(wm_format format);
 uint32_t wm_largest_vertex_count(const wm_model *model);
 
 /* Encodes every surface that has no frames yet. `outgrown` is as for wm_mdc_encode. */
-wm_status wm_encode_frames(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
+wm_status wm_encode_frames(wm_model *model, const wm_frame_supplier *supplier, wm_mdc_mode mode, const bool *outgrown,
                            wm_error *err);
 
 /* Sets encoding_error, and fits each frame's bounds to its decoded vertices. `keep_bounds` has a flag a frame, or is
  * NULL to fit them all. */
-wm_status wm_measure_frames(wm_model *model, const wm_frame_source *source, const bool *keep_bounds, wm_error *err);
+wm_status wm_measure_frames(wm_model *model, const wm_frame_supplier *supplier, const bool *keep_bounds, wm_error *err);
 
 #endif

@@ -14,7 +14,8 @@ wm_status wm_model_vertices(const wm_model *model, uint32_t first_frame, uint32_
 {
     wm_arena scratch = {0};
     wm_decoder decoder = wm_decoder_make(model, &scratch);
-    size_t frame_floats = (size_t)3 * wm_model_vertex_count(model), done = 0;
+    size_t frame_floats = (size_t)3 * wm_model_vertex_count(model);
+    size_t done = 0;
     wm_status status = scratch.failed ? wm_out_of_memory(err)
                                       : require_run(model, first_frame, frame_count, frame_floats, float_count, err);
     for (uint32_t f = 0; f < frame_count && status == WM_OK; f++)

@@ -11,11 +11,15 @@ static inline void sines_and_cosines(const int16_t *angles, size_t count, float 
 {
     for (size_t i = 0; i < count; i++) {
         /* This is the Taylor series about the nearest quarter turn. */
-        int32_t shifted = (uint16_t)(angles[i] + 0x2000), quarter = shifted >> 14;
-        float x = (float)((shifted & 0x3fff) - 0x2000) * (float)WM_BONE_ANGLE_STEP, s = x * x;
+        int32_t shifted = (uint16_t)(angles[i] + 0x2000);
+        int32_t quarter = shifted >> 14;
+        float x = (float)((shifted & 0x3fff) - 0x2000) * (float)WM_BONE_ANGLE_STEP;
+        float s = x * x;
         float sine = x + x * s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880))));
         float cosine = 1 + s * (-1.0f / 2 + s * (1.0f / 24 + s * (-1.0f / 720 + s * (1.0f / 40320))));
-        float odd = (float)(quarter & 1), even = 1 - odd, sign = (float)(1 - (quarter & 2));
+        float odd = (float)(quarter & 1);
+        float even = 1 - odd;
+        float sign = (float)(1 - (quarter & 2));
         sines[i] = sign * (even * sine + odd * cosine);
         cosines[i] = sign * (even * cosine - odd * sine);
     }
@@ -24,8 +28,13 @@ static inline void sines_and_cosines(const int16_t *angles, size_t count, float 
 /* Returns the transpose of wm_rotation_of_angles, with the direction from the parent in place of an origin. */
 static inline wm_transform assemble(const float *sines, const float *cosines)
 {
-    float sp = sines[PITCH], cp = cosines[PITCH], sy = sines[YAW], cy = cosines[YAW];
-    float sr = sines[ROLL], cr = cosines[ROLL], level = cosines[DIRECTION_PITCH];
+    float sp = sines[PITCH];
+    float cp = cosines[PITCH];
+    float sy = sines[YAW];
+    float cy = cosines[YAW];
+    float sr = sines[ROLL];
+    float cr = cosines[ROLL];
+    float level = cosines[DIRECTION_PITCH];
     return (wm_transform){{level * cosines[DIRECTION_YAW], level * sines[DIRECTION_YAW], -sines[DIRECTION_PITCH]},
                           {{cp * cy, sr * sp * cy - cr * sy, cr * sp * cy + sr * sy},
                            {cp * sy, sr * sp * sy + cr * cy, cr * sp * sy - sr * cy},
@@ -36,7 +45,8 @@ static void unpack_poses(const wm_pose *poses, size_t count, wm_transform *unpac
 {
     enum { BATCH = 16 };
     int16_t angles[POSE_NUMBERS * BATCH];
-    float sines[POSE_NUMBERS * BATCH] = {0}, cosines[POSE_NUMBERS * BATCH] = {0};
+    float sines[POSE_NUMBERS * BATCH] = {0};
+    float cosines[POSE_NUMBERS * BATCH] = {0};
     for (size_t first = 0; first < count; first += BATCH) {
         size_t size = count - first < BATCH ? count - first : BATCH;
         memcpy(angles, poses + first, size * sizeof *poses);

@@ -33,7 +33,9 @@ static totals add_up(const wm_model *model)
 
 wm_status wm_model_require_limits(const wm_model *model, wm_error *err)
 {
-    uint64_t frames = model->frame_count, surfaces = model->surface_count, bones = model->skeleton.bone_count;
+    uint64_t frames = model->frame_count;
+    uint64_t surfaces = model->surface_count;
+    uint64_t bones = model->skeleton.bone_count;
     totals sum = add_up(model);
     /* A product can only have wrapped round if one of its factors, which come first, is over its own limit. */
     const struct {

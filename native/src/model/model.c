@@ -92,7 +92,8 @@ wm_status wm_model_require_bones(const wm_model *model, uint32_t bone_count, wm_
 
 wm_status wm_skeleton_order(wm_skeleton *skeleton, wm_arena *arena, wm_error *err)
 {
-    uint32_t count = skeleton->bone_count, placed_count = 0;
+    uint32_t count = skeleton->bone_count;
+    uint32_t placed_count = 0;
     skeleton->parents_first = WM_NEW(arena, uint32_t, count);
     bool *placed = WM_NEW(arena, bool, count);
     if (arena->failed)

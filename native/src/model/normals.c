@@ -27,7 +27,8 @@ static void fill_mdc_normals(wm_vec3 *normal)
 void wm_normal_tables_fill(wm_normal_tables *tables)
 {
     for (int i = 0; i < 256; i++) {
-        float sine = game_sine(4 * i), cosine = game_sine(4 * i + 256);
+        float sine = game_sine(4 * i);
+        float cosine = game_sine(4 * i + 256);
         tables->of_polar[i] = (wm_vec3){sine, sine, cosine};
         tables->of_azimuth[i] = (wm_vec3){cosine, sine, 1};
     }
@@ -38,8 +39,10 @@ void wm_normal_tables_fill(wm_normal_tables *tables)
  * is the same on every system. The polynomial is formula 4.4.49 of Abramowitz and Stegun's handbook. */
 static inline float turns_of(float y, float x)
 {
-    float across = fabsf(x), up = fabsf(y);
-    float t = wm_min(across, up) / (wm_max(across, up) + FLT_MIN), s = t * t;
+    float across = fabsf(x);
+    float up = fabsf(y);
+    float t = wm_min(across, up) / (wm_max(across, up) + FLT_MIN);
+    float s = t * t;
     float tail = -0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f));
     float series =
         1 + s * (-0.3333314528f + s * (0.1999355085f + s * (-0.1420889944f + s * (0.1065626393f + s * tail))));
@@ -78,7 +81,8 @@ void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *ver
     for (size_t first = 0; first < count; first += BATCH) {
         take_bearings(normals + first, count - first, &batch);
         for (size_t i = 0; i < batch.count; i++) {
-            int32_t azimuth = wm_round(batch.azimuth[i] * steps), polar = wm_round(batch.polar[i] * steps);
+            int32_t azimuth = wm_round(batch.azimuth[i] * steps);
+            int32_t polar = wm_round(batch.polar[i] * steps);
             /* The game decodes the south pole a little past itself, which would turn the azimuth round each time. */
             vertices[first + i].azimuth = (uint8_t)(polar == 128 ? 0 : azimuth);
             vertices[first + i].polar = (uint8_t)polar;
@@ -89,8 +93,10 @@ void wm_pack_normals(const wm_vec3 *normals, size_t count, wm_packed_vertex *ver
 /* Returns the entry nearest `azimuth` on a ring of the MDC table. Rings count from 1, at the top, to 15. */
 static inline int32_t entry_on_ring(int32_t ring, float azimuth)
 {
-    float from_pole = 8 - fabsf((float)ring - 8), size = 4 * from_pole;
-    float hemisphere_end = ring < 8 ? 256 : 144, first = hemisphere_end - 2 * from_pole * (from_pole + 1);
+    float from_pole = 8 - fabsf((float)ring - 8);
+    float size = 4 * from_pole;
+    float hemisphere_end = ring < 8 ? 256 : 144;
+    float first = hemisphere_end - 2 * from_pole * (from_pole + 1);
     int32_t place = wm_round(azimuth * size);
     return (int32_t)first + (place == (int32_t)size ? 0 : place);
 }
@@ -104,7 +110,8 @@ void wm_nearest_mdc_normals(const wm_normal_tables *tables, const wm_vec3 *norma
         take_bearings(normals + first, count - first, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             int32_t ring = (int32_t)(batch.polar[i] * 32);
-            ring = ring < 1 ? 1 : ring > 14 ? 14 : ring;
+            ring = ring < 1 ? 1 : ring;
+            ring = ring > 14 ? 14 : ring;
             above[i] = entry_on_ring(ring, batch.azimuth[i]);
             below[i] = entry_on_ring(ring + 1, batch.azimuth[i]);
         }

@@ -163,7 +163,9 @@ wm_status wm_export_begin_frame(wm_export *exporting, int32_t number, wm_error *
     if (!frames)
         return wm_out_of_memory(err);
     uint32_t last = exporting->source ? exporting->source->model->frame_count - 1 : 0;
-    uint32_t source_frame = number < 0 ? 0 : (uint32_t)number < last ? (uint32_t)number : last;
+    uint32_t source_frame = number < 0 ? 0 : (uint32_t)number;
+    if (source_frame > last)
+        source_frame = last;
     exporting->frames = frames;
     frames[exporting->frame_count++] = (wm_export_frame){number, source_frame, NULL};
     return WM_OK;

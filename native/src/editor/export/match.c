@@ -6,7 +6,8 @@
 /* A table of the whole model for each mesh would grow with the square of the number of surfaces. */
 static void find_marked_range(const wm_import *source, wm_export_mesh *mesh, const int32_t *marks)
 {
-    uint32_t lowest = WM_NONE, end = 0;
+    uint32_t lowest = WM_NONE;
+    uint32_t end = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t imported = (uint32_t)marks[v] - 1;
         if (imported < source->vertex_count) {
@@ -67,7 +68,9 @@ static void match_triangles(const wm_import *source, wm_export_mesh *mesh)
 {
     for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
         const uint32_t *vertices = mesh->corners + first;
-        wm_origin a = mesh->marks[vertices[0]], b = mesh->marks[vertices[1]], c = mesh->marks[vertices[2]];
+        wm_origin a = mesh->marks[vertices[0]];
+        wm_origin b = mesh->marks[vertices[1]];
+        wm_origin c = mesh->marks[vertices[2]];
         bool claimed = a.surface == b.surface && a.surface == c.surface;
         for (int k = 0; k < 3; k++)
             claimed = claimed && wm_is_claimant(source, mesh, vertices[k]);

@@ -68,7 +68,8 @@ static wm_status set_shader(const planning *p, const wm_surface_plan *plan, cons
     uint32_t stored_count = home ? home->shader_count : 0;
     if (skeletal && stored_count > 1)
         stored_count = 1;
-    surface->shader_count = stored_count > 0 ? stored_count : !home || skeletal || text[0];
+    bool needs_shader = !home || skeletal || text[0];
+    surface->shader_count = stored_count > 0 ? stored_count : needs_shader;
     surface->shaders = WM_NEW(&p->model->arena, wm_shader, surface->shader_count);
     if (!surface->shaders)
         return wm_out_of_memory(p->err);
@@ -117,7 +118,8 @@ static bool has_home(const planning *p, uint32_t first_plan, uint32_t end, uint3
 static wm_status start_surfaces(planning *p, uint32_t first_plan)
 {
     const wm_export_mesh *mesh = p->plans[first_plan].mesh;
-    uint32_t main_plan = first_plan, number = 1;
+    uint32_t main_plan = first_plan;
+    uint32_t number = 1;
     for (uint32_t i = p->count; i-- > first_plan;)
         if (p->plans[i].home == mesh->source_surface)
             main_plan = i;
@@ -182,7 +184,9 @@ static wm_status plan_mesh(planning *p, const wm_export_mesh *mesh)
  * failure. */
 static uint32_t *source_order(const uint32_t *origins, uint32_t count, uint32_t source_count, wm_arena *scratch)
 {
-    uint32_t *order = WM_NEW(scratch, uint32_t, count), *heirs = WM_NEW(scratch, uint32_t, source_count), done = 0;
+    uint32_t *order = WM_NEW(scratch, uint32_t, count);
+    uint32_t *heirs = WM_NEW(scratch, uint32_t, source_count);
+    uint32_t done = 0;
     if (!origins || scratch->failed)
         return NULL;
     memset(heirs, 0xff, source_count * sizeof *heirs);

@@ -41,12 +41,14 @@ static uint32_t stored_vertex_with_uv(const wm_imported_surface *surface, uint32
 static wm_planned_vertex draft_at(const planner *p, uint32_t corner, const uint8_t *fan_shading)
 {
     const wm_export_mesh *mesh = p->mesh;
-    uint32_t vertex = mesh->corners[corner], polygon_corner = mesh->polygon_corners[corner];
+    uint32_t vertex = mesh->corners[corner];
+    uint32_t polygon_corner = mesh->polygon_corners[corner];
     wm_planned_vertex draft = {vertex, mesh->corner_fans[polygon_corner], WM_NONE, WM_NONE,
                                false,  mesh->uvs[polygon_corner]};
     if (!wm_is_claimant(p->source, mesh, vertex))
         return draft;
-    wm_origin mark = mesh->marks[vertex], origin = mesh->corner_origins[corner];
+    wm_origin mark = mesh->marks[vertex];
+    wm_origin origin = mesh->corner_origins[corner];
     const wm_imported_surface *surface = &p->source->surfaces[mark.surface];
     draft.source_surface = mark.surface;
     draft.source_vertex = origin.surface != WM_NONE ? wm_stored_vertex_at(surface, origin.index)
@@ -68,7 +70,8 @@ static void make_drafts(planner *p, const uint8_t *fan_shading)
     for (uint32_t v = 0; v < p->mesh->vertex_count; v++) {
         uint32_t first = p->draft_count;
         for (uint32_t i = adjacency->starts[v]; i < adjacency->starts[v + 1]; i++) {
-            uint32_t corner = adjacency->corners[i], found = first;
+            uint32_t corner = adjacency->corners[i];
+            uint32_t found = first;
             if (!p->in_plan[corner / 3])
                 continue;
             wm_planned_vertex draft = draft_at(p, corner, fan_shading);
@@ -127,7 +130,8 @@ static bool same_weights(const wm_export_mesh *mesh, uint32_t a, uint32_t b)
     const uint32_t *starts = mesh->weight_starts;
     bool same = !starts || starts[a + 1] - starts[a] == starts[b + 1] - starts[b];
     for (uint32_t w = 0; starts && same && w < starts[a + 1] - starts[a]; w++) {
-        const wm_weight *one = &mesh->weights[starts[a] + w], *other = &mesh->weights[starts[b] + w];
+        const wm_weight *one = &mesh->weights[starts[a] + w];
+        const wm_weight *other = &mesh->weights[starts[b] + w];
         same = one->bone == other->bone && one->weight == other->weight;
     }
     return same;
@@ -207,7 +211,8 @@ bool wm_plan_vertices(const wm_import *source, wm_surface_plan *plan, const bool
     const wm_export_mesh *mesh = plan->mesh;
     bool has_home = plan->home != WM_NONE;
     const wm_imported_surface *home = has_home ? &source->surfaces[plan->home] : NULL;
-    size_t stored_count = has_home ? home->stored->vertex_count : 0, most = mesh->corner_count + stored_count;
+    size_t stored_count = has_home ? home->stored->vertex_count : 0;
+    size_t most = mesh->corner_count + stored_count;
     wm_arena scratch = {0};
     planner p = {.source = source,
                  .mesh = mesh,

@@ -16,7 +16,8 @@ typedef struct probe {
 static uint32_t choose_probes(const wm_import *source, const wm_export_mesh *mesh, const wm_vec3 *positions,
                               probe *probes)
 {
-    uint32_t count = 0, step = mesh->vertex_count / PROBES + 1;
+    uint32_t count = 0;
+    uint32_t step = mesh->vertex_count / PROBES + 1;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         if (v >= count * step && mesh->marks[v].surface != WM_NONE) {
             const wm_imported_surface *surface = &source->surfaces[mesh->marks[v].surface];
@@ -38,8 +39,10 @@ uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const 
 {
     probe probes[PROBES];
     uint32_t count = choose_probes(exporting->source, mesh, sample->positions, probes);
-    uint32_t frame_count = exporting->source->model->frame_count, best = sample->source_frame;
-    uint32_t too_many = count * MOST_MISSES / PROBES + 1, fewest = count_misses(probes, count, best, too_many);
+    uint32_t frame_count = exporting->source->model->frame_count;
+    uint32_t best = sample->source_frame;
+    uint32_t too_many = count * MOST_MISSES / PROBES + 1;
+    uint32_t fewest = count_misses(probes, count, best, too_many);
     /* A mesh that has been reshaped throughout will never be found, so in time it is only looked for now and then. */
     bool searches = mesh->unrecognised_count <= PATIENCE || mesh->unrecognised_count % PATIENCE == 0;
 
@@ -48,7 +51,8 @@ uint32_t wm_find_source_frame(wm_export *exporting, wm_export_mesh *mesh, const 
     for (uint32_t i = 0; searches && i < frame_count && fewest > 0; i++) {
         if (exporting->searched_frame_count++ >= MOST_FRAMES_SEARCHED)
             break;
-        uint32_t frame = (start + i) % frame_count, misses = count_misses(probes, count, frame, fewest);
+        uint32_t frame = (start + i) % frame_count;
+        uint32_t misses = count_misses(probes, count, frame, fewest);
         if (misses < fewest) {
             fewest = misses;
             best = frame;

@@ -68,7 +68,8 @@ wm_status wm_import_positions(const wm_import *import, uint32_t surface, uint32_
     const wm_imported_surface *imported = &import->surfaces[surface];
     wm_arena scratch = {0};
     wm_decoder decoder = wm_decoder_make(import->model, &scratch);
-    wm_vec3 *decoded = WM_NEW(&scratch, wm_vec3, imported->stored->vertex_count), *next = (wm_vec3 *)positions;
+    wm_vec3 *decoded = WM_NEW(&scratch, wm_vec3, imported->stored->vertex_count);
+    wm_vec3 *next = (wm_vec3 *)positions;
     status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
     for (uint32_t f = 0; f < frame_count && status == WM_OK; f++) {
         wm_decode_surface(&decoder, surface, first_frame + f, decoded, NULL);

@@ -45,7 +45,8 @@ static void hash_motion(const wm_surface *surface, uint32_t frame_count, fingerp
 
 static int compare_fingerprints(const void *left, const void *right)
 {
-    const fingerprint *a = left, *b = right;
+    const fingerprint *a = left;
+    const fingerprint *b = right;
     if (a->hash != b->hash)
         return a->hash < b->hash ? -1 : 1;
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
@@ -53,7 +54,8 @@ static int compare_fingerprints(const void *left, const void *right)
 
 static void number_vertices(wm_imported_surface *surface, uint32_t frame_count, bool weld, fingerprint *prints)
 {
-    uint32_t count = surface->stored->vertex_count, *firsts = surface->main_vertices;
+    uint32_t count = surface->stored->vertex_count;
+    uint32_t *firsts = surface->main_vertices;
     for (uint32_t v = 0; v < count; v++)
         prints[v].vertex = firsts[v] = v;
     if (weld) {
@@ -71,15 +73,28 @@ static void number_vertices(wm_imported_surface *surface, uint32_t frame_count, 
     }
 }
 
+static void put_in_order(uint32_t *low, uint32_t *high)
+{
+    if (*low <= *high)
+        return;
+    uint32_t larger = *low;
+    *low = *high;
+    *high = larger;
+}
+
 static wm_triangle_key key_of(uint32_t a, uint32_t b, uint32_t c, uint32_t triangle)
 {
-    uint32_t low = a < b ? a : b, high = a < b ? b : a;
-    return (wm_triangle_key){{c < low ? c : low, c < low ? low : c < high ? c : high, c < high ? high : c}, triangle};
+    wm_triangle_key key = {{a, b, c}, triangle};
+    put_in_order(&key.vertices[0], &key.vertices[1]);
+    put_in_order(&key.vertices[1], &key.vertices[2]);
+    put_in_order(&key.vertices[0], &key.vertices[1]);
+    return key;
 }
 
 static int compare_vertices(const void *left, const void *right)
 {
-    const wm_triangle_key *a = left, *b = right;
+    const wm_triangle_key *a = left;
+    const wm_triangle_key *b = right;
     for (int k = 0; k < 3; k++)
         if (a->vertices[k] != b->vertices[k])
             return a->vertices[k] < b->vertices[k] ? -1 : 1;
@@ -88,7 +103,8 @@ static int compare_vertices(const void *left, const void *right)
 
 static int compare_keys(const void *left, const void *right)
 {
-    const wm_triangle_key *a = left, *b = right;
+    const wm_triangle_key *a = left;
+    const wm_triangle_key *b = right;
     int order = compare_vertices(a, b);
     return order ? order : (a->triangle > b->triangle) - (a->triangle < b->triangle);
 }
@@ -125,7 +141,8 @@ static bool import_surface(wm_import *import, uint32_t index, bool weld)
 {
     const wm_surface *stored = &import->model->surfaces[index];
     uint32_t corner_count = 3 * stored->triangle_count;
-    wm_arena *arena = &import->arena, scratch = {0};
+    wm_arena *arena = &import->arena;
+    wm_arena scratch = {0};
     wm_imported_surface *surface = &import->surfaces[index];
     *surface = (wm_imported_surface){
         .stored = stored,
@@ -211,7 +228,8 @@ uint32_t wm_import_find_triangle(const wm_imported_surface *surface, uint32_t a,
 
 uint32_t wm_import_surface_of(const wm_import *import, uint32_t vertex)
 {
-    uint32_t low = 0, high = import->model->surface_count;
+    uint32_t low = 0;
+    uint32_t high = import->model->surface_count;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
         if (import->surfaces[middle].first_vertex <= vertex)

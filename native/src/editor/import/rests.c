@@ -42,7 +42,8 @@ static void bind_with_tags(const wm_import *import, const wm_tag_bones *tags, wm
 {
     wm_pose_bones(import->model, 0, bones);
     for (uint32_t b = 0; b < import->model->skeleton.bone_count; b++) {
-        wm_transform inverse = wm_invert_rigid(&bones[b]), tag = wm_transpose(&bones[b]);
+        wm_transform inverse = wm_invert_rigid(&bones[b]);
+        wm_transform tag = wm_transpose(&bones[b]);
         wm_transform carried = wm_compose(&import->bind[b], &inverse);
         bones[b] = tags->has[b] ? wm_compose(&carried, &tag) : import->bind[b];
     }
@@ -75,7 +76,8 @@ static limb find_limb(const limb_search *s, uint32_t bone, const limb *above)
     for (uint32_t child = 0; child < s->skeleton->bone_count; child++) {
         if (s->skeleton->bones[child].parent != (int32_t)bone || s->tags.has[child])
             continue;
-        wm_vec3 step = wm_apply(&to_bone, s->bones[child].origin), direction = wm_normalise(step);
+        wm_vec3 step = wm_apply(&to_bone, s->bones[child].origin);
+        wm_vec3 direction = wm_normalise(step);
         float merit = above ? wm_dot(direction, onward) : (float)s->descendant_counts[child];
         if (wm_length(step) > s->size / 500 && merit > best) {
             best = merit;
@@ -155,7 +157,8 @@ static void start_curves(uint32_t count, const int32_t *parents, const wm_transf
 static void add_values(curve_maker *maker, const wm_transform *parent, const wm_transform *bone, float *curves,
                        size_t frame_count)
 {
-    wm_transform to_parent = wm_transpose(parent), local = *bone;
+    wm_transform to_parent = wm_transpose(parent);
+    wm_transform local = *bone;
     to_parent.origin = (wm_vec3){0};
     local.origin = wm_subtract(bone->origin, parent->origin);
     local = wm_compose(&to_parent, &local);

@@ -122,7 +122,8 @@ static float largest_discrepancy(const wm_transform *bones, const discrepancy *t
 wm_status wm_import_skinning_error(const wm_import *import, float *distance, wm_error *err)
 {
     const wm_model *model = import->model;
-    size_t weight_count = 0, count = 0;
+    size_t weight_count = 0;
+    size_t count = 0;
     for (uint32_t s = 0; s < model->surface_count; s++)
         weight_count += model->surfaces[s].weight_count;
     wm_arena scratch = {0};

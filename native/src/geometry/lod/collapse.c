@@ -65,7 +65,9 @@ static uint32_t point_at(const reducer *r, uint32_t corner, uint32_t steps)
 
 static bool is_live(const reducer *r, uint32_t corner)
 {
-    uint32_t a = point_at(r, corner, 0), b = point_at(r, corner, 1), c = point_at(r, corner, 2);
+    uint32_t a = point_at(r, corner, 0);
+    uint32_t b = point_at(r, corner, 1);
+    uint32_t c = point_at(r, corner, 2);
     return a != b && b != c && c != a;
 }
 
@@ -84,7 +86,8 @@ static wm_vec3 face_normal(const reducer *r, uint32_t corner, uint32_t p, int po
 
 static float uv_distance(const reducer *r, uint32_t a, uint32_t b)
 {
-    wm_uv from = wm_decode_uv(r->surface->uvs[a]), to = wm_decode_uv(r->surface->uvs[b]);
+    wm_uv from = wm_decode_uv(r->surface->uvs[a]);
+    wm_uv to = wm_decode_uv(r->surface->uvs[b]);
     return fabsf(from.s - to.s) + fabsf(from.t - to.t);
 }
 
@@ -93,7 +96,8 @@ static float uv_distance(const reducer *r, uint32_t a, uint32_t b)
 static void add_plane(point *p, int pose, wm_vec3 normal, wm_vec3 on_plane, double weight)
 {
     wm_vec3 unit = wm_normalise(normal);
-    double plane[4] = {unit.x, unit.y, unit.z, 0}, *term = p->quadrics[pose].terms;
+    double plane[4] = {unit.x, unit.y, unit.z, 0};
+    double *term = p->quadrics[pose].terms;
     plane[3] = -(plane[0] * on_plane.x + plane[1] * on_plane.y + plane[2] * on_plane.z);
     for (int row = 0; row < 4; row++)
         for (int column = row; column < 4; column++)
@@ -103,7 +107,10 @@ static void add_plane(point *p, int pose, wm_vec3 normal, wm_vec3 on_plane, doub
 
 static double quadric_error(const quadric *q, wm_vec3 at)
 {
-    const double *t = q->terms, x = at.x, y = at.y, z = at.z;
+    const double *t = q->terms;
+    const double x = at.x;
+    const double y = at.y;
+    const double z = at.z;
     return x * (t[0] * x + t[1] * y + t[2] * z + t[3]) + y * (t[4] * y + t[5] * z + t[6]) + z * (t[7] * z + t[8]) +
            t[9];
 }
@@ -150,7 +157,8 @@ static uint32_t vertex_across(const reducer *r, const fan *around, uint32_t vert
     uint32_t across = WM_NONE;
     for (uint32_t i = 0; i < around->count; i++)
         for (uint32_t steps = 1; steps < 3; steps++) {
-            uint32_t corner = around->corners[i], own = r->corner_vertices[corner];
+            uint32_t corner = around->corners[i];
+            uint32_t own = r->corner_vertices[corner];
             if (point_at(r, corner, steps) != target || uv_distance(r, own, vertex) > 0)
                 continue;
             uint32_t other = r->corner_vertices[wm_next_corner(corner, steps)];
@@ -176,7 +184,8 @@ static bool pinches(reducer *r, const fan *around, uint32_t target)
 
 static bool turns_over(const reducer *r, uint32_t corner, uint32_t p, uint32_t target)
 {
-    wm_vec3 before = face_normal(r, corner, p, 0), after = face_normal(r, corner, target, 0);
+    wm_vec3 before = face_normal(r, corner, p, 0);
+    wm_vec3 after = face_normal(r, corner, target, 0);
     return wm_dot(before, after) < LEAST_TURN_COSINE * wm_length(before) * wm_length(after);
 }
 
@@ -184,7 +193,8 @@ static bool turns_over(const reducer *r, uint32_t corner, uint32_t p, uint32_t t
 static bool spoils(reducer *r, const fan *around, uint32_t p, uint32_t target)
 {
     for (uint32_t i = 0; i < around->count; i++) {
-        uint32_t corner = around->corners[i], vertex = r->corner_vertices[corner];
+        uint32_t corner = around->corners[i];
+        uint32_t vertex = r->corner_vertices[corner];
         if ((i == 0 || r->points[p].kind != INSIDE) && vertex_across(r, around, vertex, target) == WM_NONE)
             return true;
         if (point_at(r, corner, 1) != target && point_at(r, corner, 2) != target && turns_over(r, corner, p, target))
@@ -279,7 +289,8 @@ static void move_point(reducer *r, uint32_t p)
     if (moving->target != WM_NONE)
         add_quadrics(&r->points[moving->target], moving);
     for (uint32_t i = 0; i < around.count; i++) {
-        uint32_t corner = around.corners[i], *vertex = &r->corner_vertices[corner];
+        uint32_t corner = around.corners[i];
+        uint32_t *vertex = &r->corner_vertices[corner];
         while (r->vertices[*vertex].point == p)
             *vertex = r->plan.targets[*vertex];
         if (is_live(r, corner))
@@ -317,7 +328,8 @@ typedef struct edge {
 
 static int by_points(const void *a, const void *b)
 {
-    const edge *left = a, *right = b;
+    const edge *left = a;
+    const edge *right = b;
     if (left->low != right->low)
         return left->low < right->low ? -1 : 1;
     return (left->high > right->high) - (left->high < right->high);
@@ -327,7 +339,8 @@ static int by_points(const void *a, const void *b)
 static void hold_edge(reducer *r, const edge *e)
 {
     for (int pose = 0; pose < WM_LOD_POSES; pose++) {
-        wm_vec3 start = position(r, e->low, pose), along = wm_subtract(position(r, e->high, pose), start);
+        wm_vec3 start = position(r, e->low, pose);
+        wm_vec3 along = wm_subtract(position(r, e->high, pose), start);
         wm_vec3 face = face_normal(r, e->corner, point_at(r, e->corner, 0), pose);
         wm_vec3 normal = wm_cross(along, wm_normalise(face));
         add_plane(&r->points[e->low], pose, normal, start, wm_dot(along, along));
@@ -355,7 +368,8 @@ static void add_triangles(reducer *r, edge *edges)
     for (uint32_t corner = 0; corner < 3 * r->surface->triangle_count; corner++) {
         if (!is_live(r, corner))
             continue;
-        uint32_t p = point_at(r, corner, 0), next = point_at(r, corner, 1);
+        uint32_t p = point_at(r, corner, 0);
+        uint32_t next = point_at(r, corner, 1);
         attach_corner(r, corner);
         edges[edge_count++] = p < next ? (edge){p, next, corner} : (edge){next, p, corner};
         for (int pose = 0; pose < WM_LOD_POSES; pose++) {

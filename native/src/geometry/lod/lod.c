@@ -29,7 +29,8 @@ static int compare_places(const placed_vertex *a, const placed_vertex *b)
 
 static int by_place_then_number(const void *a, const void *b)
 {
-    const placed_vertex *left = a, *right = b;
+    const placed_vertex *left = a;
+    const placed_vertex *right = b;
     int order = compare_places(left, right);
     return order ? order : (left->record > right->record) - (left->record < right->record);
 }
@@ -87,7 +88,8 @@ static void reorder(wm_surface *surface, const wm_collapses *collapses, uint32_t
     if (arena->failed)
         return;
     for (uint32_t v = 0, first_weight = 0; v < old.vertex_count; v++) {
-        uint32_t from = collapses->order[v], target = collapses->targets[from];
+        uint32_t from = collapses->order[v];
+        uint32_t target = collapses->targets[from];
         slots[from] = v;
         surface->collapse_map[v] = target == WM_NONE ? 0 : slots[target];
         surface->uvs[v] = old.uvs[from];

@@ -4,7 +4,8 @@
 
 static void play(wm_queue *queue, size_t match)
 {
-    uint32_t left = queue->winners[2 * match], right = queue->winners[2 * match + 1];
+    uint32_t left = queue->winners[2 * match];
+    uint32_t right = queue->winners[2 * match + 1];
     queue->winners[match] = queue->costs[right] < queue->costs[left] ? right : left;
 }
 

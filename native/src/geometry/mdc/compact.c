@@ -84,8 +84,10 @@ static void choose_sketched_coordinates(cover *c)
     memset(c->sketched, 0, sizeof c->sketched);
     for (uint32_t i = 0, chosen = 0; i < c->count && chosen < SKETCH_SIZE; i++) {
         uint32_t place = i * scatter % c->count;
-        const int16_t *a = shape_at(c, place), *b = shape_at(c, (place + 1 + i % 3) % c->count);
-        sketch of_a = sketch_of(c, a), of_b = sketch_of(c, b);
+        const int16_t *a = shape_at(c, place);
+        const int16_t *b = shape_at(c, (place + 1 + i % 3) % c->count);
+        sketch of_a = sketch_of(c, a);
+        sketch of_b = sketch_of(c, b);
         int apart = distance(a, b, c->extent.coordinate_count);
         if (distance(of_a.numbers, of_b.numbers, SKETCH_SIZE) >= apart - apart / 16)
             continue;
@@ -116,7 +118,9 @@ static void serve(cover *c, uint32_t place, uint32_t base, bool shown_by_base)
     c->base_of_shape[c->first + place] = (uint16_t)base;
     c->shown_by_base[c->first + place] = shown_by_base;
     const uint16_t *distances = distances_from(c, place);
-    uint32_t worth = c->worths[place], count = c->count, *gains = c->gains;
+    uint32_t worth = c->worths[place];
+    uint32_t count = c->count;
+    uint32_t *gains = c->gains;
     for (uint32_t other = 0; other < count; other++)
         gains[other] -= distances[other] <= WM_REACH_BELOW ? worth : 0;
     c->worths[place] = 0;
@@ -249,7 +253,8 @@ static void weigh_shapes(cover *c)
 /* Lists `seed` and, nearest first, each unserved shape that one base could serve with all those before it. */
 static uint32_t gather_cluster(cover *c, uint32_t seed)
 {
-    uint32_t candidate_count = 0, member_count = 1;
+    uint32_t candidate_count = 0;
+    uint32_t member_count = 1;
     uint32_t *candidates = c->members + 1;
     for (uint32_t place = 0; place < c->count; place++)
         if (place != seed && !is_served(c, place) && distances_from(c, seed)[place] <= SPAN)
@@ -258,7 +263,8 @@ static uint32_t gather_cluster(cover *c, uint32_t seed)
 
     c->members[0] = seed;
     for (uint32_t i = 0; i < candidate_count; i++) {
-        uint32_t place = candidates[i] % LARGEST_WINDOW, agreed = 0;
+        uint32_t place = candidates[i] % LARGEST_WINDOW;
+        uint32_t agreed = 0;
         while (agreed < member_count && distances_from(c, place)[c->members[agreed]] <= SPAN)
             agreed++;
         if (agreed == member_count)
@@ -270,7 +276,9 @@ static uint32_t gather_cluster(cover *c, uint32_t seed)
 /* Makes a base in the middle of the cluster round `seed`, if that serves more than `to_beat`. */
 static bool try_middle_base(cover *c, uint32_t seed, uint32_t to_beat)
 {
-    uint32_t member_count = gather_cluster(c, seed), kept = 1, worth = 0;
+    uint32_t member_count = gather_cluster(c, seed);
+    uint32_t kept = 1;
+    uint32_t worth = 0;
     for (uint32_t m = 0; m < member_count; m++)
         worth += c->worths[c->members[m]];
     if (worth <= to_beat)
@@ -331,7 +339,10 @@ static void cover_window(cover *c, uint32_t window)
 static uint32_t window_size(const wm_shapes *shapes)
 {
     size_t size = shapes->vertex_count;
-    size = size < SMALLEST_WINDOW ? SMALLEST_WINDOW : size > LARGEST_WINDOW ? LARGEST_WINDOW : size;
+    if (size < SMALLEST_WINDOW)
+        size = SMALLEST_WINDOW;
+    if (size > LARGEST_WINDOW)
+        size = LARGEST_WINDOW;
     return size < shapes->count ? (uint32_t)size : shapes->count;
 }
 

@@ -25,7 +25,7 @@ typedef struct member {
 /* The encoder always takes a frame at a time, so that a skeleton is posed once for all surfaces. */
 typedef struct encoder {
     wm_model *model;
-    const wm_frame_source *source;
+    const wm_frame_supplier *supplier;
     wm_mdc_mode mode;
     wm_arena scratch;
     uint32_t group_count;
@@ -58,7 +58,8 @@ bool wm_mdc_suits_mode(const wm_surface *surface, uint32_t frame_count, wm_mdc_m
 {
     if (mode != WM_MDC_STANDARD)
         return mode == WM_MDC_AUTO || (mode == WM_MDC_EXACT && surface->delta_count == 0);
-    int bases = 0, deltas = 0;
+    int bases = 0;
+    int deltas = 0;
     for (uint32_t f = 0; f < frame_count; f++) {
         if (!wm_frame_delta(surface, f))
             bases++;
@@ -75,7 +76,7 @@ bool wm_mdc_suits_mode(const wm_surface *surface, uint32_t frame_count, wm_mdc_m
 static void form_groups(encoder *e, const bool *outgrown)
 {
     const wm_model *model = e->model;
-    uint32_t *leaders = wm_seam_groups(model, e->source, &e->scratch);
+    uint32_t *leaders = wm_seam_groups(model, e->supplier, &e->scratch);
     bool *replanned = WM_NEW(&e->scratch, bool, model->surface_count);
     group **group_of_leader = WM_NEW(&e->scratch, group *, model->surface_count);
     member *members = WM_NEW(&e->scratch, member, model->surface_count);
@@ -109,7 +110,7 @@ static void gather_shapes(encoder *e)
     for (uint32_t f = 0; f < frame_count && !e->scratch.failed; f++)
         for (group *g = e->groups; g < e->groups + e->group_count; g++) {
             for (const member *m = g->members; m; m = m->next)
-                e->source->pack(e->source->context, m->surface, f, e->packed + m->first_vertex);
+                e->supplier->pack(e->supplier->context, m->surface, f, e->packed + m->first_vertex);
             wm_shape_set_vertices(wm_record_set_next(&g->shape_set), g->shapes.vertex_count, e->packed);
             g->shapes.of_frame[f] = (uint16_t)wm_record_set_keep(&g->shape_set);
             g->shapes.count = g->shape_set.count;
@@ -174,7 +175,7 @@ static uint32_t write_delta(encoder *e, const group *g, member *m, uint32_t fram
     const int16_t *base = g->plan.bases[g->plan.base_of_frame[frame]] + 3 * m->first_vertex;
     wm_delta *deltas = wm_record_set_next(&m->deltas);
     uint8_t *steps = e->steps;
-    e->source->read(e->source->context, m->surface, frame, e->positions, e->normals);
+    e->supplier->read(e->supplier->context, m->surface, frame, e->positions, e->normals);
     pack_steps((const float *)e->positions, base, 3 * count, steps);
     for (size_t v = 0; v < count; v++)
         memcpy(deltas[v].xyz, steps + 3 * v, sizeof deltas->xyz);
@@ -231,14 +232,15 @@ static void encode_bases_only(encoder *e)
                 wm_surface *surface = &model->surfaces[m->surface];
                 surface->base_of_frame[f] = (int16_t)f;
                 surface->delta_of_frame[f] = -1;
-                e->source->pack(e->source->context, m->surface, f, surface->bases + (size_t)f * surface->vertex_count);
+                e->supplier->pack(e->supplier->context, m->surface, f,
+                                  surface->bases + (size_t)f * surface->vertex_count);
             }
 }
 
-wm_status wm_mdc_encode(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
+wm_status wm_mdc_encode(wm_model *model, const wm_frame_supplier *supplier, wm_mdc_mode mode, const bool *outgrown,
                         wm_error *err)
 {
-    encoder e = {.model = model, .source = source, .mode = mode};
+    encoder e = {.model = model, .supplier = supplier, .mode = mode};
     form_groups(&e, outgrown);
     if (!has_failed(&e) && (mode == WM_MDC_EXACT || model->frame_count == 1))
         encode_bases_only(&e);

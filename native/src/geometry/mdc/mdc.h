@@ -7,7 +7,7 @@
 /* Encodes every surface whose `bases` is NULL. Surfaces that share vertices are planned together, so that seams stay
  * shut. A surface that already has frames keeps them, unless it shares vertices with one that `outgrown` flags as
  * having left the plan they had in common. `outgrown` may be NULL. */
-wm_status wm_mdc_encode(wm_model *model, const wm_frame_source *source, wm_mdc_mode mode, const bool *outgrown,
+wm_status wm_mdc_encode(wm_model *model, const wm_frame_supplier *supplier, wm_mdc_mode mode, const bool *outgrown,
                         wm_error *err);
 
 /* Returns whether a surface's stored frames may stand when `mode` is asked for. Encoding them again would only add

@@ -19,7 +19,8 @@ wm_packed_vertex wm_shape_vertex(const int16_t *shape, size_t vertex_count, size
 
 wm_extent wm_extent_make(size_t coordinate_count, wm_arena *arena)
 {
-    int16_t *lows = WM_NEW(arena, int16_t, coordinate_count), *highs = WM_NEW(arena, int16_t, coordinate_count);
+    int16_t *lows = WM_NEW(arena, int16_t, coordinate_count);
+    int16_t *highs = WM_NEW(arena, int16_t, coordinate_count);
     return (wm_extent){coordinate_count, lows, highs};
 }
 
@@ -73,7 +74,8 @@ static uint32_t best_base(const wm_shapes *shapes, uint32_t first, uint32_t last
     *end = last + 1;
     wm_extent_start(run, frame_shape(shapes, last));
     for (uint32_t frame = last + 1; frame-- > first && *end < shapes->frame_count;) {
-        const int16_t *base = frame_shape(shapes, frame), *next = frame_shape(shapes, *end);
+        const int16_t *base = frame_shape(shapes, frame);
+        const int16_t *next = frame_shape(shapes, *end);
         wm_extent_widen(run, base);
         if (!wm_base_reaches(base, next, next, run->coordinate_count) ||
             !wm_base_reaches(base, run->lows, run->highs, run->coordinate_count))

@@ -13,7 +13,8 @@ typedef struct track {
 
 static int by_hash(const void *a, const void *b)
 {
-    uint64_t left = ((const track *)a)->hash, right = ((const track *)b)->hash;
+    uint64_t left = ((const track *)a)->hash;
+    uint64_t right = ((const track *)b)->hash;
     return (left > right) - (left < right);
 }
 
@@ -40,10 +41,12 @@ static void join(uint32_t *groups, uint32_t a, uint32_t b)
 {
     a = first_of_group(groups, a);
     b = first_of_group(groups, b);
-    groups[a > b ? a : b] = a > b ? b : a;
+    uint32_t earlier = a < b ? a : b;
+    uint32_t later = a < b ? b : a;
+    groups[later] = earlier;
 }
 
-uint32_t *wm_seam_groups(const wm_model *model, const wm_frame_source *source, wm_arena *scratch)
+uint32_t *wm_seam_groups(const wm_model *model, const wm_frame_supplier *supplier, wm_arena *scratch)
 {
     uint32_t *groups = WM_NEW(scratch, uint32_t, model->surface_count);
     if (model->surface_count < 2)
@@ -57,7 +60,7 @@ uint32_t *wm_seam_groups(const wm_model *model, const wm_frame_source *source, w
     uint32_t stride = (model->frame_count + SAMPLED_FRAMES - 1) / SAMPLED_FRAMES;
     for (uint32_t f = 0; f < model->frame_count; f += stride)
         for (uint32_t s = 0, first = 0; s < model->surface_count; first += model->surfaces[s++].vertex_count) {
-            source->read(source->context, s, f, positions, NULL);
+            supplier->read(supplier->context, s, f, positions, NULL);
             extend_tracks(tracks + first, s, positions, model->surfaces[s].vertex_count);
         }
     qsort(tracks, vertex_count, sizeof *tracks, by_hash);

@@ -5,6 +5,6 @@
 #include "geometry/encode.h"
 
 /* Returns, for each surface, the first surface of its group. Returns NULL if `scratch` failed. */
-uint32_t *wm_seam_groups(const wm_model *model, const wm_frame_source *source, wm_arena *scratch);
+uint32_t *wm_seam_groups(const wm_model *model, const wm_frame_supplier *supplier, wm_arena *scratch);
 
 #endif

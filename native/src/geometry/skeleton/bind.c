@@ -28,7 +28,8 @@ static void visit_pairs(recovery *r, pair_visitor *visit)
     for (uint32_t i = 0; i < r->model->surface_count; i++) {
         const wm_surface *s = &r->model->surfaces[i];
         for (uint32_t v = 0; v < s->vertex_count; v++) {
-            const wm_weight *first = s->weights + s->skinned[v].first_weight, *end = first + s->skinned[v].weight_count;
+            const wm_weight *first = s->weights + s->skinned[v].first_weight;
+            const wm_weight *end = first + s->skinned[v].weight_count;
             for (const wm_weight *a = first; a < end; a++)
                 for (const wm_weight *b = a + 1; b < end && b - a <= MOST_PARTNERS; b++)
                     if (a->bone != b->bone && a->weight > 0 && b->weight > 0)
@@ -39,7 +40,8 @@ static void visit_pairs(recovery *r, pair_visitor *visit)
 
 static void join_groups(recovery *r, const wm_weight *a, const wm_weight *b)
 {
-    uint32_t kept = r->groups[a->bone], dropped = r->groups[b->bone];
+    uint32_t kept = r->groups[a->bone];
+    uint32_t dropped = r->groups[b->bone];
     r->bodies[a->bone] = r->bodies[b->bone] = 0;
     for (uint32_t bone = 0; kept != dropped && bone < r->model->skeleton.bone_count; bone++)
         if (r->groups[bone] == dropped)
@@ -114,7 +116,8 @@ static void hang_groups(const recovery *r, const wm_transform *fitted, wm_transf
 {
     const wm_skeleton *skeleton = &r->model->skeleton;
     for (uint32_t i = 0; i < skeleton->bone_count; i++) {
-        uint32_t b = skeleton->parents_first[i], top = r->tops[r->groups[b]];
+        uint32_t b = skeleton->parents_first[i];
+        uint32_t top = r->tops[r->groups[b]];
         bones[b] = r->first_frame[b];
         if (b == top && skeleton->bones[b].parent < 0)
             continue;
@@ -156,9 +159,11 @@ static bool ever_stands(const wm_model *model, wm_transform *posed)
 
 static void turn_about_root(const wm_skeleton *skeleton, wm_angles from, wm_angles to, wm_transform *bones)
 {
-    wm_transform before = wm_rotation_of_angles(from), after = wm_rotation_of_angles(to);
+    wm_transform before = wm_rotation_of_angles(from);
+    wm_transform after = wm_rotation_of_angles(to);
     before.origin = after.origin = bones[skeleton->parents_first[0]].origin;
-    wm_transform undone = wm_invert_rigid(&before), turn = wm_compose(&after, &undone);
+    wm_transform undone = wm_invert_rigid(&before);
+    wm_transform turn = wm_compose(&after, &undone);
     for (uint32_t b = 0; b < skeleton->bone_count; b++)
         bones[b] = wm_compose(&turn, &bones[b]);
 }
@@ -167,7 +172,8 @@ static void turn_about_root(const wm_skeleton *skeleton, wm_angles from, wm_angl
 static void stand_upright(const wm_model *model, wm_transform *bones)
 {
     wm_vec3 axis = body_axis(model, bones);
-    double heading = atan2f(axis.y, axis.x), lean = atan2f(hypotf(axis.x, axis.y), axis.z);
+    double heading = atan2f(axis.y, axis.x);
+    double lean = atan2f(hypotf(axis.x, axis.y), axis.z);
     if (lean > UPRIGHT)
         turn_about_root(&model->skeleton, (wm_angles){lean, heading, 0}, (wm_angles){0, heading, 0}, bones);
 }
@@ -199,10 +205,12 @@ static int32_t hip_of(const wm_skeleton *skeleton, int32_t foot, int32_t other_f
 static void face_forward(const wm_model *model, wm_transform *bones)
 {
     const wm_skeleton *skeleton = &model->skeleton;
-    int32_t left = bone_of_tag(model, "tag_footleft"), right = bone_of_tag(model, "tag_footright");
+    int32_t left = bone_of_tag(model, "tag_footleft");
+    int32_t right = bone_of_tag(model, "tag_footright");
     if (left < 0 || right < 0)
         return;
-    int32_t left_hip = hip_of(skeleton, left, right), right_hip = hip_of(skeleton, right, left);
+    int32_t left_hip = hip_of(skeleton, left, right);
+    int32_t right_hip = hip_of(skeleton, right, left);
     wm_vec3 across = wm_normalise(wm_subtract(bones[left_hip].origin, bones[right_hip].origin));
     if (hypotf(across.x, across.y) > cosf(ON_ITS_FEET))
         turn_about_root(skeleton, (wm_angles){0, atan2f(-across.x, across.y), 0}, (wm_angles){0}, bones);

@@ -33,7 +33,8 @@ static void accumulate(wm_matrix *sum, const wm_matrix *term, double factor)
 /* Sums of p q' become sums of (a p) (b q)'. */
 static wm_matrix moved(const wm_matrix *a, const wm_matrix *sums, const wm_matrix *b)
 {
-    wm_matrix transposed, half = product(a, sums);
+    wm_matrix transposed;
+    wm_matrix half = product(a, sums);
     for (int i = 0; i < 4; i++)
         for (int j = 0; j < 4; j++)
             transposed.at[i][j] = b->at[j][i];
@@ -58,7 +59,8 @@ static wm_matrix centred(const wm_matrix *sums)
 
 static wm_matrix matrix_of(const wm_transform *t)
 {
-    const wm_vec3 *a = t->axis, o = t->origin;
+    const wm_vec3 *a = t->axis;
+    const wm_vec3 o = t->origin;
     return (wm_matrix){
         {{a[0].x, a[1].x, a[2].x, o.x}, {a[0].y, a[1].y, a[2].y, o.y}, {a[0].z, a[1].z, a[2].z, o.z}, {0, 0, 0, 1}}};
 }
@@ -89,7 +91,8 @@ static void add_one_way(wm_ties *ties, bool is_hint, uint32_t a, wm_vec3 in_a, u
         *number = ++ties->count;
     }
     wm_tie *tie = &ties->items[*number - 1];
-    const double p[4] = {in_a.x, in_a.y, in_a.z, 1}, q[4] = {in_b.x, in_b.y, in_b.z, 1};
+    const double p[4] = {in_a.x, in_a.y, in_a.z, 1};
+    const double q[4] = {in_b.x, in_b.y, in_b.z, 1};
     for (int i = 0; i < 4; i++)
         for (int j = 0; j < 4; j++) {
             tie->own.at[i][j] += weight * p[i] * p[j];
@@ -119,7 +122,8 @@ void wm_tie_hint(wm_ties *ties, uint32_t a, uint32_t b, const wm_transform *in_b
 static void best_quaternion(const wm_matrix *spread, double q[4])
 {
     const double(*s)[4] = spread->at;
-    double t = trace(spread), size = 1e-12;
+    double t = trace(spread);
+    double size = 1e-12;
     wm_matrix n = {{{t, s[1][2] - s[2][1], s[2][0] - s[0][2], s[0][1] - s[1][0]},
                     {s[1][2] - s[2][1], 2 * s[0][0] - t, s[0][1] + s[1][0], s[2][0] + s[0][2]},
                     {s[2][0] - s[0][2], s[0][1] + s[1][0], 2 * s[1][1] - t, s[1][2] + s[2][1]},
@@ -147,7 +151,10 @@ static wm_matrix best_motion(const wm_matrix *sums)
     wm_matrix spread = centred(sums);
     double q[4];
     best_quaternion(&spread, q);
-    double w = q[0], x = q[1], y = q[2], z = q[3];
+    double w = q[0];
+    double x = q[1];
+    double y = q[2];
+    double z = q[3];
     wm_matrix motion = {{{1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y), 0},
                          {2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x), 0},
                          {2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y), 0},
@@ -161,7 +168,8 @@ static wm_matrix best_motion(const wm_matrix *sums)
 /* The result grows with the area that the points span, and failing that with their length. */
 static double firmness(const wm_matrix *own)
 {
-    wm_matrix spread = centred(own), square = product(&spread, &spread);
+    wm_matrix spread = centred(own);
+    wm_matrix square = product(&spread, &spread);
     double length = trace(&spread);
     return length * length - trace(&square) + 1e-9 * length;
 }
@@ -179,7 +187,8 @@ typedef struct fitting {
 /* Finds the two clusters that are most firmly tied. Returns false if no two are. */
 static bool choose_clusters(const fitting *f, uint32_t *staying, uint32_t *moving)
 {
-    const wm_tie *ties = f->ties->items, *end = ties + f->ties->count;
+    const wm_tie *ties = f->ties->items;
+    const wm_tie *end = ties + f->ties->count;
     double best = -INFINITY;
     for (uint32_t cluster = 0; cluster < f->body_count; cluster++) {
         if (f->clusters[cluster] != cluster)
@@ -192,8 +201,11 @@ static bool choose_clusters(const fitting *f, uint32_t *staying, uint32_t *movin
             }
         for (uint32_t other = 0; other < cluster; other++) {
             double firm = f->shared[other].at[3][3] > 0 ? firmness(&f->shared[other]) : -INFINITY;
-            if (firm > best)
-                best = firm, *staying = other, *moving = cluster;
+            if (firm > best) {
+                best = firm;
+                *staying = other;
+                *moving = cluster;
+            }
         }
     }
     return best > -INFINITY;
@@ -234,8 +246,10 @@ static void add_block(const fitting *f, uint32_t a, uint32_t b, const wm_matrix 
     size_t size = (size_t)6 * f->body_count;
     double *block = f->system + 6 * (a * size + b);
     for (size_t i = 0; i < 3; i++) {
-        size_t j = (i + 1) % 3, k = (i + 2) % 3;
-        double *turn = block + i * size, *shift = block + (3 + i) * size;
+        size_t j = (i + 1) % 3;
+        size_t k = (i + 2) % 3;
+        double *turn = block + i * size;
+        double *shift = block + (3 + i) * size;
         for (size_t n = 0; n < 3; n++)
             turn[n] += factor * ((n == i ? trace(sums) : 0) - sums->at[n][i]);
         turn[3 + j] -= factor * sums->at[k][3];
@@ -256,7 +270,8 @@ static void build_system(const fitting *f, double hint_weight, double damping)
         add_block(f, b, b, &probes, damping);
     }
     for (const wm_tie *tie = f->ties->items; tie < f->ties->items + f->ties->count; tie++) {
-        double weight = tie->is_hint ? hint_weight : 1, *pull = f->step + (size_t)6 * tie->body;
+        double weight = tie->is_hint ? hint_weight : 1;
+        double *pull = f->step + (size_t)6 * tie->body;
         wm_matrix own = moved(&f->bodies[tie->body], &tie->own, &f->bodies[tie->body]);
         wm_matrix across = moved(&f->bodies[tie->body], &tie->across, &f->bodies[tie->other]);
         add_block(f, tie->body, tie->body, &own, weight);
@@ -272,7 +287,8 @@ static void build_system(const fitting *f, double hint_weight, double damping)
  * Returns false if it breaks down. */
 static bool solve_system(const fitting *f)
 {
-    size_t size = (size_t)6 * f->body_count, *firsts = f->first_unknowns;
+    size_t size = (size_t)6 * f->body_count;
+    size_t *firsts = f->first_unknowns;
     double *x = f->step;
     for (size_t i = 0; i < size; i++) {
         double *row = f->system + i * size;
@@ -319,7 +335,8 @@ static bool take_trial_step(const fitting *f)
 
 static void close_loops(const fitting *f, double hint_weight)
 {
-    double least = misfit(f->ties, f->bodies, hint_weight), damping = hint_weight;
+    double least = misfit(f->ties, f->bodies, hint_weight);
+    double damping = hint_weight;
     for (int round = 0; round < 40; round++) {
         build_system(f, hint_weight, damping);
         double trial = solve_system(f) && take_trial_step(f) ? misfit(f->ties, f->trial, hint_weight) : INFINITY;

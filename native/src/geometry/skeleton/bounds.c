@@ -16,7 +16,8 @@ static void include(extent *e, wm_vec3 point, bool turns)
 {
     e->mins = (wm_vec3){wm_min(e->mins.x, point.x), wm_min(e->mins.y, point.y), wm_min(e->mins.z, point.z)};
     e->maxs = (wm_vec3){wm_max(e->maxs.x, point.x), wm_max(e->maxs.y, point.y), wm_max(e->maxs.z, point.z)};
-    float x = point.x - e->pivot.x, y = point.y - e->pivot.y;
+    float x = point.x - e->pivot.x;
+    float y = point.y - e->pivot.y;
     e->reach_squared = wm_max(e->reach_squared, turns ? x * x + y * y : 0);
 }
 
@@ -52,7 +53,9 @@ static wm_bounds fit_frame(wm_decoder *decoder, uint32_t frame, wm_vec3 *positio
     }
     /* A human's flesh lies within a fifth of the skeleton's size of its joints. */
     float margin = bare ? wm_max(wm_axis_distance(e.mins, e.maxs) / 5, 1) : 0;
-    wm_vec3 room = {margin, margin, margin}, mins = wm_subtract(e.mins, room), maxs = wm_add(e.maxs, room);
+    wm_vec3 room = {margin, margin, margin};
+    wm_vec3 mins = wm_subtract(e.mins, room);
+    wm_vec3 maxs = wm_add(e.maxs, room);
     return (wm_bounds){mins, maxs, wm_scale(wm_add(mins, maxs), 0.5f), wm_length(wm_subtract(maxs, mins)) / 2};
 }
 

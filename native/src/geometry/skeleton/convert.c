@@ -68,7 +68,7 @@ static wm_status adapt_mesh(wm_model *to, wm_error *err)
         if (surface->references && !wm_references_suffice(&to->skeleton, surface))
             surface->references = NULL;
     }
-    wm_status status = wm_finish_skinned_surfaces(to, err);
+    wm_status status = wm_finish_weighted_surfaces(to, err);
     return status == WM_OK ? wm_mend_skeletal_bounds(to, err) : status;
 }
 
@@ -106,7 +106,8 @@ wm_status wm_convert_skeletal(const wm_conversion *conversion, wm_arena *scratch
 /* A surface whose author turned reduction off must not gain it by being split. */
 static void keep_reduction_off(wm_model *model, const wm_surface *wholes, uint32_t whole_count)
 {
-    wm_surface *piece = model->surfaces, *end = piece + model->surface_count;
+    wm_surface *piece = model->surfaces;
+    wm_surface *end = piece + model->surface_count;
     for (const wm_surface *whole = wholes; whole < wholes + whole_count; whole++) {
         if (piece < end && piece->collapse_map == whole->collapse_map) {
             piece++;
@@ -118,7 +119,7 @@ static void keep_reduction_off(wm_model *model, const wm_surface *wholes, uint32
     }
 }
 
-wm_status wm_finish_skinned_pieces(wm_model *model, const wm_surface *wholes, uint32_t whole_count, wm_error *err)
+wm_status wm_finish_weighted_pieces(wm_model *model, const wm_surface *wholes, uint32_t whole_count, wm_error *err)
 {
     uint32_t piece = 0;
     while (piece < model->surface_count && model->surfaces[piece].collapse_map)
@@ -130,5 +131,5 @@ wm_status wm_finish_skinned_pieces(wm_model *model, const wm_surface *wholes, ui
                        "surface \"%s\" must be split, which needs the skeleton; name the MDX that poses the MDM",
                        model->surfaces[piece].name.text);
     keep_reduction_off(model, wholes, whole_count);
-    return model->arena.failed ? wm_out_of_memory(err) : wm_finish_skinned_surfaces(model, err);
+    return model->arena.failed ? wm_out_of_memory(err) : wm_finish_weighted_surfaces(model, err);
 }

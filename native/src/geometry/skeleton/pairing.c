@@ -19,7 +19,8 @@ static void add_strain(const wm_skeleton *skeleton, const wm_transform *bones, c
     if (skeleton->bones[below->bone].parent != (int32_t)above->bone)
         return;
     wm_vec3 placed = wm_apply(&bones[above->bone], above->offset);
-    double by_parent = wm_length(wm_subtract(placed, bones[below->bone].origin)), by_child = wm_length(below->offset);
+    double by_parent = wm_length(wm_subtract(placed, bones[below->bone].origin));
+    double by_child = wm_length(below->offset);
     total->mismatch += fabs(by_parent - by_child);
     total->reach += by_parent + by_child;
 }

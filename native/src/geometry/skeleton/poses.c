@@ -18,7 +18,8 @@ void wm_encode_rotation(const wm_transform *rotation, wm_pose *pose)
 
 void wm_encode_direction(wm_vec3 direction, wm_pose *pose)
 {
-    double x = direction.x, y = direction.y;
+    double x = direction.x;
+    double y = direction.y;
     pose->direction[0] = pack_angle(atan2(-direction.z, sqrt(x * x + y * y)));
     pose->direction[1] = pack_angle(atan2(y, x));
 }

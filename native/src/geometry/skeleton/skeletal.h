@@ -45,7 +45,7 @@ void wm_put_parents_first(wm_model *model);
 /* Gives every surface the ident and header offset that the game needs, and makes whatever is NULL among the bone
  * references of surfaces and MDM tags, and the collapse maps. Making a map reorders its surface's vertices. The model
  * has its skeleton and at least one frame, even an MDM that will be saved without them. */
-wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err);
+wm_status wm_finish_weighted_surfaces(wm_model *model, wm_error *err);
 
 /* Returns whether a surface's bone references are all that the game needs, each after its parent, and none twice. */
 bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface);

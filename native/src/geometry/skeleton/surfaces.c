@@ -60,7 +60,8 @@ static uint32_t *list_bones(wm_model *model, bone_set set, uint32_t *count)
 
 bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surface)
 {
-    bone_set needed = bones_of_surface(skeleton, surface), listed = {0};
+    bone_set needed = bones_of_surface(skeleton, surface);
+    bone_set listed = {0};
     add_pivot(&needed, skeleton);
     for (uint32_t r = 0; r < surface->reference_count; r++) {
         uint32_t b = surface->references[r];
@@ -75,7 +76,7 @@ bool wm_references_suffice(const wm_skeleton *skeleton, const wm_surface *surfac
     return true;
 }
 
-wm_status wm_finish_skinned_surfaces(wm_model *model, wm_error *err)
+wm_status wm_finish_weighted_surfaces(wm_model *model, wm_error *err)
 {
     for (uint32_t s = 0; s < model->surface_count; s++) {
         wm_surface *surface = &model->surfaces[s];

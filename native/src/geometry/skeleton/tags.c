@@ -13,8 +13,8 @@
 
 /* Says where the poses of one bone of the new skeleton come from. */
 typedef struct bone_plan {
-    uint32_t source;
-    bool skins;         /* Some vertex is weighted to it. */
+    uint32_t old_bone;
+    bool has_weights;   /* Some vertex is weighted to it. */
     bool inverted;      /* Its angles are encoded afresh, as the inverse of those of `local`. */
     wm_transform local; /* This is its place on the bone that it comes from. */
 } bone_plan;
@@ -25,7 +25,7 @@ typedef struct carrier {
     bone_plan *plans; /* This and the new skeleton have room for two more bones for each tag. */
 } carrier;
 
-static const wm_pose *source_pose(const carrier *c, uint32_t frame, uint32_t bone)
+static const wm_pose *old_pose(const carrier *c, uint32_t frame, uint32_t bone)
 {
     return &c->from->skeleton.poses[(size_t)frame * c->from->skeleton.bone_count + bone];
 }
@@ -52,16 +52,16 @@ static uint32_t add_tag_bone(carrier *c, const wm_tag *tag, const wm_transform *
         char name[WM_NAME_SIZE] = "";
         snprintf(name, sizeof name, "spacer_%.56s", tag->name.stored);
         bone.parent = append_bone(c, (wm_bone){.name = wm_name_of_field(name), .parent = bone.parent},
-                                  (bone_plan){.source = tag->bone});
+                                  (bone_plan){.old_bone = tag->bone});
     }
-    return (uint32_t)append_bone(c, bone, (bone_plan){.source = tag->bone, .inverted = true, .local = *local});
+    return (uint32_t)append_bone(c, bone, (bone_plan){.old_bone = tag->bone, .inverted = true, .local = *local});
 }
 
 /* Inverting the tag's own bone serves, unless vertices need it as it is. */
 static uint32_t bone_for_tag(carrier *c, const wm_tag *tag, const wm_transform *local)
 {
     bool on_the_bone = wm_within(local->origin, 0) && wm_axes_angle(local, &WM_IDENTITY) == 0;
-    if (!on_the_bone || c->plans[tag->bone].skins)
+    if (!on_the_bone || c->plans[tag->bone].has_weights)
         return add_tag_bone(c, tag, local);
     c->plans[tag->bone].inverted = true;
     return tag->bone;
@@ -72,10 +72,11 @@ static uint32_t bone_for_tag(carrier *c, const wm_tag *tag, const wm_transform *
 /* Returns where the tag on bone `b` is in the space of `anchor`, which is its parent or in the same place as that. */
 static wm_transform place_on(const carrier *c, uint32_t frame, uint32_t anchor, uint32_t b)
 {
-    wm_transform anchor_rotation = wm_pose_rotation(source_pose(c, frame, anchor));
-    wm_transform rotation = wm_pose_rotation(source_pose(c, frame, b));
-    wm_transform into_anchor = wm_transpose(&anchor_rotation), tag = wm_transpose(&rotation);
-    tag.origin = wm_scale(wm_pose_direction(source_pose(c, frame, b)), c->from->skeleton.bones[b].parent_distance);
+    wm_transform anchor_rotation = wm_pose_rotation(old_pose(c, frame, anchor));
+    wm_transform rotation = wm_pose_rotation(old_pose(c, frame, b));
+    wm_transform into_anchor = wm_transpose(&anchor_rotation);
+    wm_transform tag = wm_transpose(&rotation);
+    tag.origin = wm_scale(wm_pose_direction(old_pose(c, frame, b)), c->from->skeleton.bones[b].parent_distance);
     return wm_compose(&into_anchor, &tag);
 }
 
@@ -99,7 +100,7 @@ static bool is_loose_end(const carrier *c, uint32_t b)
     for (uint32_t other = 0; other < b; other++)
         if (skeleton->bones[other].parent == (int32_t)b)
             return false;
-    return skeleton->bones[b].parent >= 0 && b != skeleton->torso_parent && !c->plans[b].skins;
+    return skeleton->bones[b].parent >= 0 && b != skeleton->torso_parent && !c->plans[b].has_weights;
 }
 
 static bool has_spacer(const carrier *c, uint32_t b)
@@ -143,7 +144,7 @@ static void warn_of_wrong_flag(carrier *c, uint32_t b, bool is_tag)
 static void make_mdm_tags(carrier *c)
 {
     for (uint32_t b = 0; b < c->from->skeleton.bone_count; b++)
-        if (c->plans[b].skins)
+        if (c->plans[b].has_weights)
             warn_of_wrong_flag(c, b, false);
     for (uint32_t t = 0; t < c->from->tag_count; t++) {
         const wm_tag *tag = &c->from->tags[t];
@@ -194,13 +195,14 @@ static void warn_of_shared_tags(const carrier *c)
 static wm_pose carry_pose(const carrier *c, uint32_t frame, uint32_t bone)
 {
     const bone_plan *plan = &c->plans[bone];
-    wm_pose pose = *source_pose(c, frame, plan->source);
+    wm_pose pose = *old_pose(c, frame, plan->old_bone);
     pose.padding = 0;
     if (plan->inverted) {
-        wm_transform rotation = wm_pose_rotation(&pose), placed = wm_compose(&rotation, &plan->local);
+        wm_transform rotation = wm_pose_rotation(&pose);
+        wm_transform placed = wm_compose(&rotation, &plan->local);
         wm_transform inverse = wm_transpose(&placed);
         wm_encode_rotation(&inverse, &pose);
-        if (plan->source != bone)
+        if (plan->old_bone != bone)
             wm_encode_direction(placed.origin, &pose);
     }
     return pose;
@@ -209,7 +211,8 @@ static wm_pose carry_pose(const carrier *c, uint32_t frame, uint32_t bone)
 static wm_status carry_poses(const carrier *c, const wm_conversion *conversion, wm_arena *scratch)
 {
     wm_skeleton *skeleton = &c->to->skeleton;
-    size_t count = (size_t)c->to->frame_count * skeleton->bone_count, i = 0;
+    size_t count = (size_t)c->to->frame_count * skeleton->bone_count;
+    size_t i = 0;
     skeleton->poses = WM_NEW(&c->to->arena, wm_pose, count);
     wm_keep *keep = WM_NEW(scratch, wm_keep, count);
     wm_pose *examples = WM_NEW(scratch, wm_pose, count);
@@ -218,7 +221,7 @@ static wm_status carry_poses(const carrier *c, const wm_conversion *conversion, 
     for (uint32_t f = 0; f < c->to->frame_count; f++)
         for (uint32_t b = 0; b < skeleton->bone_count; b++, i++) {
             skeleton->poses[i] = carry_pose(c, conversion->frames[f], b);
-            examples[i] = *source_pose(c, conversion->frames[f], c->plans[b].source);
+            examples[i] = *old_pose(c, conversion->frames[f], c->plans[b].old_bone);
             keep[i] = c->plans[b].inverted ? 0 : WM_KEEP_POSE;
         }
     return wm_choose_euler_branches(c->to, keep, examples, conversion->err);
@@ -234,11 +237,11 @@ static void start_skeleton(carrier *c)
     for (uint32_t b = 0; b < skeleton->bone_count; b++) {
         skeleton->bones[b] = from->skeleton.bones[b];
         skeleton->bones[b].flags &= ~WM_BONE_IS_TAG;
-        c->plans[b] = (bone_plan){.source = b, .local = WM_IDENTITY};
+        c->plans[b] = (bone_plan){.old_bone = b, .local = WM_IDENTITY};
     }
     for (const wm_surface *surface = from->surfaces; surface < from->surfaces + from->surface_count; surface++)
         for (uint32_t w = 0; w < surface->weight_count; w++)
-            c->plans[surface->weights[w].bone].skins = true;
+            c->plans[surface->weights[w].bone].has_weights = true;
 }
 
 static wm_status require_fit(const carrier *c, wm_error *err)

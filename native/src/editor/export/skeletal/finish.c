@@ -105,8 +105,10 @@ static void warn_of_misfit(const wm_rigger *r)
     const wm_model *source = r->rig->source;
     if (!source || source->format == WM_FORMAT_MDS || r->model->format == WM_FORMAT_MDS)
         return;
-    const char *name = NULL, *change = NULL;
-    const wm_bone *stored = source->skeleton.bones, *made = r->model->skeleton.bones;
+    const char *name = NULL;
+    const char *change = NULL;
+    const wm_bone *stored = source->skeleton.bones;
+    const wm_bone *made = r->model->skeleton.bones;
     for (uint32_t b = 0; b < source->skeleton.bone_count && !change; b++) {
         name = stored[b].name.text;
         if (r->source_joints[b] == WM_NONE)
@@ -153,7 +155,7 @@ static wm_status finish_surfaces(const wm_rigger *r, wm_engine engine)
     lower_surface_names(r);
     wm_status status = wm_split_planned(r->exporting, r->model, r->plans, engine, r->err);
     if (status == WM_OK)
-        status = wm_finish_skinned_surfaces(r->model, r->err);
+        status = wm_finish_weighted_surfaces(r->model, r->err);
     if (status == WM_OK)
         keep_surface_headers(r, planned_count);
     return status;
@@ -178,7 +180,7 @@ static wm_status fill_model(wm_rigger *r, wm_format format, wm_engine engine)
     if (status == WM_OK)
         status = wm_encode_joints(r);
     if (status == WM_OK)
-        status = wm_reconcile_skins(r);
+        status = wm_reconcile_weights(r);
     if (status == WM_OK)
         status = wm_model_require_limits(r->model, r->err);
     if (status != WM_OK)

@@ -73,7 +73,8 @@ static void add_bones(wm_rigger *r, const uint8_t *needs)
     wm_tag_bones stored_tags = rig->source ? wm_find_tag_bones(rig->source) : (wm_tag_bones){0};
     for (uint32_t b = 0; b < rig->bone_count; b++) {
         const wm_rig_bone *bone = &rig->bones[b];
-        bool has_weights = needs[b] & WEIGHTED, was_tag = bone->source != WM_NONE && stored_tags.has[bone->source];
+        bool has_weights = needs[b] & WEIGHTED;
+        bool was_tag = bone->source != WM_NONE && stored_tags.has[bone->source];
         wm_joint joint = {.name = bone->name,
                           .bone = b,
                           .parent = joint_above(r, bone->parent),
@@ -91,7 +92,8 @@ static void add_bones(wm_rigger *r, const uint8_t *needs)
 
 void wm_distance_range(const wm_rigger *r, const wm_transform *track, uint32_t joint, float *least, float *greatest)
 {
-    float low = INFINITY, high = 0;
+    float low = INFINITY;
+    float high = 0;
     for (uint32_t f = 0; f < r->model->frame_count; f++) {
         float squared = wm_distance_squared(track[f].origin, r->joints[joint].track[f].origin);
         low = wm_min(low, squared);
@@ -110,7 +112,8 @@ static uint32_t root_of(const wm_rigger *r, uint32_t joint)
 
 static uint32_t find_main_root(const wm_rigger *r)
 {
-    uint32_t sizes[WM_GAME_MAX_BONES] = {0}, main_root = 0;
+    uint32_t sizes[WM_GAME_MAX_BONES] = {0};
+    uint32_t main_root = 0;
     for (uint32_t j = 0; j < r->joint_count; j++)
         sizes[root_of(r, j)]++;
     for (uint32_t j = 0; j < r->joint_count; j++)
@@ -122,7 +125,8 @@ static uint32_t find_main_root(const wm_rigger *r)
 static float drift(const wm_rigger *r, const wm_transform *track, uint32_t joint, bool with_axes, float enough)
 {
     const wm_transform *carrier = r->joints[joint].track;
-    wm_transform inverse = wm_invert_rigid(&carrier[0]), local = wm_compose(&inverse, &track[0]);
+    wm_transform inverse = wm_invert_rigid(&carrier[0]);
+    wm_transform local = wm_compose(&inverse, &track[0]);
     float most = 0;
     for (uint32_t f = 1; f < r->model->frame_count && most <= enough; f++) {
         wm_transform carried = wm_compose(&carrier[f], &local);
@@ -144,8 +148,11 @@ static uint32_t find_carrier(const wm_rigger *r, const wm_transform *track, uint
             continue;
         float wander = wm_max(drift(r, track, j, with_axes, *least), WM_STEADY / 2);
         float distance = wm_distance_squared(track[0].origin, r->joints[j].track[0].origin);
-        if (wander < *least || (wander == *least && distance < nearest))
-            best = j, *least = wander, nearest = distance;
+        if (wander < *least || (wander == *least && distance < nearest)) {
+            best = j;
+            *least = wander;
+            nearest = distance;
+        }
     }
     return best;
 }
@@ -154,7 +161,8 @@ static uint32_t find_carrier(const wm_rigger *r, const wm_transform *track, uint
 static uint32_t find_neighbour(const wm_rigger *r, const wm_joint *joint, uint32_t root)
 {
     uint32_t best = root;
-    float least_difference = INFINITY, nearest = INFINITY;
+    float least_difference = INFINITY;
+    float nearest = INFINITY;
     for (uint32_t j = 0; j < r->joint_count; j++) {
         const wm_joint *other = &r->joints[j];
         if (other->bone == WM_NONE || root_of(r, j) != root)
@@ -162,8 +170,11 @@ static uint32_t find_neighbour(const wm_rigger *r, const wm_joint *joint, uint32
         float difference = fabsf(other->torso_weight - joint->torso_weight);
         float distance =
             wm_distance_squared(r->rig->bones[other->bone].bind.origin, r->rig->bones[joint->bone].bind.origin);
-        if (difference < least_difference || (difference == least_difference && distance < nearest))
-            best = j, least_difference = difference, nearest = distance;
+        if (difference < least_difference || (difference == least_difference && distance < nearest)) {
+            best = j;
+            least_difference = difference;
+            nearest = distance;
+        }
     }
     return best;
 }
@@ -193,7 +204,8 @@ static void hang(wm_rigger *r, uint32_t joint, uint32_t parent)
     float arm = 0.55f * greatest;
     wm_vec3 bend = {0, 0, 1};
     for (uint32_t f = 0; f < r->model->frame_count; f++) {
-        wm_vec3 from = r->joints[parent].track[f].origin, span = wm_subtract(child->track[f].origin, from);
+        wm_vec3 from = r->joints[parent].track[f].origin;
+        wm_vec3 span = wm_subtract(child->track[f].origin, from);
         wm_vec3 along = wm_normalise(span);
         if (fabsf(wm_dot(along, bend)) > 0.99f)
             bend = fabsf(along.x) < 0.7f ? (wm_vec3){1, 0, 0} : (wm_vec3){0, 1, 0};
@@ -323,7 +335,8 @@ static void fix_to_joint(const wm_rigger *r, uint32_t index, const wm_transform 
 
 static void place_tag(wm_rigger *r, uint32_t index, uint32_t root, wm_transform *track)
 {
-    uint32_t sampled = r->tag_order[index], bone = r->rig->tag_bones[sampled];
+    uint32_t sampled = r->tag_order[index];
+    uint32_t bone = r->rig->tag_bones[sampled];
     for (uint32_t f = 0; f < r->model->frame_count; f++) {
         wm_transform unit = wm_unit_axes(&r->rig->frames[f].tags[sampled]);
         track[f] = wm_nearest_rotation(&unit);

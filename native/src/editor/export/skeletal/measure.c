@@ -51,8 +51,10 @@ static void measure_vertices(survey *s, const wm_surface_plan *plan)
                 wm_subtract(wm_apply(&s->played[joint], w->offset), wm_apply(&s->frame->bones[w->bone], w->offset));
             gap = wm_scale(gap, w->weight);
             sum = wm_add(sum, gap);
-            if (wm_dot(gap, gap) > most)
-                most = wm_dot(gap, gap), worst = joint;
+            if (wm_dot(gap, gap) > most) {
+                most = wm_dot(gap, gap);
+                worst = joint;
+            }
         }
         s->errors[worst] = wm_max(s->errors[worst], wm_length(sum));
     }
@@ -69,7 +71,8 @@ static void blame(survey *s, uint32_t victim)
         wm_vec3 origin = joints[j].track[s->index].origin;
         float inherited = parent == WM_NONE ? 0 : s->stretches[parent];
         float lever = wm_length(wm_subtract(joints[victim].track[s->index].origin, origin)) + s->reaches[victim];
-        float by_scale = (s->stretches[j] - 2 * inherited) * lever, by_length = 0;
+        float by_scale = (s->stretches[j] - 2 * inherited) * lever;
+        float by_length = 0;
         if (parent != WM_NONE && inherited < NO_STRETCH)
             by_length = fabsf(wm_length(wm_subtract(origin, joints[parent].track[s->index].origin)) -
                               fabsf(s->r->model->skeleton.bones[j].parent_distance));
@@ -149,7 +152,8 @@ static void warn_of_mdm_tag(const wm_rigger *r, uint32_t index)
 {
     const wm_tag *tag = &r->model->tags[index];
     wm_transform local = wm_nearest_rotation(&tag->local);
-    wm_worst drift = {0}, turn = {0};
+    wm_worst drift = {0};
+    wm_worst turn = {0};
     for (uint32_t f = 0; f < r->model->frame_count; f++) {
         const wm_rig_frame *frame = &r->rig->frames[f];
         wm_transform carried = wm_compose(&r->joints[tag->bone].track[f], &local);

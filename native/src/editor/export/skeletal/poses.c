@@ -62,7 +62,8 @@ static wm_status describe_joint(const wm_rigger *r, uint32_t index, wm_bone *bon
 
 static bool is_same_skeleton(const wm_rigger *r)
 {
-    const wm_skeleton *made = &r->model->skeleton, *stored = r->rig->source ? &r->rig->source->skeleton : NULL;
+    const wm_skeleton *made = &r->model->skeleton;
+    const wm_skeleton *stored = r->rig->source ? &r->rig->source->skeleton : NULL;
     bool same = stored && made->torso_parent == stored->torso_parent;
     for (uint32_t b = 0; same && b < stored->bone_count; b++)
         same = r->source_joints[b] == b && made->bones[b].parent == stored->bones[b].parent &&
@@ -70,8 +71,8 @@ static bool is_same_skeleton(const wm_rigger *r)
     return same;
 }
 
-static wm_keep untouched_parts(const wm_rigger *r, const wm_transform *bones, uint32_t joint, uint32_t source_frame,
-                               const wm_pose *pose)
+static wm_keep untouched_fields(const wm_rigger *r, const wm_transform *bones, uint32_t joint, uint32_t source_frame,
+                                const wm_pose *pose)
 {
     const wm_bone *bone = &r->model->skeleton.bones[joint];
     wm_transform stored = wm_pose_rotation(pose);
@@ -94,13 +95,14 @@ static bool start_from_source(const wm_rigger *r, uint32_t frame, const wm_trans
         return false;
     r->model->frames[frame] = source->frames[number];
     wm_pose *poses = r->model->skeleton.poses + (size_t)frame * r->joint_count;
-    bool untouched = true, any = false;
+    bool untouched = true;
+    bool any = false;
     for (uint32_t j = 0; j < r->joint_count; j++) {
         const wm_bone *stored = wm_stored_bone(r, &r->joints[j]);
         if (!stored)
             continue;
         poses[j] = source->skeleton.poses[(size_t)number * source->skeleton.bone_count + r->joints[j].source];
-        keep[j] = untouched_parts(r, bones, j, number, &poses[j]);
+        keep[j] = untouched_fields(r, bones, j, number, &poses[j]);
         untouched &= r->joints[j].is_tag || (keep[j] == WM_KEEP_POSE &&
                                              stored->parent_distance == r->model->skeleton.bones[j].parent_distance);
         any = true;

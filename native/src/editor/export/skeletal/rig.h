@@ -106,7 +106,7 @@ void wm_distance_range(const wm_rigger *r, const wm_transform *track, uint32_t j
 /* These are the steps of wm_finish_rig, in order. The first also gives each of the model's tags its bone. */
 wm_status wm_choose_joints(wm_rigger *r);
 wm_status wm_encode_joints(wm_rigger *r);
-wm_status wm_reconcile_skins(wm_rigger *r);
+wm_status wm_reconcile_weights(wm_rigger *r);
 /* Sets the encoding error, and warns of what the format could not hold. */
 wm_status wm_measure_rig(wm_rigger *r);
 

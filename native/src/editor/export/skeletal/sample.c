@@ -85,13 +85,13 @@ wm_status wm_export_set_skeleton(wm_export *exporting, const wm_model *source, c
     wm_transform to_model = transform ? *(const wm_transform *)transform : WM_IDENTITY;
     bool claimed[WM_MAX_BONES] = {0};
     for (uint32_t b = 0; b < bone_count && status == WM_OK; b++) {
-        uint32_t mark = (uint32_t)source_bones[b];
-        bool claims = mark < WM_MAX_BONES && !claimed[mark];
+        uint32_t source_bone = (uint32_t)source_bones[b];
+        bool claims = source_bone < WM_MAX_BONES && !claimed[source_bone];
         if (claims)
-            claimed[mark] = true;
+            claimed[source_bone] = true;
         made.bones[b] = (wm_rig_bone){.name = wm_arena_string(arena, names[b]),
                                       .parent = parents[b] < 0 ? WM_NONE : (uint32_t)parents[b],
-                                      .source = claims ? mark : WM_NONE,
+                                      .source = claims ? source_bone : WM_NONE,
                                       .flags = flags[b],
                                       .torso_weight = torso_weights[b]};
         place_bone(exporting, &to_model, (const wm_transform *)rests + b, (const wm_transform *)axes + b,
@@ -112,7 +112,8 @@ wm_status wm_export_set_skeleton(wm_export *exporting, const wm_model *source, c
 
 static int compare_heaviest_first(const void *left, const void *right)
 {
-    const wm_weight *a = left, *b = right;
+    const wm_weight *a = left;
+    const wm_weight *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
     return (a->bone > b->bone) - (a->bone < b->bone);
@@ -243,8 +244,8 @@ wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const floa
     float furthest = 0;
     for (uint32_t v = 0; v < vertex_count; v++) {
         const uint32_t *starts = measured->weight_starts + v;
-        wm_vec3 skinned = wm_blend_weights(measured->weights + starts[0], starts[1] - starts[0], frame->bones);
-        furthest = wm_max(wm_distance_squared(skinned, wm_apply(&to_model, ((const wm_vec3 *)positions)[v])), furthest);
+        wm_vec3 posed = wm_blend_weights(measured->weights + starts[0], starts[1] - starts[0], frame->bones);
+        furthest = wm_max(wm_distance_squared(posed, wm_apply(&to_model, ((const wm_vec3 *)positions)[v])), furthest);
     }
     wm_note_error(&rig->strays[mesh], sqrtf(furthest), frame->number);
     return WM_OK;

@@ -25,7 +25,8 @@ static bool has_stored_weights(const wm_rigger *r, const wm_export_mesh *mesh, u
                                const wm_surface *stored, uint32_t stored_vertex)
 {
     wm_weight imported[WM_MAX_BONES];
-    uint32_t count = wm_editor_weights(stored, stored_vertex, imported), matched = 0;
+    uint32_t count = wm_editor_weights(stored, stored_vertex, imported);
+    uint32_t matched = 0;
     const uint32_t *starts = mesh->weight_starts + vertex;
     if (count != starts[1] - starts[0])
         return false;
@@ -42,7 +43,8 @@ static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t
     const wm_import *source = r->exporting->source;
     const wm_imported_surface *surface = &source->surfaces[mesh->marks[vertex].surface];
     uint32_t stored = surface->stored_vertices[mesh->marks[vertex].index];
-    wm_vec3 position = mesh->samples[0].positions[vertex], rest = wm_rest_position(source, surface->stored, stored);
+    wm_vec3 position = mesh->samples[0].positions[vertex];
+    wm_vec3 rest = wm_rest_position(source, surface->stored, stored);
     const wm_skinned_vertex *skinned = &surface->stored->skinned[stored];
     bool scattered = false;
     *shift = position;
@@ -53,8 +55,8 @@ static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t
             *shift = wm_subtract(position, rest);
             return WM_MOVED | REPAINTED;
         }
-        wm_vec3 now = wm_apply(&bone->bind, weight->offset),
-                then = wm_apply(&source->bind[weight->bone], weight->offset);
+        wm_vec3 now = wm_apply(&bone->bind, weight->offset);
+        wm_vec3 then = wm_apply(&source->bind[weight->bone], weight->offset);
         if (wm_axis_distance(position, rest) <= WM_SAME_POSITION &&
             weight->weight * wm_axis_distance(now, then) > WM_RIG_TOLERANCE)
             r->displaced = bone->name;
@@ -194,8 +196,8 @@ static uint8_t changes_of(const wm_rigger *r, const wm_planned_vertex *vertex, c
     return own | ((own & WM_MOVED) && fabsf(total - 1) > 1e-5f ? REPAINTED : 0);
 }
 
-static wm_status skin_surface(const wm_rigger *r, const wm_surface_plan *plan, const uint8_t *changes,
-                              wm_surface *surface)
+static wm_status weigh_surface(const wm_rigger *r, const wm_surface_plan *plan, const uint8_t *changes,
+                               wm_surface *surface)
 {
     for (const wm_planned_vertex *vertex = plan->vertices; vertex < plan->vertices + plan->vertex_count; vertex++)
         surface->weight_count += write_weights(r, plan->mesh, vertex, changes_of(r, vertex, changes), NULL);
@@ -233,7 +235,8 @@ static bool has_stored_vertices(const wm_surface_plan *plan, const wm_surface *h
 /* The game's own lists are not always complete by the rules, and work all the same. */
 static bool needs_no_other_bones(const wm_rigger *r, const wm_surface *surface, const wm_surface *home)
 {
-    bool used[WM_MAX_BONES] = {0}, enough = r->same_skeleton;
+    bool used[WM_MAX_BONES] = {0};
+    bool enough = r->same_skeleton;
     for (uint32_t w = 0; w < home->weight_count; w++)
         used[home->weights[w].bone] = true;
     for (uint32_t w = 0; enough && w < surface->weight_count; w++)
@@ -265,7 +268,8 @@ static void keep_lists(const wm_rigger *r, const wm_surface_plan *plan, wm_surfa
 /* Enemy Territory's own boxes have their corners swapped. */
 static bool holds(const wm_bounds *bounds, wm_vec3 p)
 {
-    wm_vec3 a = wm_subtract(p, bounds->mins), b = wm_subtract(p, bounds->maxs);
+    wm_vec3 a = wm_subtract(p, bounds->mins);
+    wm_vec3 b = wm_subtract(p, bounds->maxs);
     return a.x * b.x <= 0 && a.y * b.y <= 0 && a.z * b.z <= 0 &&
            wm_distance_squared(p, bounds->centre) <= bounds->radius * bounds->radius;
 }
@@ -288,13 +292,13 @@ static void check_bounds(const wm_rigger *r, uint32_t index, const uint8_t *chan
         }
 }
 
-wm_status wm_reconcile_skins(wm_rigger *r)
+wm_status wm_reconcile_weights(wm_rigger *r)
 {
     wm_decoder decoder = wm_decoder_make(r->model, &r->scratch);
     wm_status status = WM_OK;
     for (uint32_t s = 0; s < r->model->surface_count && status == WM_OK; s++) {
         const uint8_t *changes = find_changes(r, r->plans[s].mesh);
-        status = changes ? skin_surface(r, &r->plans[s], changes, &r->model->surfaces[s]) : wm_out_of_memory(r->err);
+        status = changes ? weigh_surface(r, &r->plans[s], changes, &r->model->surfaces[s]) : wm_out_of_memory(r->err);
         if (status == WM_OK) {
             keep_lists(r, &r->plans[s], &r->model->surfaces[s]);
             check_bounds(r, s, changes, &decoder);

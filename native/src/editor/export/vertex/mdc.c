@@ -23,7 +23,8 @@ static bool is_at_home(const patcher *p, uint32_t vertex)
 /* This covers the records that no frame shows as they are. */
 static void copy_records(patcher *p)
 {
-    size_t count = p->surface->vertex_count, stored_count = p->home->vertex_count;
+    size_t count = p->surface->vertex_count;
+    size_t stored_count = p->home->vertex_count;
     for (uint32_t v = 0; v < count; v++) {
         size_t stored = p->plan->vertices[v].source_vertex;
         for (size_t b = 0; is_at_home(p, v) && b < p->home->base_count; b++)
@@ -44,7 +45,7 @@ static bool write_record(void *record, const void *wanted, size_t size, bool *wr
 
 static bool patch_bases(patcher *p)
 {
-    wm_frame_source frames = wm_reconciled_frames(p->r);
+    wm_frame_supplier frames = wm_reconciled_frames(p->r);
     size_t count = p->surface->vertex_count;
     for (uint32_t f = 0; f < p->r->model->frame_count; f++) {
         size_t base = (size_t)p->home->base_of_frame[f];
@@ -100,7 +101,8 @@ wm_status wm_reconcile_mdc(wm_reconciler *r, uint32_t surface)
     if (count > home->vertex_count && (home->base_count > frame_count || home->delta_count > frame_count))
         return WM_OK;
     const size_t most_records = INT16_MAX + 1; /* The tables can number no more. */
-    wm_arena *arena = &r->model->arena, scratch = {0};
+    wm_arena *arena = &r->model->arena;
+    wm_arena scratch = {0};
     patched.base_count = home->base_count;
     patched.delta_count = home->delta_count;
     patched.bases = WM_NEW(arena, wm_packed_vertex, count * home->base_count);

@@ -8,7 +8,8 @@ static bool tags_are_still(const wm_export *exporting)
 {
     for (uint32_t f = 1; f < exporting->frame_count; f++)
         for (uint32_t t = 0; t < exporting->tag_count; t++) {
-            const wm_transform *first = &exporting->frames[0].tags[t], *tag = &exporting->frames[f].tags[t];
+            const wm_transform *first = &exporting->frames[0].tags[t];
+            const wm_transform *tag = &exporting->frames[f].tags[t];
             if (wm_axis_distance(tag->origin, first->origin) > WM_SAME_POSITION ||
                 wm_axes_angle(tag, first) > WM_SAME_AXES)
                 return false;
@@ -133,7 +134,7 @@ static wm_status encode_surfaces(wm_reconciler *r, wm_mdc_mode mode)
     if (status != WM_OK)
         return status;
 
-    wm_frame_source frames = wm_reconciled_frames(r);
+    wm_frame_supplier frames = wm_reconciled_frames(r);
     status = wm_encode_frames(model, &frames, mode, outgrown, r->err);
     /* Encoding against another base moves even an untouched vertex a little. */
     for (uint32_t f = 0; f < model->frame_count && status == WM_OK && model->format == WM_FORMAT_MDC; f++)
@@ -148,10 +149,13 @@ static void warn_of_one_frame_edit(const wm_reconciler *r, const wm_export_mesh 
     if (r->model->frame_count < 2 || r->source->frame_count < 2 || !mesh->samples[0].changes)
         return;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        uint32_t moved_count = 0, frame = 0;
+        uint32_t moved_count = 0;
+        uint32_t frame = 0;
         for (uint32_t f = 0; f < mesh->sample_count && moved_count < 2; f++)
-            if (mesh->samples[f].changes[v] & WM_MOVED)
-                moved_count++, frame = f;
+            if (mesh->samples[f].changes[v] & WM_MOVED) {
+                moved_count++;
+                frame = f;
+            }
         /* A retimed frame may have been taken for a near twin. */
         if (moved_count == 1 && !is_retimed(r->exporting, mesh, frame)) {
             wm_warn(&r->model->warnings,

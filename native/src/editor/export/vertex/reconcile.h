@@ -24,7 +24,7 @@ bool wm_keeps_normal(const wm_reconciler *r, const wm_surface_plan *plan, const 
 wm_vec3 wm_reconciled_normal(const wm_reconciler *r, const wm_surface_plan *plan, const wm_planned_vertex *vertex,
                              uint32_t frame);
 /* Returns the frames of the planned surfaces. */
-wm_frame_source wm_reconciled_frames(wm_reconciler *r);
+wm_frame_supplier wm_reconciled_frames(wm_reconciler *r);
 
 /* Encodes a surface against the base frames and tables of its home. If an edit has outgrown them, the surface is left
  * without frames. */

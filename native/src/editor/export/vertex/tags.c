@@ -4,16 +4,17 @@
 
 #include <string.h>
 
-typedef struct kept_parts {
+typedef struct kept_fields {
     bool origin, axes;
-} kept_parts;
+} kept_fields;
 
 /* An editor was given the nearest rotation. Where that is untouched, `tag` gets back any shear or mirroring. */
-static kept_parts restore_untouched(wm_transform *tag, const wm_transform *stored)
+static kept_fields restore_untouched(wm_transform *tag, const wm_transform *stored)
 {
-    wm_transform imported = wm_nearest_rotation(stored), unit = wm_unit_axes(tag);
-    kept_parts kept = {wm_axis_distance(tag->origin, imported.origin) <= WM_SAME_POSITION,
-                       wm_determinant(&unit) > 0 && wm_axes_angle(&unit, &imported) <= WM_SAME_AXES};
+    wm_transform imported = wm_nearest_rotation(stored);
+    wm_transform unit = wm_unit_axes(tag);
+    kept_fields kept = {wm_axis_distance(tag->origin, imported.origin) <= WM_SAME_POSITION,
+                        wm_determinant(&unit) > 0 && wm_axes_angle(&unit, &imported) <= WM_SAME_AXES};
     if (kept.origin)
         tag->origin = stored->origin;
     if (kept.axes)
@@ -21,7 +22,7 @@ static kept_parts restore_untouched(wm_transform *tag, const wm_transform *store
     return kept;
 }
 
-static void keep_md3_parts(wm_md3_tag *tag, const wm_md3_tag *stored, kept_parts kept)
+static void keep_md3_fields(wm_md3_tag *tag, const wm_md3_tag *stored, kept_fields kept)
 {
     if (strncmp(tag->name, stored->name, WM_NAME_SIZE) == 0)
         memcpy(tag->name, stored->name, WM_NAME_SIZE);
@@ -31,12 +32,12 @@ static void keep_md3_parts(wm_md3_tag *tag, const wm_md3_tag *stored, kept_parts
         memcpy(tag->transform.axis, stored->transform.axis, sizeof tag->transform.axis);
 }
 
-static void keep_stored_parts(wm_reconciler *r, uint32_t tag, uint32_t source_tag, uint32_t frame, kept_parts kept)
+static void keep_stored_fields(wm_reconciler *r, uint32_t tag, uint32_t source_tag, uint32_t frame, kept_fields kept)
 {
     size_t index = (size_t)frame * r->model->tag_count + tag;
     uint32_t source_frame = r->exporting->frames[frame].source_frame;
     if (r->model->md3_tags) {
-        keep_md3_parts(&r->model->md3_tags[index], wm_find_md3_tag(r->source, source_tag, source_frame), kept);
+        keep_md3_fields(&r->model->md3_tags[index], wm_find_md3_tag(r->source, source_tag, source_frame), kept);
     } else if (kept.axes) {
         const wm_mdc_tag *stored = &r->source->mdc_tags[(size_t)source_frame * r->source->tag_count + source_tag];
         memcpy(r->model->mdc_tags[index].angles, stored->angles, sizeof stored->angles);
@@ -47,7 +48,8 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
 {
     const wm_export_tag *tag = &r->exporting->tags[sampled];
     const wm_export_frame *sample = &r->exporting->frames[frame];
-    wm_transform transform = sample->tags[sampled], unit = wm_unit_axes(&transform);
+    wm_transform transform = sample->tags[sampled];
+    wm_transform unit = wm_unit_axes(&transform);
     float volume = wm_determinant(&unit);
     if (fabsf(volume) < 1e-4f || (r->model->format == WM_FORMAT_MDC && volume < 0.9999f))
         wm_warn(&r->model->warnings, "%s is mirrored, sheared or scaled flat, and was written as the nearest rotation",
@@ -55,7 +57,7 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
     if (fabsf(volume) < 1e-4f)
         transform = wm_nearest_rotation(&transform);
 
-    kept_parts kept = {false, false};
+    kept_fields kept = {false, false};
     if (tag->source_tag != WM_NONE) {
         wm_transform stored = wm_decode_tag(decoder, tag->source_tag, sample->source_frame);
         kept = restore_untouched(&transform, &stored);
@@ -64,7 +66,7 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
         return wm_fail(r->err, WM_ERR_DOES_NOT_FIT, "%s is at (%g, %g, %g) in frame %d, but MDC " WM_RANGE_ADVICE,
                        tag->label, transform.origin.x, transform.origin.y, transform.origin.z, sample->number);
     if (r->source && r->same_format && tag->source_tag != WM_NONE)
-        keep_stored_parts(r, index, tag->source_tag, frame, kept);
+        keep_stored_fields(r, index, tag->source_tag, frame, kept);
     return WM_OK;
 }
 

@@ -56,7 +56,7 @@ static void pack_frame(void *context, uint32_t surface, uint32_t frame, wm_packe
     }
 }
 
-wm_frame_source wm_reconciled_frames(wm_reconciler *r)
+wm_frame_supplier wm_reconciled_frames(wm_reconciler *r)
 {
-    return (wm_frame_source){.read = read_frame, .pack = pack_frame, .context = r};
+    return (wm_frame_supplier){.read = read_frame, .pack = pack_frame, .context = r};
 }

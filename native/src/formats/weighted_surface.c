@@ -113,7 +113,7 @@ static void read_collapse_map(wm_reader *reader, wm_section section, int32_t off
         }
 }
 
-int32_t wm_read_skinned_surface(wm_reader *reader, size_t start, uint32_t index)
+int32_t wm_read_weighted_surface(wm_reader *reader, size_t start, uint32_t index)
 {
     surface_header header;
     wm_shader *shader = wm_reader_allocate(reader, 1, sizeof *shader);
@@ -153,7 +153,7 @@ static void write_vertices(const wm_surface *surface, size_t size, uint8_t *out)
     }
 }
 
-size_t wm_write_skinned_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start)
+size_t wm_write_weighted_surface(const wm_model *model, const wm_surface *surface, uint8_t *file, size_t start)
 {
     surface_header header = {.ident = surface->ident,
                              .shader_index = surface->shaders[0].index,
