@@ -167,6 +167,13 @@ def nonfinite_tag(file, chance):
         put(tags, 112 * chance.randrange(len(tags) // 112) + 64 + 4 * chance.randrange(12), value)
 
 
+def tags_differ_by_frame(file, chance):
+    """The second frame lists its tags in another order, and the third has another name for one."""
+    tags = file.blocks[96]
+    tags[224:448] = tags[336:448] + tags[224:336]
+    tags[448:454] = b"other\0"
+
+
 def nonfinite_bounds(file, chance):
     put(file.blocks[file.kind.offsets[0]], 4 * chance.randrange(9), float("nan"))
 
@@ -204,6 +211,7 @@ CONTENTS = {
     too_few_compressed_frames: ("mdc",),
     junk_after_names: (*MESHES, "mdx"),
     nonfinite_tag: ("md3", "mdm", "tag"),
+    tags_differ_by_frame: ("md3",),
     nonfinite_bounds: ("md3", "mdc", "mds", "mdx"),
     nonfinite_uv: MESHES,
     nonfinite_weight: ("mds", "mdm"),

@@ -44,7 +44,9 @@ static void keep_stored_fields(wm_reconciler *r, uint32_t tag, uint32_t source_t
     }
 }
 
-static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t index, uint32_t sampled, uint32_t frame)
+/* Clears `untouched` if the tag is not as it was imported. */
+static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t index, uint32_t sampled, uint32_t frame,
+                               bool *untouched)
 {
     const wm_export_tag *tag = &r->exporting->tags[sampled];
     const wm_export_frame *sample = &r->exporting->frames[frame];
@@ -62,12 +64,30 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
         wm_transform stored = wm_decode_tag(decoder, tag->source_tag, sample->source_frame);
         kept = restore_untouched(&transform, &stored);
     }
+    *untouched &= kept.origin && kept.axes;
     if (!wm_store_tag(r->model, index, frame, &transform))
         return wm_fail(r->err, WM_ERR_DOES_NOT_FIT, "%s is at (%g, %g, %g) in frame %d, but MDC " WM_RANGE_ADVICE,
                        tag->label, transform.origin.x, transform.origin.y, transform.origin.z, sample->number);
     if (r->source && r->same_format && tag->source_tag != WM_NONE)
         keep_stored_fields(r, index, tag->source_tag, frame, kept);
     return WM_OK;
+}
+
+static bool has_stored_md3_tags(const wm_reconciler *r, const uint32_t *order)
+{
+    bool same = r->same_format && r->model->md3_tags && r->model->tag_count == r->source->tag_count;
+    for (uint32_t t = 0; same && t < r->model->tag_count; t++)
+        same = r->exporting->tags[order[t]].source_tag == t &&
+               strcmp(r->model->tags[t].name.text, r->source->tags[t].name.text) == 0;
+    return same;
+}
+
+/* Each frame of an MD3 names its tags again, and may do so in its own order or with other names. */
+static void copy_stored_frame(wm_reconciler *r, uint32_t frame)
+{
+    size_t count = r->model->tag_count;
+    const wm_md3_tag *stored = r->source->md3_tags + r->exporting->frames[frame].source_frame * count;
+    memcpy(r->model->md3_tags + frame * count, stored, count * sizeof *stored);
 }
 
 wm_status wm_reconcile_tags(wm_reconciler *r)
@@ -80,8 +100,13 @@ wm_status wm_reconcile_tags(wm_reconciler *r)
     wm_decoder decoder = r->source ? wm_decoder_make(r->source, &r->scratch) : (wm_decoder){0};
     if (r->model->arena.failed || r->scratch.failed)
         return wm_out_of_memory(r->err);
-    for (uint32_t f = 0; f < r->model->frame_count; f++)
+    bool same_tags = has_stored_md3_tags(r, order);
+    for (uint32_t f = 0; f < r->model->frame_count && status == WM_OK; f++) {
+        bool untouched = same_tags;
         for (uint32_t t = 0; t < r->model->tag_count && status == WM_OK; t++)
-            status = reconcile_tag(r, &decoder, t, order[t], f);
+            status = reconcile_tag(r, &decoder, t, order[t], f, &untouched);
+        if (untouched)
+            copy_stored_frame(r, f);
+    }
     return status;
 }
