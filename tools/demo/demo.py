@@ -48,9 +48,10 @@ def enlarge_his_boots():
     mesh.update()
 
 
-def positions_in_scene(frame):
+def positions_in_scene(collection, frame):
     bpy.context.scene.frame_set(frame)
-    shown = [item for item in bpy.context.evaluated_depsgraph_get().objects if item.type == "MESH"]
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    shown = [item.evaluated_get(depsgraph) for item in collection.objects if item.type == "MESH"]
     return np.array([item.matrix_world @ vertex.co for item in shown for vertex in item.data.vertices])
 
 
@@ -65,14 +66,14 @@ def furthest_from(points, others):
 
 
 def export_and_judge_his_walk():
-    """Bakes the whole scene into one model, and compares what the game's renderer draws with the viewport."""
-    bpy.data.objects.remove(bpy.data.objects["tag_mouth"])  # The head has a tag of this name too, for the helmet.
-    for collection in bpy.data.collections:
-        collection.wolfmodel_part.skin_path = ""  # The baked model names its own textures.
-    scene = [positions_in_scene(frame) for frame in WALK]
+    """Bakes his body to the vertex formats, and compares what the game's renderer draws with the viewport."""
+    body = bpy.data.collections["body"]
+    scene = [positions_in_scene(body, frame) for frame in WALK]
     for name, tolerance in TOLERANCES.items():
         path = OUT / name
-        bpy.ops.export_scene.wolfmodel(filepath=str(path), scope="VISIBLE", frame_start=WALK[0], frame_end=WALK[-1])
+        bpy.ops.export_scene.wolfmodel(
+            filepath=str(path), collection=body.name, frame_start=WALK[0], frame_end=WALK[-1]
+        )
         frames = zip(draw(path).positions, scene, strict=True)
         difference = max(max(furthest_from(drawn, shown), furthest_from(shown, drawn)) for drawn, shown in frames)
         print(f"The game draws {name} within {difference:.4f} units of the scene; {tolerance} is allowed")
