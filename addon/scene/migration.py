@@ -15,7 +15,7 @@ from ..stored.names import is_tag, name_in_file, unnumbered
 from ..stored.properties import DATA_VERSION
 from .actions import active_take, owners_in, set_timeline, store_take, stored_take, timeline_of, write_take
 from .characters import add_part, all_parts, objects_of, range_in, set_tag
-from .retiming import RETIMING_TRACK
+from .retiming import RETIMING_TRACK, remove_track
 
 _SET_ASIDE_TRACK = "wolfmodel timeline"  # It held the user's action while a clip's action was active.
 
@@ -43,7 +43,7 @@ def _migrate_playing(owner: bpy.types.ID, on_tracks: set[bpy.types.Action]) -> T
     write_take(stored.set_aside, set_aside)
     stored.shown = active.action if active and active.action in on_tracks else None
     if not owner.override_library:
-        tracks.remove(tracks[_SET_ASIDE_TRACK])
+        remove_track(owner, tracks[_SET_ASIDE_TRACK])
     return set_aside
 
 

@@ -52,13 +52,18 @@ def retiming_track(owner: bpy.types.ID) -> bpy.types.NlaTrack | None:
     return None
 
 
+def remove_track(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> None:
+    track.is_solo = False  # Blender would go on playing nothing but the track that is gone.
+    owner.animation_data.nla_tracks.remove(track)
+
+
 def release(owner: bpy.types.ID) -> None:
     """Undoes `show_take` and `retime`, so that each scene frame shows the frame of that number again."""
     stored = owner.wolfmodel_animation
     animation = owner.animation_data_create()
     if stored.is_retimed:
         if track := retiming_track(owner):
-            animation.nla_tracks.remove(track)
+            remove_track(owner, track)
         animation.action_influence = 1
         stored.is_retimed = False
         stored.retimed = None

@@ -53,8 +53,8 @@ def delete(tracks):
 
 
 def solo(tracks):
-    tracks[0].mute = False
-    tracks[0].is_solo = True
+    tracks[-1].mute = False
+    tracks[-1].is_solo = True
 
 
 def unmute(tracks):
@@ -88,10 +88,11 @@ def test_changing_the_track_of_an_mdx_changes_no_file(change, tmp_path):
     assert_unedited(export_character(tmp_path / "mod"), 8, "etmain")
 
 
-@pytest.mark.parametrize("change", [rename, delete])
+@pytest.mark.parametrize("change", [rename, delete, solo])
 def test_changing_the_tracks_of_a_playing_clip_changes_no_file(change, tmp_path):
     character = import_character(BODY)
     body = parts_of(character)["body"]
+    bpy.ops.wolfmodel.split_clips(clips="idle")
     bpy.context.scene.frame_set(25)
     still = positions_of(body)
     character.wolfmodel_figure.clips["walk"].is_reversed = True
