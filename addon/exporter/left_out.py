@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterator
 
 import bpy
 
-from ..scene.actions import displaced_timeline, edited_splits, name_of, owners_in, read_take, stored_take, users_take
+from ..scene.actions import (
+    clip_actions,
+    displaced_timeline,
+    edited_splits,
+    name_of,
+    owners_in,
+    read_take,
+    stored_take,
+    timeline_of,
+    users_take,
+)
 from ..scene.characters import all_parts, character_of, deleted_parts, objects_of
 from ..scene.models import model_of
 from ..stored.names import is_tag
@@ -47,12 +57,27 @@ def objects_left_out(scene: bpy.types.Scene, character: bpy.types.Collection) ->
             yield f"{model.name} is not one of the parts, and was left out; move its objects into a part's collection"
 
 
+def _mixed_in(owner: bpy.types.ID) -> Iterator[str]:
+    """A timeline that was pushed down is sampled with the user's other NLA tracks, as the viewport shows it."""
+    timeline = timeline_of(owner)
+    if timeline is None or users_take(owner):
+        return
+    known = {timeline.action, *clip_actions(owner)}
+    for track in owner.animation_data.nla_tracks:
+        if not track.mute and any(strip.action not in known for strip in track.strips):
+            yield (
+                f'the NLA track "{track.name}" of {name_of(owner)} was mixed into the frames of '
+                f'"{timeline.action.name}"; to leave it out, mute it'
+            )
+
+
 def replaced_actions(part: bpy.types.Collection) -> Iterator[str]:
     """Yields a warning for each owner whose timeline is written although the viewport shows something else."""
     for owner in owners_in(objects_of(part)):
         timeline = displaced_timeline(owner)
         active = users_take(owner)
         if timeline is None:
+            yield from _mixed_in(owner)
             continue
         remedy = f'delete "{timeline.action.name}" in the Outliner'
         if active is None:

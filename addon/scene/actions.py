@@ -11,7 +11,7 @@ import bpy
 from ..compat import NewAction, Take, assign_take, curves_for, has_lost_slot, is_same_take, new_strip, take_in
 from ..stored.animation import StoredTake
 from ..stored.properties import DATA_VERSION
-from .curves import digest_of
+from .curves import digest_of, start_action
 
 _BONE_AT_REST = {
     "location": (0, 0, 0),
@@ -67,9 +67,7 @@ def set_timeline(owner: bpy.types.ID, take: Take) -> None:
 
 
 def start_timeline(owner: bpy.types.ID, name: str) -> NewAction:
-    """Gives an imported owner its action, which is still to be filled."""
-    new = NewAction(name, owner)
-    assign_take(owner, new.take)
+    new = start_action(owner, name)
     set_timeline(owner, new.take)
     return new
 

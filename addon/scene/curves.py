@@ -7,8 +7,15 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
-from ..compat import curves_of
+from ..compat import NewAction, assign_take, curves_of
 from ..ffi.arguments import Floats, Integers
+
+
+def start_action(owner: bpy.types.ID, name: str) -> NewAction:
+    """Gives the owner a new active action, which is still to be filled."""
+    new = NewAction(name, owner)
+    assign_take(owner, new.take)
+    return new
 
 
 @functools.lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.active import active_character, active_part
-from ..scene.characters import longest_frames
+from ..scene.characters import all_parts, longest_frames, objects_of
 from ..scene.game_folders import preferences
 from ..stored.game import StoredClip
 from .character_tools import (
@@ -101,7 +101,7 @@ class ClipsPanel(_SubPanel, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(active_character(context).all_objects)
+        return any(map(objects_of, all_parts(active_character(context))))
 
     def _draw_clip(self, clip: StoredClip) -> None:
         column = self.layout.column(align=True)

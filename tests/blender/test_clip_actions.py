@@ -171,6 +171,11 @@ def test_a_timeline_that_was_pushed_down_is_still_written(tmp_path):
     assert_writes_walk_and_idle(tmp_path)
     assert_unedited(export_character(tmp_path / "mod"), 6)
     assert notes() == []
+    layer = animation.nla_tracks.new()
+    layer.name = "layer"
+    layer.strips.new("copy", 0, bpy.data.actions["body"].copy())
+    export_character(tmp_path / "mod")
+    assert any('the NLA track "layer" of body was mixed into' in note for note in notes())
 
 
 @pytest.mark.skipif(bpy.app.version < (4, 4), reason="actions have slots from Blender 4.4")
