@@ -140,15 +140,15 @@ def migrate() -> None:
     _migrate_owners([item for item in imported if item.wolfmodel.source.wolfmodel.version == 1], set())
 
 
-_old_sources: set[int] = set()  # The texts of data version 1 that `_migrate_new_data` has seen.
+_seen_collections: set[int] = set()  # Each is a `session_uid`.
 
 
 @persistent
 def _migrate_new_data(*_: object) -> None:
-    """Blender 4.2 calls this after every change, so it only looks for the text that each imported model brings."""
-    sources = {text.session_uid for text in bpy.data.texts if text.wolfmodel.version == 1}
-    if not sources <= _old_sources:
-        _old_sources.update(sources)
+    """Blender 4.2 calls this after every change, so it does little unless a collection is new."""
+    collections = {collection.session_uid for collection in bpy.data.collections}
+    if not collections <= _seen_collections:
+        _seen_collections.update(collections)
         migrate()
 
 

@@ -39,7 +39,12 @@ class StoredClip(bpy.types.PropertyGroup):
     priority: IntProperty()
     animated_mask: IntProperty()
     hidden_mask: IntProperty()
-    is_chosen: BoolProperty(name="Chosen", description="Include this clip when splitting or exporting", default=True)
+    is_chosen: BoolProperty(
+        name="Chosen",
+        description="Include this clip when splitting or exporting",
+        default=True,
+        options={"LIBRARY_EDITABLE"},
+    )
     is_playing: BoolProperty(override=OVERRIDABLE)
 
 

@@ -200,7 +200,7 @@ def register() -> None:
     bpy.types.Collection.wolfmodel_clip = IntProperty(
         name="Clip",
         description="Pick a clip to play it",
-        options=set(),
+        options={"LIBRARY_EDITABLE"},  # A linked character can be played too.
         get=lambda character: character.wolfmodel_figure.active_clip,
         set=_pick,
     )

@@ -90,6 +90,14 @@ def test_split_clips_and_shape_keys_play_and_are_written(library, how, tmp_path)
     assert_as_imported(library, mod, 7)
 
 
+@pytest.mark.parametrize("how", ["link", "override"])
+def test_the_panel_can_pick_and_tick_the_clips_of_a_linked_character(how, tmp_path):
+    bring(VERSION_1, "soldier", how, tmp_path)
+    (character,) = bpy.context.scene.collection.children
+    assert not character.is_property_readonly("wolfmodel_clip")
+    assert not character.wolfmodel_figure.clips[0].is_property_readonly("is_chosen")
+
+
 def test_an_edit_to_an_override_is_written(library, tmp_path):
     objects = bring(library, "soldier", "override", tmp_path)
     for item in objects:
