@@ -143,7 +143,8 @@ class _CharacterBuilder:
         models = [self._model_for(*pair) for pair in zip(assembly.parts, _places(assembly.parts), strict=True)]
         for part, model in zip(assembly.parts, models, strict=True):
             if model:
-                apply_skin(self.game, model, part, self.warnings)
+                is_new = any(made.collection == model for made in self.built)
+                apply_skin(self.game, model, part, self.warnings, is_new)
         self._put_on_tags(assembly, models, before)
         self._put_away_spares(models, assembly)
         if origin := self.character.wolfmodel_figure.origin:
@@ -198,7 +199,7 @@ def add_materials_and_clips(
     made.warnings += assembly.warnings
     _remember_part(character, assembly.parts[0], "")
     _remember_skins(character, assembly)
-    apply_skin(game, character, assembly.parts[0], made.warnings)
+    apply_skin(game, character, assembly.parts[0], made.warnings, is_new=True)
     character.wolfmodel_part.mdx_path = made.mdx_path
     keep_clips(context, game, character, assembly, [""], made.warnings)
 

@@ -23,8 +23,9 @@ def _stands_for(material: bpy.types.Material, shader: str) -> bool:
 class _MaterialCache:
     """A model's materials. There is one for each pair of a shader in the file and a shader shown."""
 
-    def __init__(self, game: Game, model: bpy.types.Collection, warnings: list[str]) -> None:
+    def __init__(self, game: Game, model: bpy.types.Collection, warnings: list[str], is_new: bool) -> None:
         self._game = game
+        self._is_new = is_new
         self._kept = model.wolfmodel_part.materials
         self._warnings = warnings
 
@@ -83,7 +84,7 @@ class _MaterialCache:
         made_for_it = [material for material in fitting if material.wolfmodel_look.shader == look.shader]
         known = next(iter(made_for_it or fitting), None)
         material = known or self._new(current, surface, look)
-        self._add_texture(material, look, is_new=material not in {known, current})
+        self._add_texture(material, look, is_new=self._is_new or material not in {known, current})
         return material
 
 
@@ -123,9 +124,12 @@ def _remember_skin(game: Game, model: bpy.types.Collection, part: Part, warnings
         entry.shader = surface.material.shader
 
 
-def apply_skin(game: Game, model: bpy.types.Collection, part: Part, warnings: list[str]) -> None:
-    """Replaces the materials that the last skin put on. Any that the user made, named or assigned stay on."""
-    cache = _MaterialCache(game, model, warnings)
+def apply_skin(game: Game, model: bpy.types.Collection, part: Part, warnings: list[str], is_new: bool = False) -> None:
+    """Replaces the materials that the last skin put on. Any that the user made, named or assigned stay on.
+
+    `is_new` says that the model has just been built, which saves looking for the user's changes.
+    """
+    cache = _MaterialCache(game, model, warnings, is_new)
     own_materials = cache.materials()
     last_shaders = [surface.shader for surface in model.wolfmodel_part.surfaces]
 

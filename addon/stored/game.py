@@ -44,6 +44,7 @@ class StoredClip(bpy.types.PropertyGroup):
         description="Include this clip when splitting or exporting",
         default=True,
         options={"LIBRARY_EDITABLE"},
+        override=OVERRIDABLE,
     )
     is_playing: BoolProperty(override=OVERRIDABLE)
 

@@ -119,7 +119,9 @@ class ClipsPanel(_SubPanel, bpy.types.Panel):
             layout.operator(AddClip.bl_idname, icon="ADD")
             return
         row = layout.row()
-        row.template_list(ClipRows.bl_idname, "", stored, "clips", character, "wolfmodel_clip", rows=4)
+        # An override cannot hold a property that plays when it is set, so there a click only picks the clip.
+        picked = (stored, "active_clip") if character.override_library else (character, "wolfmodel_clip")
+        row.template_list(ClipRows.bl_idname, "", stored, "clips", *picked, rows=4)
         buttons = row.column(align=True)
         buttons.operator(AddClip.bl_idname, text="", icon="ADD")
         buttons.operator(RemoveClip.bl_idname, text="", icon="REMOVE")

@@ -94,7 +94,8 @@ def test_split_clips_and_shape_keys_play_and_are_written(library, how, tmp_path)
 def test_the_panel_can_pick_and_tick_the_clips_of_a_linked_character(how, tmp_path):
     bring(VERSION_1, "soldier", how, tmp_path)
     (character,) = bpy.context.scene.collection.children
-    assert not character.is_property_readonly("wolfmodel_clip")
+    owner, name = (character, "wolfmodel_clip") if how == "link" else (character.wolfmodel_figure, "active_clip")
+    assert not owner.is_property_readonly(name)
     assert not character.wolfmodel_figure.clips[0].is_property_readonly("is_chosen")
 
 
