@@ -6,6 +6,8 @@
 #include "base/maths.h"
 #include "model/vocabulary.h"
 
+#include <string.h>
+
 typedef struct mesh {
     uint32_t vertex_count, corner_count;
     int32_t *marks;
@@ -121,6 +123,9 @@ static wm_status sample_frame(editor *e, uint32_t frame)
         status = sample_mesh(e, s, frame);
     if (status == WM_OK)
         status = wm_model_tags(e->model, frame, 1, e->tags, tag_floats, e->err);
+    wm_transform *tags = (wm_transform *)e->tags;
+    for (uint32_t t = 0; t < wm_model_tag_count(e->model) && status == WM_OK; t++)
+        tags[t] = wm_nearest_rotation(&tags[t]); /* An editor's tags have no shear. */
     return status == WM_OK ? wm_export_sample_tags(e->exporting, e->tags, tag_floats, e->err) : status;
 }
 
@@ -282,6 +287,21 @@ wm_status carry_an_edit(const use *how, const wm_model *model, wm_error *err)
 
 /* ---- The whole job ---- */
 
+static wm_status promise_same_file(const wm_model *imported, const wm_model *exported, wm_error *err)
+{
+    wm_buffer *before;
+    wm_buffer *after = NULL;
+    wm_status status = wm_model_write(imported, &before, err);
+    if (status == WM_OK)
+        status = wm_model_write(exported, &after, err);
+    if (status == WM_OK)
+        PROMISE(wm_buffer_size(before) == wm_buffer_size(after) &&
+                memcmp(wm_buffer_data(before), wm_buffer_data(after), wm_buffer_size(before)) == 0);
+    wm_buffer_free(before);
+    wm_buffer_free(after);
+    return status;
+}
+
 wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
 {
     wm_format own = wm_model_format(model);
@@ -306,5 +326,11 @@ wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
     wm_export_free(e.exporting);
     wm_import_free(e.import);
     wm_arena_free(&e.arena);
-    return made ? check_and_free(made, err) : may_refuse(status, err);
+    bool is_untouched = format == own && !rigged && !how->edit && !how->forget_source;
+    if (made && is_untouched)
+        status = promise_same_file(model, made, err);
+    if (status == WM_OK)
+        return check_and_free(made, err);
+    wm_model_free(made);
+    return may_refuse(status, err);
 }
