@@ -75,7 +75,9 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
 
 static bool has_stored_md3_tags(const wm_reconciler *r, const uint32_t *order)
 {
-    bool same = r->same_format && r->model->md3_tags && r->model->tag_count == r->source->tag_count;
+    if (!r->source || !r->same_format || !r->model->md3_tags)
+        return false;
+    bool same = r->model->tag_count == r->source->tag_count;
     for (uint32_t t = 0; same && t < r->model->tag_count; t++)
         same = r->exporting->tags[order[t]].source_tag == t &&
                strcmp(r->model->tags[t].name.text, r->source->tags[t].name.text) == 0;
@@ -102,10 +104,10 @@ wm_status wm_reconcile_tags(wm_reconciler *r)
         return wm_out_of_memory(r->err);
     bool same_tags = has_stored_md3_tags(r, order);
     for (uint32_t f = 0; f < r->model->frame_count && status == WM_OK; f++) {
-        bool untouched = same_tags;
+        bool untouched = true;
         for (uint32_t t = 0; t < r->model->tag_count && status == WM_OK; t++)
             status = reconcile_tag(r, &decoder, t, order[t], f, &untouched);
-        if (untouched)
+        if (same_tags && untouched)
             copy_stored_frame(r, f);
     }
     return status;
