@@ -60,9 +60,9 @@ static wm_status scale_vertex_frames(scaler *s)
             mode = WM_MDC_AUTO;
         to->surfaces[i].bases = NULL;
     }
-    wm_frame_source source = {read_frame, pack_frame, s};
-    wm_status status = wm_encode_frames(to, &source, mode, NULL, s->err);
-    return status == WM_OK ? wm_measure_frames(to, &source, NULL, s->err) : status;
+    wm_frame_supplier supplier = {read_frame, pack_frame, s};
+    wm_status status = wm_encode_frames(to, &supplier, mode, NULL, s->err);
+    return status == WM_OK ? wm_measure_frames(to, &supplier, NULL, s->err) : status;
 }
 
 static wm_status scale_tag_frames(const scaler *s)
