@@ -6,8 +6,6 @@
 #include "base/maths.h"
 #include "model/vocabulary.h"
 
-#include <string.h>
-
 typedef struct mesh {
     uint32_t vertex_count, corner_count;
     int32_t *marks;
@@ -295,8 +293,7 @@ static wm_status promise_same_file(const wm_model *imported, const wm_model *exp
     if (status == WM_OK)
         status = wm_model_write(exported, &after, err);
     if (status == WM_OK)
-        PROMISE(wm_buffer_size(before) == wm_buffer_size(after) &&
-                memcmp(wm_buffer_data(before), wm_buffer_data(after), wm_buffer_size(before)) == 0);
+        promise_bytes(after, wm_buffer_data(before), wm_buffer_size(before));
     wm_buffer_free(before);
     wm_buffer_free(after);
     return status;

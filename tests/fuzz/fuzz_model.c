@@ -77,7 +77,7 @@ static void promise_same_bytes(const wm_model *model, const uint8_t *data, size_
 {
     wm_buffer *written;
     PROMISE(wm_model_write(model, &written, NULL) == WM_OK);
-    PROMISE(wm_buffer_size(written) == size && memcmp(wm_buffer_data(written), data, size) == 0);
+    promise_bytes(written, data, size);
     wm_buffer_free(written);
 }
 

@@ -17,6 +17,11 @@ void promise_finite(const float *numbers, size_t count)
         PROMISE(isfinite(numbers[i]));
 }
 
+void promise_bytes(const wm_buffer *written, const void *wanted, size_t size)
+{
+    PROMISE(wm_buffer_size(written) == size && memcmp(wm_buffer_data(written), wanted, size) == 0);
+}
+
 static void promise_utf8(const char *text, const char *allowed_controls)
 {
     for (const unsigned char *next = (const unsigned char *)text; *next;) {

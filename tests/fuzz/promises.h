@@ -9,6 +9,7 @@
 #define PROMISE(condition) ((condition) ? (void)0 : break_promise(#condition, __FILE__, __LINE__))
 _Noreturn void break_promise(const char *promise, const char *file, int line);
 
+void promise_bytes(const wm_buffer *written, const void *wanted, size_t size);
 void promise_finite(const float *numbers, size_t count);
 /* The text must be UTF-8 with no control characters. */
 void promise_printable(const char *text);

@@ -88,8 +88,7 @@ static wm_status rewrite(const use *how, const wm_model *model, wm_error *err)
     if (status == WM_OK)
         status = wm_model_write(again, &second, err);
     if (status == WM_OK)
-        PROMISE(wm_buffer_size(first) == wm_buffer_size(second) &&
-                memcmp(wm_buffer_data(first), wm_buffer_data(second), wm_buffer_size(first)) == 0);
+        promise_bytes(second, wm_buffer_data(first), wm_buffer_size(first));
     wm_buffer_free(first);
     wm_buffer_free(second);
     wm_model_free(again);
