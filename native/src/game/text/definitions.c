@@ -38,7 +38,7 @@ wm_char_file wm_char_file_parse(wm_lookup *lookup, const wm_side_file *file)
         {"hudheadanims", &read.head_clips},
         {"undressedCorpseModel", &read.corpse},
         {"undressedCorpseSkin", NULL},
-        {"animationScript", NULL},
+        {"animationScript", &read.script},
     };
     const wm_token *start = wm_preprocess(lookup, file, NULL), *token = open_definition(lookup, start, "characterDef");
     while (token->kind != WM_TOKEN_END && !wm_token_is_punctuation(token, '}')) {

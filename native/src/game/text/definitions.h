@@ -6,7 +6,7 @@
 
 typedef struct wm_char_file {
     const char *path;
-    const wm_token *mesh, *skin, *group, *head, *head_skin, *head_clips, *corpse;
+    const wm_token *mesh, *skin, *group, *script, *head, *head_skin, *head_clips, *corpse;
 } wm_char_file;
 
 wm_char_file wm_char_file_parse(wm_lookup *lookup, const wm_side_file *file);
