@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <string.h>
+
 #define FORMAT(name) (1u << WM_FORMAT_##name)
 #define RTCW_FORMATS (FORMAT(MD3) | FORMAT(MDC) | FORMAT(MDS))
 #define ET_FORMATS (FORMAT(MD3) | FORMAT(MDC) | FORMAT(MDM) | FORMAT(MDX) | FORMAT(TAG))
@@ -13,6 +15,36 @@
 /* A renderer's batch holds `size` vertices and six times as many indices, and overflows when either is full. */
 #define BATCH(size) [WM_LIMIT_VERTICES] = (size)-1, [WM_LIMIT_TRIANGLES] = 2 * (size)-1
 #define NO_LIMIT UINT32_MAX
+#define SCRIPT_CHOICES(each, all) [WM_LIMIT_SCRIPT_CHOICES] = (each), [WM_LIMIT_ALL_SCRIPT_CHOICES] = (all)
+
+/* These are the words that several engines share in their animation scripts and shaders. */
+#define MOVEMENTS                                                                                                      \
+    "idle,idlecr,walk,walkbk,walkcr,walkcrbk,run,runbk,swim,swimbk,straferight,strafeleft,turnright,"                  \
+    "turnleft,climbup,climbdown"
+#define ET_MOVEMENTS MOVEMENTS ",fallen,prone,pronebk,idleprone,flailing"
+#define EVENTS "pain,death,fireweapon,jump,jumpbk,land,dropweapon,raiseweapon,climbmount,climbdismount,reload,revive"
+#define RTCW_EVENTS                                                                                                    \
+    EVENTS ",pickupgrenade,kickgrenade,query,inform_friendly_of_enemy,kick,firstsight,roll,flip,dive,"                 \
+           "prone_to_crouch,bulletimpact,inspectsound"
+#define ET_EVENTS                                                                                                      \
+    ",fireweapon2,do_alt_weapon_mode,undo_alt_weapon_mode,do_alt_weapon_mode_prone,"                                   \
+    "undo_alt_weapon_mode_prone,fireweaponprone,fireweapon2prone,raiseweaponprone,reloadprone,nopower"
+#define CONDITIONS                                                                                                     \
+    "weapons,enemy_position,enemy_weapon,underwater,mounted,movetype,underhand,leaning,impact_point,"                  \
+    "crouching,stunned,firing,short_reaction,enemy_team,parachute,charging,secondlife,health_level"
+#define ET_CONDITIONS CONDITIONS ",flailing_type,gen_bitflag,aistate"
+#define WEAPONS                                                                                                        \
+    "(unknown),knife,luger,thompson,sten,colt,mp40,panzerfaust,grenade,pineapple,dynamite weapon,flamethrower"
+#define TEAM_WEAPONS ",smokegrenade,smoketrail,medicheal,special,artillery,syringe,ammo pack,binoculars"
+#define IMPACT_POINTS "head,chest,gut,groin,shoulder_right,shoulder_left,knee_right,knee_left"
+#define TEAMS ",allies,monster,spare1,spare2,spare3,spare4,neutral"
+#define SINGLE_PLAYER_SCRIPT                                                                                           \
+    .movements = MOVEMENTS, .conditions = CONDITIONS ",defense,special_condition", .impact_points = IMPACT_POINTS,     \
+    .teams = "nazi" TEAMS, .extras = "statechange,showpart,hidepart"
+#define WOLF_SHADER_WORDS                                                                                              \
+    "skyfogvars,sunshader,lightgridmulamb,lightgridmuldir,waterfogvars,fogvars,nofog,allowcompress,nocompress"
+#define IMPLICIT_WORDS ",distancecull,implicitMap,implicitMask,implicitBlend"
+#define WOLF_STAGE_WORDS "map16,map32,mapcomp,mapnocomp,animmapcomp,animmapnocomp,fog"
 
 /* A row for one of id's games has the limits of id's engine, which its source port only raises. It has the port's
  * image types and .pk3dir folders, since mods are made for the ports today. */
@@ -24,7 +56,7 @@ static const wm_engine_rules engines[] = {
         .label = "Any",
         .title = "every engine",
         .description = "Split new geometry so that it fits every engine. Imported surfaces stay whole",
-        .formats = RTCW_FORMATS | ET_FORMATS,
+        .formats = ET_FORMATS | FORMAT(MDS),
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_WOLFANIM,
         .traits = WM_READS_PK3DIR | WM_TRIES_EVERY_IMAGE_TYPE,
@@ -40,7 +72,8 @@ static const wm_engine_rules engines[] = {
         .base_folders = {{"baseq3", 0}, {"baseoa", WM_LOOSE_FILES_FIRST}},
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_ANIMATION,
-        .traits = WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE,
+        .traits = WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
+                  WM_STARTS_IN_DEFAULT_SKIN,
         .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = NO_LIMIT, [WM_LIMIT_CLIPS] = NO_LIMIT, [WM_LIMIT_WEAPON_PARTS] = 1},
     },
@@ -56,10 +89,19 @@ static const wm_engine_rules engines[] = {
         .skipped_archive_prefix = "mp_",
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_WOLFANIM,
-        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW,
+        .script = {SINGLE_PLAYER_SCRIPT, .events = RTCW_EVENTS,
+                   .weapons = WEAPONS ",gauntlet,mauser rifle,dual colts,fg42 paratroop rifle,sp5 pistol,venom,"
+                              "tesla gun,sniper scope,snooper rifle,fg42 scope,monsterattack1,monsterattack2,"
+                              "monsterattack3,nopickup(wp_mortar)"},
+        .shader_words = WOLF_SHADER_WORDS ",picmip2",
+        .stage_words = WOLF_STAGE_WORDS,
+        .other_mode_player = "multi",
+        .two_mode_weapons = "luger,silencer,mauser,fg42,colt,colt2,garand",
+        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW |
+                  WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_MAY_OMIT_ALT_ROWS,
         .limits = {BATCH(4000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 256, [WM_LIMIT_WEAPON_ROWS] = 12,
-                   [WM_LIMIT_WEAPON_PARTS] = 7},
+                   [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(32, 256)},
     },
     [WM_ENGINE_RTCW_MP] = {
         .name = "rtcw-mp",
@@ -73,10 +115,16 @@ static const wm_engine_rules engines[] = {
         .skipped_archive_prefix = "sp_",
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_WOLFANIM,
-        .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW,
+        .script = {.movements = MOVEMENTS ",fallen", .events = RTCW_EVENTS, .conditions = CONDITIONS,
+                   .weapons = WEAPONS TEAM_WEAPONS ",other knife,mauser rifle,venom,sniper scope,nopickup(wp_mortar)",
+                   .impact_points = IMPACT_POINTS, .teams = "nazi" TEAMS, .extras = "statechange"},
+        .shader_words = WOLF_SHADER_WORDS ",nomipmap",
+        .stage_words = WOLF_STAGE_WORDS,
+        .two_mode_weapons = "mauser",
+        .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MAY_OMIT_ALT_ROWS | WM_SURVIVES_SHORT_WEAPON_LIST,
         .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 1, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 12,
-                   [WM_LIMIT_WEAPON_PARTS] = 7},
+                   [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},
     },
     [WM_ENGINE_ET] = {
         .name = "et",
@@ -88,10 +136,21 @@ static const wm_engine_rules engines[] = {
         .base_folders = {{"etmain", 0}},
         .image_types = {".tga", ".jpg", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_GROUP,
-        .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET,
+        .script = {.movements = ET_MOVEMENTS, .events = RTCW_EVENTS ET_EVENTS ",secondlife,talk",
+                   .conditions = ET_CONDITIONS, .impact_points = IMPACT_POINTS, .teams = "nazi" TEAMS,
+                   .weapons = WEAPONS TEAM_WEAPONS ",akimbo luger,silenced akimbo luger,akimbo colt,"
+                              "silenced akimbo colt,adrenaline syringe,k43 rifle,k43 rifle scope,k43,gpg40,gpg40a,"
+                              "m1 garand,garand,m1 garand scope,fg42 paratroop rifle,fg42 scope,mortar,mounted mortar,"
+                              "landmine,satchel charge,satchel charge detonator,smoke bomb,tripmine,mobile mg42,"
+                              "mobile mg42 bipod,sp5 pistol,silenced colt,blank,nopickup(wp_mapmortar)",
+                   .flags = "zooming"},
+        .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
+        .stage_words = WOLF_STAGE_WORDS ",lightmap",
+        .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET |
+                  WM_READS_WEAPON_FILES,
         .limits = {BATCH(1025), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
-                   [WM_LIMIT_WEAPON_PARTS] = 7},
+                   [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},
     },
     [WM_ENGINE_ETLEGACY] = {
         .name = "etlegacy",
@@ -103,12 +162,20 @@ static const wm_engine_rules engines[] = {
         .base_folders = {{"etmain", 0}},
         .image_types = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_GROUP,
+        .script = {.movements = ET_MOVEMENTS ",radio,radiocr,radioprone,dead,jump,jumpforward,midair",
+                   .events = EVENTS ET_EVENTS ",activate",
+                   .conditions = ET_CONDITIONS ",suicide,fast_reload,ladder_peek",
+                   .impact_points = IMPACT_POINTS ",legs", .teams = "axis" TEAMS, .flags = "zooming,holding",
+                   .extras = "not,minus,noop"},
+        .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
+        .stage_words = WOLF_STAGE_WORDS ",lightmap",
         .traits = WM_LOOSE_FILES_FIRST | WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
                   WM_IGNORES_IMAGE_EXTENSION | WM_FLIPS_TOP_DOWN_TGA | WM_SKINS_ATTACH_MODELS |
-                  WM_CLIPS_HAVE_PRIORITY | WM_GROUP_RATES_HAVE_DECIMALS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MEASURES_FEET,
+                  WM_CLIPS_HAVE_PRIORITY | WM_GROUP_RATES_HAVE_DECIMALS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MEASURES_FEET |
+                  WM_READS_WEAPON_FILES | WM_SURVIVES_BAD_TGA,
         .limits = {BATCH(10000), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 256,
                    [WM_LIMIT_SKIN_MODELS] = 7, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
-                   [WM_LIMIT_WEAPON_PARTS] = 7},
+                   [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},
     },
     [WM_ENGINE_REALRTCW] = {
         .name = "realrtcw",
@@ -121,10 +188,15 @@ static const wm_engine_rules engines[] = {
         .skipped_archive_prefix = "mp_",
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_WOLFANIM,
-        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY,
+        .script = {SINGLE_PLAYER_SCRIPT, .events = RTCW_EVENTS ",reload_sg_begin,reload_sg_loop,reload_sg_end"},
+        .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",picmip2",
+        .stage_words = WOLF_STAGE_WORDS,
+        .other_mode_player = "multi",
+        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY |
+                  WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_READS_WEAPON_FILES,
         .limits = {BATCH(40000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 256,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 256, [WM_LIMIT_WEAPON_ROWS] = 21,
-                   [WM_LIMIT_WEAPON_PARTS] = 12},
+                   [WM_LIMIT_WEAPON_PARTS] = 12, SCRIPT_CHOICES(32, 256)},
     },
 };
 /* clang-format on */
@@ -183,6 +255,20 @@ uint32_t wm_engine_reads(wm_engine engine, wm_format format)
     return format <= WM_FORMAT_TAG && wm_rules_of(engine)->formats >> format & 1;
 }
 
+bool wm_is_listed(const char *list, const char *word)
+{
+    while (list && *list) {
+        size_t length = strcspn(list, ",");
+        size_t same = 0;
+        while (same < length && wm_lower(list[same]) == wm_lower(word[same]))
+            same++;
+        if (same == length && !word[same])
+            return true;
+        list += length + (list[length] == ',');
+    }
+    return false;
+}
+
 /* ---- Sets of engines ---- */
 
 wm_engines wm_engines_with(wm_trait trait)
@@ -206,6 +292,14 @@ wm_engines wm_engines_using(wm_format format)
     wm_engines found = 0;
     for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
         found |= (engines[engine].usual_formats >> format & 1) << engine;
+    return found;
+}
+
+wm_engines wm_engines_with_list(wm_clip_list kind)
+{
+    wm_engines found = 0;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        found |= (wm_engines)(wm_rules_of(engine)->player_clip_list == kind) << engine;
     return found;
 }
 

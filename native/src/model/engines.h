@@ -29,8 +29,16 @@ typedef enum wm_trait {
     WM_NEEDS_EVERY_WEAPON_ROW = 1 << 12, /* Otherwise missing rows read as zeros. */
 
     /* Skeletal models. */
-    WM_TRUSTS_MDS_IDENT = 1 << 13, /* It picks a drawing routine by a surface's stored ident. */
-    WM_MEASURES_FEET = 1 << 14     /* It works out move speeds from the foot tags. */
+    WM_TRUSTS_MDS_IDENT = 1 << 13,    /* It picks a drawing routine by a surface's stored ident. */
+    WM_MEASURES_FEET = 1 << 14,       /* It works out a negative move speed from the foot tags. */
+    WM_MEASURES_EVERY_STEP = 1 << 15, /* It needs those tags for any clip that has a move speed. */
+
+    /* Players and weapons. */
+    WM_STARTS_IN_DEFAULT_SKIN = 1 << 16,     /* Otherwise the game chooses a player's skin by team and class. */
+    WM_READS_WEAPON_FILES = 1 << 17,         /* A .weap names a weapon's parts. Otherwise they go by their names. */
+    WM_MAY_OMIT_ALT_ROWS = 1 << 18,          /* A weapon with no second mode may leave out the last two rows. */
+    WM_SURVIVES_SHORT_WEAPON_LIST = 1 << 19, /* It only prints an error for a missing row. */
+    WM_SURVIVES_BAD_TGA = 1 << 20            /* Otherwise a TGA that it cannot read ends the map. */
 } wm_trait;
 
 typedef enum wm_limit {
@@ -42,6 +50,8 @@ typedef enum wm_limit {
     WM_LIMIT_CLIPS, /* This is for a player's list of named rows. */
     WM_LIMIT_WEAPON_ROWS,
     WM_LIMIT_WEAPON_PARTS,
+    WM_LIMIT_SCRIPT_CHOICES, /* This is for one movement or event of an animation script. */
+    WM_LIMIT_ALL_SCRIPT_CHOICES,
     WM_LIMIT_COUNT
 } wm_limit;
 
@@ -49,6 +59,14 @@ typedef struct wm_base_folder {
     const char *name;
     uint32_t extra_traits; /* These belong to the only engine that runs this game. */
 } wm_base_folder;
+
+/* The words of an animation script. Each list has commas between its words; see wm_is_listed. */
+typedef struct wm_script_words {
+    const char *movements, *events, *conditions;
+    const char *weapons; /* This is NULL where the names change from one release to the next. */
+    const char *impact_points, *teams, *flags;
+    const char *extras; /* These are the keywords that not every engine has. */
+} wm_script_words;
 
 enum { WM_MOST_BASE_FOLDERS = 2, WM_MOST_IMAGE_TYPES = 6 };
 
@@ -63,6 +81,10 @@ typedef struct wm_engine_rules {
     const char *own_archive_prefix, *skipped_archive_prefix;
     const char *image_types[WM_MOST_IMAGE_TYPES]; /* They are tried in this order. */
     wm_clip_list player_clip_list;
+    wm_script_words script;
+    const char *shader_words, *stage_words; /* These list the directives that it adds to Quake 3's. */
+    const char *other_mode_player;          /* The base game holds this player for its other mode. */
+    const char *two_mode_weapons;           /* These are the folders of the weapons that have a second mode. */
     uint32_t traits;
     uint32_t limits[WM_LIMIT_COUNT];
 } wm_engine_rules;
@@ -81,6 +103,9 @@ static inline uint32_t wm_engine_limit(wm_engine engine, wm_limit limit)
     return wm_rules_of(engine)->limits[limit];
 }
 
+/* Says whether `word` is in a list with commas between its words, in any letter case. `list` may be NULL. */
+bool wm_is_listed(const char *list, const char *word);
+
 /* A set of engines has a bit for each. WM_ENGINE_ANY is never in one. */
 typedef uint32_t wm_engines;
 #define WM_EVERY_ENGINE (~(wm_engines)1)
@@ -88,9 +113,10 @@ typedef uint32_t wm_engines;
 wm_engines wm_engines_with(wm_trait trait);
 wm_engines wm_engines_reading(wm_format format);
 wm_engines wm_engines_using(wm_format format);
+wm_engines wm_engines_with_list(wm_clip_list kind);
 /* Gives the engines whose limit is lower than `count`. */
 wm_engines wm_engines_exceeded(wm_limit limit, uint32_t count);
-uint32_t wm_lowest_limit(wm_engines engines, wm_limit limit);
+uint32_t wm_lowest_limit(wm_engines among, wm_limit limit);
 
 /* Gives the entry for a folder of this name and sets `engine` to the first that runs it, or gives NULL. */
 const wm_base_folder *wm_base_folder_named(const char *name, wm_engine *engine);

@@ -23,7 +23,7 @@ void wm_findings_add(wm_findings *findings, wm_severity severity, const char *ru
     if (findings->arena.failed)
         return;
     findings->items = items;
-    items[findings->count++] = (wm_finding){severity, rule, message};
+    items[findings->count++] = (wm_finding){severity, rule, message, NULL};
 }
 
 uint32_t wm_findings_count_of(const wm_findings *findings, wm_severity severity)
@@ -80,6 +80,11 @@ const char *wm_finding_message(const wm_findings *findings, uint32_t finding)
     return finding < findings->count ? findings->items[finding].message : "";
 }
 
+const char *wm_finding_file(const wm_findings *findings, uint32_t finding)
+{
+    return finding < findings->count && findings->items[finding].file ? findings->items[finding].file : "";
+}
+
 wm_status wm_findings_json(const wm_findings *findings, const char *path, wm_buffer **json, wm_error *err)
 {
     wm_json out = {0};
@@ -94,6 +99,8 @@ wm_status wm_findings_json(const wm_findings *findings, const char *path, wm_buf
         wm_json_text(&out, item, "severity", finding->severity == WM_SEVERITY_ERROR ? "error" : "warning");
         wm_json_text(&out, item, "rule", finding->rule);
         wm_json_text(&out, item, "message", finding->message);
+        if (finding->file)
+            wm_json_text(&out, item, "path", finding->file);
     }
     return wm_json_finish(&out, json, err);
 }

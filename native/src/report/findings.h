@@ -9,6 +9,7 @@
 typedef struct wm_finding {
     wm_severity severity;
     const char *rule, *message;
+    const char *file; /* This is NULL unless the finding is about one file of a mod. */
 } wm_finding;
 
 struct wm_findings {
