@@ -59,12 +59,18 @@ wm_status wm_file_read(const char *path, wm_buffer **bytes, wm_error *err)
     return wm_fail_in(err, read_whole(path, bytes, err), path);
 }
 
+static size_t start_of_name(const char *path)
+{
+    size_t start = strlen(path);
+    while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\')
+        start--;
+    return start;
+}
+
 /* How much of `path` to keep, so that a suffix does not take its last name past the 255 bytes that systems allow. */
 static int stem_size(const char *path)
 {
-    size_t size = strlen(path), name = size;
-    while (name > 0 && path[name - 1] != '/' && path[name - 1] != '\\')
-        name--;
+    size_t size = strlen(path), name = start_of_name(path);
     while (size - name > 240 || (size > name && (path[size] & 0xc0) == 0x80)) /* never inside a character */
         size--;
     return (int)size;
@@ -113,6 +119,21 @@ wm_status wm_file_stage(wm_staged_file *file, const char *path, const void *data
 {
     file->staged_path[0] = '\0';
     return wm_fail_in(err, stage(file, path, data, size, err), path);
+}
+
+wm_status wm_file_lock_folder(const wm_staged_file *file, wm_folder_lock *lock, wm_error *err)
+{
+    enum { PAUSE = 10, LONGEST_WAIT = 30000 }; /* Both are milliseconds. */
+    char folder[WM_PATH_SIZE] = "./";
+    if (start_of_name(file->path) > 0)
+        snprintf(folder, sizeof folder, "%.*s", (int)start_of_name(file->path), file->path);
+    for (int waited = 0; waited < LONGEST_WAIT; waited += PAUSE) {
+        if (wm_system_try_lock(folder, lock))
+            return WM_OK;
+        wm_system_sleep(PAUSE);
+    }
+    return wm_fail(err, WM_ERR_IO,
+                   "%s: another export is still writing to this folder; nothing was changed, so try again", file->path);
 }
 
 wm_status wm_file_commit(wm_staged_file *file, wm_error *err)

@@ -14,6 +14,8 @@ typedef struct wm_staged_file {
 } wm_staged_file;
 
 wm_status wm_file_stage(wm_staged_file *file, const char *path, const void *data, size_t size, wm_error *err);
+/* Waits for the lock on a staged file's folder, for a writer that keeps some of the old file. See wm_system_unlock. */
+wm_status wm_file_lock_folder(const wm_staged_file *file, wm_folder_lock *lock, wm_error *err);
 wm_status wm_file_commit(wm_staged_file *file, wm_error *err);
 /* Does nothing to a file that is zeroed, failed or committed. */
 void wm_file_discard(wm_staged_file *file);

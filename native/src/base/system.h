@@ -31,4 +31,15 @@ FILE *wm_system_update(const char *path);
 /* Calls `visit` with each name in the folder but "." and "..", in no set order, for as long as it returns true. */
 bool wm_system_list(const char *folder, bool (*visit)(void *context, const char *name), void *context);
 
+/* A lock on a folder keeps out other threads and processes that ask for it. It ends with its process at the latest, and
+ * leaves no file behind. */
+typedef intptr_t wm_folder_lock;
+enum { WM_NO_LOCK = -1 };
+
+/* `folder` ends in a slash. Returns false if another holds the lock. A file system that has no locks gives true, and
+ * WM_NO_LOCK. */
+bool wm_system_try_lock(const char *folder, wm_folder_lock *lock);
+void wm_system_unlock(wm_folder_lock lock);
+void wm_system_sleep(unsigned milliseconds);
+
 #endif

@@ -1,13 +1,20 @@
+/* These make flock visible, which is in every Unix but not in POSIX. The locks of POSIX do not keep threads apart. */
+#define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
+
 #include "base/system.h"
 
 #ifndef _WIN32
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 wm_path_kind wm_system_inspect(const char *path, uint64_t *size)
@@ -85,6 +92,34 @@ bool wm_system_list(const char *folder, bool (*visit)(void *context, const char 
             break;
     closedir(listing);
     return true;
+}
+
+bool wm_system_try_lock(const char *folder, wm_folder_lock *lock)
+{
+    *lock = WM_NO_LOCK;
+    int handle = open(folder, O_RDONLY | O_CLOEXEC);
+    if (handle < 0)
+        return true;
+    if (flock(handle, LOCK_EX | LOCK_NB) == 0) {
+        *lock = handle;
+        return true;
+    }
+    bool is_held = errno == EWOULDBLOCK || errno == EINTR;
+    close(handle);
+    return !is_held;
+}
+
+void wm_system_unlock(wm_folder_lock lock)
+{
+    if (lock == WM_NO_LOCK)
+        return;
+    flock((int)lock, LOCK_UN); /* Closing is not enough if the process has forked meanwhile. */
+    close((int)lock);
+}
+
+void wm_system_sleep(unsigned milliseconds)
+{
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
 }
 
 #endif

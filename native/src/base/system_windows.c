@@ -116,4 +116,30 @@ bool wm_system_list(const char *folder, bool (*visit)(void *context, const char 
     return true;
 }
 
+/* Windows cannot lock a folder. The lock is a file that only one can open, and that the system deletes on closing. */
+bool wm_system_try_lock(const char *folder, wm_folder_lock *lock)
+{
+    char path[WM_PATH_SIZE];
+    snprintf(path, sizeof path, "%swolfmodel.lock", folder);
+    HANDLE file = CreateFileW(widen(path).text, GENERIC_WRITE, 0, NULL, OPEN_ALWAYS,
+                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    *lock = file == INVALID_HANDLE_VALUE ? WM_NO_LOCK : (wm_folder_lock)file;
+    if (*lock != WM_NO_LOCK)
+        return true;
+    /* Access is denied while the last holder's file is being deleted. */
+    DWORD error = GetLastError();
+    return error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED && error != ERROR_DELETE_PENDING;
+}
+
+void wm_system_unlock(wm_folder_lock lock)
+{
+    if (lock != WM_NO_LOCK)
+        CloseHandle((HANDLE)lock);
+}
+
+void wm_system_sleep(unsigned milliseconds)
+{
+    Sleep(milliseconds);
+}
+
 #endif

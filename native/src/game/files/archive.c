@@ -35,11 +35,23 @@ wm_status wm_archive_fail(wm_error *err, const char *problem)
     return errno == ENOMEM ? wm_out_of_memory(err) : wm_fail(err, WM_ERR_DAMAGED, "%s", problem);
 }
 
+enum { EMPTY_ARCHIVE_SIZE = 22 };
+
+/* An archive with no entries always starts with these bytes, and minizip before 1.3 takes it for a damaged one. */
+static bool is_empty_archive(FILE *file)
+{
+    static const char expected[EMPTY_ARCHIVE_SIZE - 2] = "PK\5\6";
+    char start[EMPTY_ARCHIVE_SIZE];
+    return fread(start, 1, sizeof start, file) == sizeof start && memcmp(start, expected, sizeof expected) == 0;
+}
+
 wm_status wm_archive_open(wm_archive *archive, const char *path, wm_error *err)
 {
     *archive = (wm_archive){.file = wm_system_open(path)};
     if (!archive->file)
         return wm_fail(err, WM_ERR_IO, "cannot be read (%s)", strerror(errno));
+    if (is_empty_archive(archive->file))
+        return WM_OK;
     zlib_filefunc64_def stream = wm_archive_stream(archive->file);
     unz_global_info64 whole;
     errno = 0;
@@ -57,6 +69,34 @@ void wm_archive_close(wm_archive *archive)
     if (archive->file)
         fclose(archive->file);
     *archive = (wm_archive){0};
+}
+
+bool wm_archive_comment(const wm_archive *archive, char *text, size_t most)
+{
+    if (archive->zip)
+        return unzGetGlobalComment(archive->zip, text, (uLong)most) >= 0;
+    return fread(text, 1, most, archive->file) > 0 || !ferror(archive->file);
+}
+
+/* In the ZIP64 form, the true sizes stand in an extra field, which minizip 1.1 skips on most 64-bit systems. */
+static bool has_unread_sizes(const unz_file_info64 *facts)
+{
+    return facts->uncompressed_size == UINT32_MAX || facts->compressed_size == UINT32_MAX;
+}
+
+const char *wm_entry_obstacle(const unz_file_info64 *facts)
+{
+    enum { STORED = 0, HAS_PASSWORD = 1 };
+    if (facts->flag & HAS_PASSWORD)
+        return "has a password, so the games cannot unpack it; pack the archive again without one";
+    if (facts->compression_method == Z_BZIP2ED)
+        return "is packed with bzip2, which the games cannot unpack; pack the archive again with Deflate";
+    if (facts->compression_method != STORED && facts->compression_method != Z_DEFLATED)
+        return "is packed by a method that the games cannot unpack; pack the archive again with Deflate";
+    if (has_unread_sizes(facts))
+        return "is in the ZIP64 form, which some games and this system's ZIP library cannot read; pack the archive "
+               "again as a plain ZIP";
+    return NULL;
 }
 
 static int by_key(const void *left, const void *right)
@@ -85,7 +125,11 @@ static bool index_entry(const char *archive, unzFile zip, wm_index *index, wm_ar
     }
     wm_path_key(entry.path, key);
     entry.key = strcmp(key, entry.path) == 0 ? entry.path : wm_arena_string(arena, key);
-    entry.size = facts.uncompressed_size;
+    entry.size = has_unread_sizes(&facts) ? 0 : facts.uncompressed_size;
+    entry.obstacle = wm_entry_obstacle(&facts);
+    if (entry.obstacle && !index->has_obstacle)
+        wm_warn(warnings, "%s: the entry \"%.80s\" %s", archive, name, entry.obstacle);
+    index->has_obstacle |= entry.obstacle != NULL;
     WM_APPEND(arena, index->entries, index->count, entry);
     return true;
 }
@@ -130,13 +174,10 @@ static wm_status inflate_entry(unzFile zip, const wm_entry *entry, wm_buffer *by
 {
     unz_file_info64 facts;
     errno = 0;
-    if (unzGoToFilePos64(zip, &entry->position) != UNZ_OK ||
+    if (!zip || unzGoToFilePos64(zip, &entry->position) != UNZ_OK ||
         unzGetCurrentFileInfo64(zip, &facts, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
-        facts.uncompressed_size != entry->size)
+        facts.uncompressed_size != entry->size || wm_entry_obstacle(&facts))
         return wm_archive_fail(err, "the archive has changed since it was opened; try again");
-    bool encrypted = facts.flag & 1;
-    if (encrypted || (facts.compression_method != 0 && facts.compression_method != Z_DEFLATED))
-        return wm_fail(err, WM_ERR_DAMAGED, "the games cannot unpack this entry; pack it with Deflate and no password");
     if (unzOpenCurrentFile(zip) != UNZ_OK)
         return wm_archive_fail(err, "the entry's header is damaged; get a fresh copy of the archive");
     int size = bytes->size ? unzReadCurrentFile(zip, bytes->data, (unsigned)bytes->size) : 0;
@@ -149,6 +190,8 @@ static wm_status inflate_entry(unzFile zip, const wm_entry *entry, wm_buffer *by
 wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err)
 {
     *bytes = NULL;
+    if (entry->obstacle)
+        return wm_fail(err, WM_ERR_DAMAGED, "the entry %s", entry->obstacle);
     if (entry->size > WM_MAX_FILE_SIZE)
         return wm_fail(err, WM_ERR_LIMIT, "the entry unpacks to %llu MiB, and the limit is %u MiB",
                        (unsigned long long)((entry->size - 1) >> 20) + 1, WM_MAX_FILE_SIZE >> 20);

@@ -12,12 +12,14 @@ typedef struct wm_entry {
     const char *path, *key; /* see wm_path_clean and wm_path_key */
     uint64_t size;
     unz64_file_pos position;
+    const char *obstacle; /* See wm_entry_obstacle. */
 } wm_entry;
 
 /* Sorted by key. Of entries with one key the last in the archive comes first, since the engines take that one. */
 typedef struct wm_index {
     size_t count;
     wm_entry *entries;
+    bool has_obstacle; /* Only the first entry that has one gives a warning. */
 } wm_index;
 
 /* A broken archive gives a warning, and the entries before the damage. */
@@ -31,13 +33,17 @@ zlib_filefunc64_def wm_archive_stream(FILE *file);
 
 typedef struct wm_archive {
     FILE *file;
-    unzFile zip;
+    unzFile zip; /* This is NULL for an archive with no entries. */
     uint64_t entry_count;
 } wm_archive;
 
 /* Starts at the first entry. Close it even if this fails. */
 wm_status wm_archive_open(wm_archive *archive, const char *path, wm_error *err);
 void wm_archive_close(wm_archive *archive);
+/* `text` must start as zeros, and have room for `most` bytes and a NUL. */
+bool wm_archive_comment(const wm_archive *archive, char *text, size_t most);
+/* Gives the reason why an entry cannot be unpacked, to follow its name in a sentence, or NULL if it can be. */
+const char *wm_entry_obstacle(const unz_file_info64 *facts);
 /* For a minizip call that failed. Clear errno before it: nothing else tells a lack of memory from damage. */
 wm_status wm_archive_fail(wm_error *err, const char *problem);
 

@@ -23,10 +23,9 @@ void wm_package_free(wm_package *package)
 
 const wm_package_file *wm_package_find(const wm_package *package, const char *path)
 {
-    for (size_t f = 0; f < package->count; f++)
-        if (wm_same_path(package->files[f].path, path))
-            return &package->files[f];
-    return NULL;
+    char key[WM_KEY_SIZE];
+    wm_path_key(path, key);
+    return wm_table_get(&package->by_path, key);
 }
 
 static bool is_windows_device(const char *name)
@@ -55,9 +54,42 @@ static const char *why_unsafe(const char *path, const char *clean)
     return NULL;
 }
 
-static bool lies_in(const char *path, const char *folder)
+/* Makes the key of the folder that ends at `slash`, which points into the clean path `path`. */
+static void folder_key(const char *path, const char *slash, char key[WM_KEY_SIZE])
 {
-    return wm_starts_with(path, folder) && path[strlen(folder)] == '/';
+    char folder[WM_MAX_GAME_PATH + 1];
+    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+    wm_path_key(folder, key);
+}
+
+/* Finds a file that has this path, that needs it for a folder, or that has the path of one of its folders. */
+static const wm_package_file *file_in_the_way(const wm_package *package, const char *path)
+{
+    char key[WM_KEY_SIZE];
+    wm_path_key(path, key);
+    const wm_package_file *found = wm_table_get(&package->by_path, key);
+    if (!found)
+        found = wm_table_get(&package->by_folder, key);
+    for (const char *slash = strchr(path, '/'); slash && !found; slash = strchr(slash + 1, '/')) {
+        folder_key(path, slash, key);
+        found = wm_table_get(&package->by_path, key);
+    }
+    return found;
+}
+
+static void add_file(wm_package *package, wm_package_file file)
+{
+    wm_arena *arena = &package->arena;
+    wm_package_file *kept = WM_COPY(arena, &file, 1); /* The array moves as it grows, so the tables point to this. */
+    char key[WM_KEY_SIZE];
+    for (const char *slash = strchr(file.path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        folder_key(file.path, slash, key);
+        if (!wm_table_get(&package->by_folder, key))
+            wm_table_set(&package->by_folder, arena, key, kept);
+    }
+    wm_path_key(file.path, key);
+    wm_table_set(&package->by_path, arena, key, kept);
+    WM_APPEND(arena, package->files, package->count, file);
 }
 
 wm_status wm_package_add(wm_package *package, const char *path, const void *data, size_t size, wm_error *err)
@@ -78,14 +110,12 @@ wm_status wm_package_add(wm_package *package, const char *path, const void *data
     const wm_package_file *twin = wm_package_find(package, clean);
     if (twin && twin->size == size && (size == 0 || memcmp(twin->data, data, size) == 0))
         return WM_OK;
-    for (size_t f = 0; f < package->count && !twin; f++)
-        if (lies_in(clean, package->files[f].path) || lies_in(package->files[f].path, clean))
-            twin = &package->files[f];
-    if (twin)
+    const wm_package_file *other = file_in_the_way(package, clean);
+    if (other)
         return wm_fail(err, WM_ERR_ARGUMENT,
-                       "%s: another file of the package, %s, is in its place; give one another path", path, twin->path);
-    wm_package_file file = {clean, wm_arena_copy(arena, size ? data : "", size, 1), size};
-    WM_APPEND(arena, package->files, package->count, file);
+                       "%s: another file of the package, %s, is in its place; give one another path", path,
+                       other->path);
+    add_file(package, (wm_package_file){clean, wm_arena_copy(arena, size ? data : "", size, 1), size});
     return arena->failed ? wm_out_of_memory(err) : WM_OK;
 }
 
@@ -100,27 +130,47 @@ typedef struct folder_writer {
     wm_arena *arena;
     size_t made_count;
     const char **made_folders;
+    wm_table listed_folders; /* This has the spellings of each folder that has been listed. */
 } folder_writer;
 
-typedef struct spelling {
-    const char *wanted;
-    char found[WM_MAX_GAME_PATH + 1];
-} spelling;
+typedef struct spellings {
+    wm_arena *arena;
+    wm_table names; /* This gives a name as it is on disk, for that name in lower case. */
+} spellings;
 
 static bool note_spelling(void *context, const char *name)
 {
-    spelling *search = context;
-    if (wm_equal_ignoring_case(name, search->wanted))
-        snprintf(search->found, sizeof search->found, "%s", name);
-    return strcmp(name, search->wanted) != 0;
+    spellings *known = context;
+    wm_table_set(&known->names, known->arena, wm_lower_case(known->arena, name), wm_arena_string(known->arena, name));
+    return !known->arena->failed;
+}
+
+static spellings *spellings_in(folder_writer *out, const char *folder)
+{
+    spellings *known = wm_table_get(&out->listed_folders, folder);
+    if (known)
+        return known;
+    known = WM_NEW(out->arena, spellings, 1);
+    if (!known)
+        return NULL;
+    known->arena = out->arena;
+    wm_system_list(folder, note_spelling, known);
+    wm_table_set(&out->listed_folders, out->arena, folder, known);
+    return known;
 }
 
 /* Keeps the case that the folder already uses, or the game would see two files of one name. */
-static const char *place_in(wm_arena *arena, const char *folder, const char *name)
+static const char *place_in(folder_writer *out, const char *folder, const char *name)
 {
-    spelling search = {.wanted = name};
-    wm_system_list(folder, note_spelling, &search);
-    return wm_path_join(arena, folder, *search.found ? search.found : name);
+    const char *as_given = wm_path_join(out->arena, folder, name);
+    spellings *known = wm_system_inspect(as_given, NULL) == WM_PATH_MISSING ? spellings_in(out, folder) : NULL;
+    if (!known)
+        return as_given;
+    const char *spelling = wm_table_get(&known->names, wm_lower_case(out->arena, name));
+    if (spelling)
+        return wm_path_join(out->arena, folder, spelling);
+    note_spelling(known, name);
+    return as_given;
 }
 
 static wm_status require_folder(folder_writer *out, const char *path, wm_error *err)
@@ -142,12 +192,12 @@ static wm_status stage(folder_writer *out, const char *folder, const wm_package_
 {
     const char *name = file->path;
     for (const char *slash; (slash = strchr(name, '/')); name = slash + 1) {
-        folder = place_in(out->arena, folder, wm_print(out->arena, "%.*s", (int)(slash - name), name));
+        folder = place_in(out, folder, wm_print(out->arena, "%.*s", (int)(slash - name), name));
         wm_status status = require_folder(out, folder, err);
         if (status != WM_OK)
             return status;
     }
-    const char *path = place_in(out->arena, folder, name);
+    const char *path = place_in(out, folder, name);
     if (out->arena->failed)
         return wm_out_of_memory(err);
     wm_status status = wm_file_stage(&change->next, path, file->data, file->size, err);

@@ -2,6 +2,7 @@
 #ifndef WM_PACKAGE_H
 #define WM_PACKAGE_H
 
+#include "base/table.h"
 #include "game/files/paths.h"
 
 typedef struct wm_package_file {
@@ -14,6 +15,8 @@ struct wm_package {
     wm_arena arena;
     size_t count;
     wm_package_file *files;
+    wm_table by_path;   /* This gives the file for the key of its path. */
+    wm_table by_folder; /* This gives one of the files in a folder, for the key of that folder. */
 };
 
 const wm_package_file *wm_package_find(const wm_package *package, const char *path);

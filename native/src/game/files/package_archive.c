@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zip.h>
 
-enum { LONGEST_FIELD = 0xffff, MEMORY_LEVEL = 8, UTF8_NAME = 1 << 11, ENCRYPTED = 1, MOST_ENTRIES = 0xffff };
+enum { LONGEST_FIELD = 0xffff, MEMORY_LEVEL = 8, UTF8_NAME = 1 << 11, MOST_ENTRIES = 0xffff };
 
 typedef struct copy_buffers {
     char name[LONGEST_FIELD + 1], comment[LONGEST_FIELD + 1], bytes[1 << 16];
@@ -24,9 +24,8 @@ static wm_status cannot_write(wm_error *err)
 
 static wm_status cannot_keep(wm_error *err)
 {
-    return wm_archive_fail(err,
-                           "the archive is damaged or has a password, so what it holds cannot be kept; nothing was "
-                           "changed, so choose another name");
+    return wm_archive_fail(err, "this is not a ZIP archive, or a damaged one, so what it holds cannot be kept; nothing "
+                                "was changed, so choose another name");
 }
 
 /* Copies the entry at hand as it is packed, unless the package replaces it. */
@@ -38,7 +37,12 @@ static wm_status keep_entry(const wm_package *package, unzFile old, zipFile zip,
         return cannot_keep(err);
     if (wm_package_find(package, buffers->name))
         return WM_OK;
-    if (facts.flag & ENCRYPTED || unzOpenCurrentFile2(old, &method, &level, 1) != UNZ_OK)
+    const char *obstacle = wm_entry_obstacle(&facts);
+    if (obstacle)
+        return wm_fail(err, WM_ERR_DAMAGED,
+                       "nothing was changed, because the entry \"%.80s\" %s, or choose another name", buffers->name,
+                       obstacle);
+    if (unzOpenCurrentFile2(old, &method, &level, 1) != UNZ_OK)
         return cannot_keep(err);
     zip_fileinfo kept = {.dosDate = facts.dosDate, .internal_fa = facts.internal_fa, .external_fa = facts.external_fa};
     if (zipOpenNewFileInZip4_64(zip, buffers->name, &kept, NULL, 0, NULL, 0, NULL, method, level, 1, -MAX_WBITS,
@@ -61,8 +65,7 @@ static wm_status keep_entries(const wm_package *package, const char *path, zipFi
         return WM_OK;
     wm_archive old;
     wm_status status = wm_archive_open(&old, path, err);
-    if (status == WM_ERR_DAMAGED ||
-        (status == WM_OK && unzGetGlobalComment(old.zip, buffers->comment, LONGEST_FIELD) < 0))
+    if (status == WM_ERR_DAMAGED || (status == WM_OK && !wm_archive_comment(&old, buffers->comment, LONGEST_FIELD)))
         status = cannot_keep(err);
     if (status == WM_OK && (old.entry_count + package->count >= MOST_ENTRIES || size > INT32_MAX))
         status = wm_fail(err, WM_ERR_LIMIT, "the archive is too large for the games to read; choose another name");
@@ -106,17 +109,28 @@ static wm_status write_archive(const wm_package *package, const char *path, FILE
     return status == WM_OK && !closed ? cannot_write(err) : status;
 }
 
+static wm_status replace_archive(const wm_package *package, wm_staged_file *file, const char *path, wm_error *err)
+{
+    FILE *stream = wm_system_update(file->staged_path);
+    wm_status status = stream ? write_archive(package, path, stream, err) : cannot_write(err);
+    if (stream && fclose(stream) != 0 && status == WM_OK)
+        status = cannot_write(err);
+    return status == WM_OK ? wm_file_commit(file, err) : wm_fail_in(err, status, path);
+}
+
 wm_status wm_package_save_archive(const wm_package *package, const char *path, wm_error *err)
 {
     wm_staged_file file;
     wm_status status = wm_file_stage(&file, path, "", 0, err);
     if (status != WM_OK)
         return status;
-    FILE *stream = wm_system_update(file.staged_path);
-    status = stream ? write_archive(package, path, stream, err) : cannot_write(err);
-    if (stream && fclose(stream) != 0 && status == WM_OK)
-        status = cannot_write(err);
-    status = status == WM_OK ? wm_file_commit(&file, err) : wm_fail_in(err, status, path);
+    /* The lock lasts from reading the old archive to replacing it, or another export's files would be lost. */
+    wm_folder_lock lock;
+    status = wm_file_lock_folder(&file, &lock, err);
+    if (status == WM_OK) {
+        status = replace_archive(package, &file, path, err);
+        wm_system_unlock(lock);
+    }
     wm_file_discard(&file);
     return status;
 }

@@ -25,6 +25,14 @@ const char *wm_escaped(wm_arena *arena, const char *bytes)
     return wm_print(arena, "%s", text);
 }
 
+const char *wm_lower_case(wm_arena *arena, const char *text)
+{
+    char *copy = wm_arena_string(arena, text);
+    for (char *letter = copy; letter && *letter; letter++)
+        *letter = wm_lower(*letter);
+    return copy ? copy : "";
+}
+
 const char *wm_print_list(wm_arena *arena, const char *const *names, size_t count)
 {
     enum { LONGEST = 400 }; /* leaves a warning room for the rest of its sentence */

@@ -10,6 +10,7 @@
 const char *wm_print(wm_arena *arena, const char *format, ...) WM_PRINTF(2);
 /* Safe to show: see wm_text_escape. */
 const char *wm_escaped(wm_arena *arena, const char *bytes);
+const char *wm_lower_case(wm_arena *arena, const char *text);
 /* "a, b and c"; a long list ends with how many more there are. */
 const char *wm_print_list(wm_arena *arena, const char *const *names, size_t count);
 
