@@ -85,9 +85,11 @@ static const job *next_job(batch *b)
 static void work(void *context)
 {
     batch *b = context;
+    options chosen = *b->chosen;
+    options_create_cache(&chosen);
     for (const job *j = next_job(b); j; j = next_job(b)) {
         outcome result;
-        bool converted = !j->refused && convert_file(j->from, j->to, b->chosen, true, &result);
+        bool converted = !j->refused && convert_file(j->from, j->to, &chosen, true, &result);
         platform_lock();
         if (converted) {
             b->converted++;
@@ -99,6 +101,7 @@ static void work(void *context)
         platform_unlock();
         print_progress(finished, b->count);
     }
+    wm_cache_free(chosen.cache);
 }
 
 static void print_summary(const batch *b, size_t skipped)

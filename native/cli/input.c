@@ -9,7 +9,7 @@
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err)
 {
     const word_list *folders = &chosen->games;
-    return wm_game_open(folders->count > 0 ? folders->words[0] : NULL, folders->count > 1 ? folders->words[1] : NULL,
+    return wm_cache_open_game(chosen->cache, folders->count > 0 ? folders->words[0] : NULL, folders->count > 1 ? folders->words[1] : NULL,
                         file, chosen->engine, game, err);
 }
 

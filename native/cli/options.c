@@ -122,6 +122,7 @@ static bool parse_option(char ***next, option which, options *parsed)
 bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed)
 {
     *parsed = (options){.tolerance = -1};
+    options_create_cache(parsed);
     for (bool only_operands = false; *arguments; arguments++) {
         const char *word = *arguments;
         option which = option_named(word);
@@ -141,8 +142,16 @@ bool options_parse(char **arguments, const char *command_name, unsigned taken, o
     return true;
 }
 
+void options_create_cache(options *chosen)
+{
+    wm_error err;
+    if (!succeeded(wm_cache_create(&chosen->cache, &err), &err, NULL))
+        exit(EXIT_FAILURE);
+}
+
 void options_free(options *parsed)
 {
+    wm_cache_free(parsed->cache);
     free(parsed->operands.words);
     free(parsed->clips.words);
     free(parsed->games.words);

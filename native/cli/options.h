@@ -37,10 +37,13 @@ typedef struct options {
     wm_engine engine;
     float tolerance; /* negative unless given */
     const char *mdx;
+    wm_cache *cache; /* Games are opened through this. Each thread needs its own. */
 } options;
 
 /* `taken` combines TAKES values. False after a message. Free the options either way. */
 bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed);
+/* Gives the options a cache of their own, which the caller frees. */
+void options_create_cache(options *chosen);
 void options_free(options *parsed);
 void options_print_help(unsigned taken);
 

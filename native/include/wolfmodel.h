@@ -440,6 +440,17 @@ WM_API wm_status wm_game_open(const char *folder, const char *mod_folder, const 
                               wm_game **game, wm_error *err);
 WM_API void wm_game_free(wm_game *game);
 
+/* A cache makes work on many files take linear time. The games that are opened through it share what they have read of
+ * archives, folders, shader scripts and skins, so they may miss a change on disk. A cache and its games belong to one
+ * thread at a time, even for const calls. Free the games first. */
+typedef struct wm_cache wm_cache;
+
+WM_API wm_status wm_cache_create(wm_cache **cache, wm_error *err);
+WM_API void wm_cache_free(wm_cache *cache);
+/* This is wm_game_open through a cache, which may be NULL. */
+WM_API wm_status wm_cache_open_game(wm_cache *cache, const char *folder, const char *mod_folder, const char *file,
+                                    wm_engine engine, wm_game **game, wm_error *err);
+
 /* Gives the engine that the game was opened with, or else the one that wm_folder_engine gives for its base game. */
 WM_API wm_engine wm_game_engine(const wm_game *game);
 /* Gives the engine that a base game's folder implies by its name. That is WM_ENGINE_ANY for any other folder, and for
@@ -690,7 +701,7 @@ WM_API void wm_package_free(wm_package *package);
  * already added with other bytes. */
 WM_API wm_status wm_package_add(wm_package *package, const char *path, const void *data, size_t size, wm_error *err);
 /* `destination` is an archive if it ends in .pk3 or .zip, else a folder. Either is made if need be, and keeps the
- * other files that it holds. Everything is written, or nothing changes. */
+ * other files that it holds. Everything is written, or nothing changes. Saves into one archive take turns. */
 WM_API wm_status wm_package_save(const wm_package *package, const char *destination, wm_error *err);
 
 /* ---- Describing ---- */

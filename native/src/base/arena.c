@@ -44,6 +44,20 @@ char *wm_arena_string(wm_arena *arena, const char *text)
     return wm_arena_copy(arena, text, strlen(text) + 1, 1);
 }
 
+void wm_arena_adopt(wm_arena *arena, wm_arena *other)
+{
+    if (!other->latest)
+        return;
+    if (arena->latest) {
+        union wm_allocation *first = other->latest;
+        while (first->earlier)
+            first = first->earlier;
+        first->earlier = arena->latest;
+    }
+    arena->latest = other->latest;
+    other->latest = NULL;
+}
+
 void wm_arena_free(wm_arena *arena)
 {
     while (arena->latest) {

@@ -18,6 +18,8 @@ void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t ite
 /* For an array that starts as NULL and gains one item at a time: returns it with room for item number `count`. */
 void *wm_arena_grow(wm_arena *arena, void *items, size_t count, size_t item_size);
 char *wm_arena_string(wm_arena *arena, const char *text);
+/* Moves all the memory of `other` into `arena`. */
+void wm_arena_adopt(wm_arena *arena, wm_arena *other);
 void wm_arena_free(wm_arena *arena);
 
 #define WM_NEW(arena, type, count) ((type *)wm_arena_allocate(arena, count, sizeof(type)))

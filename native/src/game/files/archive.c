@@ -1,6 +1,7 @@
 #include "game/files/archive.h"
 
 #include "base/buffer.h"
+#include "base/sort.h"
 #include "base/system.h"
 #include "game/files/paths.h"
 
@@ -156,17 +157,20 @@ wm_index wm_archive_index(const char *path, wm_arena *arena, wm_warnings *warnin
     return index;
 }
 
+static int by_key_alone(const void *a, const void *b)
+{
+    return strcmp(((const wm_entry *)a)->key, ((const wm_entry *)b)->key);
+}
+
+size_t wm_index_place(const wm_index *index, const char *key)
+{
+    return wm_first_not_before(&(wm_entry){.key = key}, index->entries, index->count, sizeof(wm_entry), by_key_alone);
+}
+
 const wm_entry *wm_index_find(const wm_index *index, const char *key)
 {
-    size_t low = 0, high = index->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(index->entries[middle].key, key) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < index->count && strcmp(index->entries[low].key, key) == 0 ? &index->entries[low] : NULL;
+    size_t place = wm_index_place(index, key);
+    return place < index->count && strcmp(index->entries[place].key, key) == 0 ? &index->entries[place] : NULL;
 }
 
 /* minizip stops at the size that the archive states, so an entry that inflates further fails its checksum. */

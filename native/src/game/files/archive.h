@@ -24,6 +24,8 @@ typedef struct wm_index {
 
 /* A broken archive gives a warning, and the entries before the damage. */
 wm_index wm_archive_index(const char *path, wm_arena *arena, wm_warnings *warnings);
+/* Gives the number of the first entry whose key is not before `key`. Any that start with it follow from there. */
+size_t wm_index_place(const wm_index *index, const char *key);
 const wm_entry *wm_index_find(const wm_index *index, const char *key);
 /* Reads the first `most` bytes, or all of a shorter entry. */
 wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err);

@@ -39,18 +39,19 @@ static int by_base_game(const void *a, const void *b)
 
 /* Lists the base games directly in `folder`: those that `engine` runs or, if there are none, those of every engine.
  * "main" is a common name, so each must hold something of a game too. */
-static wm_names base_games_in(wm_arena *arena, const char *folder, wm_engine engine)
+static wm_names base_games_in(wm_lookup *lookup, const char *folder, wm_engine engine)
 {
-    wm_names named = wm_names_in(arena, folder, names_a_base_game), found = {.arena = arena};
-    if (named.count > 1)
-        qsort(named.items, named.count, sizeof *named.items, by_base_game);
+    wm_arena *arena = &lookup->arena;
+    wm_names named = wm_names_in(lookup, folder, names_a_base_game), found = {.arena = arena};
     for (size_t n = 0; n < named.count; n++) {
         const char *path = wm_path_join(arena, folder, named.items[n]);
         bool is_wanted = engine == WM_ENGINE_ANY || wm_engine_runs_folder(engine, named.items[n]);
-        if (is_wanted && wm_names_in(arena, path, names_game_data).count > 0)
+        if (is_wanted && wm_names_in(lookup, path, names_game_data).count > 0)
             WM_APPEND(arena, found.items, found.count, path);
     }
-    return found.count == 0 && engine != WM_ENGINE_ANY ? base_games_in(arena, folder, WM_ENGINE_ANY) : found;
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof *found.items, by_base_game);
+    return found.count == 0 && engine != WM_ENGINE_ANY ? base_games_in(lookup, folder, WM_ENGINE_ANY) : found;
 }
 
 static const char *resolved(wm_arena *arena, const char *path)
@@ -99,21 +100,23 @@ static bool is_top_folder_of_a_game(const char *path)
 }
 
 /* A base game, or a mod beside one. */
-static bool is_installed_game(wm_arena *arena, const char *folder)
+static bool is_installed_game(wm_lookup *lookup, const char *folder)
 {
+    wm_arena *arena = &lookup->arena;
     const char *above = parent_of(arena, folder);
-    return above && wm_names_in(arena, folder, names_game_data).count > 0 &&
-           (names_a_base_game(wm_path_name(folder)) || base_games_in(arena, above, WM_ENGINE_ANY).count > 0);
+    return above && wm_names_in(lookup, folder, names_game_data).count > 0 &&
+           (names_a_base_game(wm_path_name(folder)) || base_games_in(lookup, above, WM_ENGINE_ANY).count > 0);
 }
 
 /* The folder around the absolute path `file` that is a game's or a mod's, or NULL. It is main for
  * main/models/tank/textures/x, and main/pak0 for main/pak0/models/x, which was unzipped there. */
-static const char *infer_game_folder(wm_arena *arena, const char *file)
+static const char *infer_game_folder(wm_lookup *lookup, const char *file)
 {
+    wm_arena *arena = &lookup->arena;
     const char *nearest = NULL;
     for (const char *child = file, *folder; (folder = parent_of(arena, child)); child = folder) {
         bool holds_top_folder = child != file && is_top_folder_of_a_game(child);
-        if (is_installed_game(arena, folder))
+        if (is_installed_game(lookup, folder))
             return holds_top_folder || !nearest ? folder : nearest;
         if (holds_top_folder && !nearest)
             nearest = folder;
@@ -122,15 +125,16 @@ static const char *infer_game_folder(wm_arena *arena, const char *file)
 }
 
 /* The nearest folder around `file` that is one of `known`, else the inferred one. */
-static const char *game_folder_of(wm_arena *arena, const char *file, const wm_names *known)
+static const char *game_folder_of(wm_lookup *lookup, const char *file, const wm_names *known)
 {
+    wm_arena *arena = &lookup->arena;
     for (const char *folder = file; known->count > 0 && (folder = parent_of(arena, folder));) {
         const char *real = resolved(arena, folder);
         for (size_t k = 0; k < known->count; k++)
             if (strcmp(real, resolved(arena, known->items[k])) == 0)
                 return folder;
     }
-    return infer_game_folder(arena, file);
+    return infer_game_folder(lookup, file);
 }
 
 /* ---- Choosing the folders ---- */
@@ -144,9 +148,9 @@ static void add_folder(wm_names *folders, const char *path)
     WM_APPEND(folders->arena, folders->items, folders->count, path);
 }
 
-static void add_base_games(wm_names *folders, const char *install, wm_engine engine)
+static void add_base_games(wm_lookup *lookup, wm_names *folders, const char *install, wm_engine engine)
 {
-    wm_names bases = install ? base_games_in(folders->arena, install, engine) : (wm_names){0};
+    wm_names bases = install ? base_games_in(lookup, install, engine) : (wm_names){0};
     for (size_t b = 0; b < bases.count; b++)
         add_folder(folders, bases.items[b]);
 }
@@ -169,7 +173,7 @@ static wm_status require_place(const char *path, const char *what, wm_error *err
                    path, kind == WM_PATH_MISSING ? "there is no such folder" : "this is not a folder", what);
 }
 
-static wm_status add_given(wm_names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
+static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
 {
     wm_arena *arena = folders->arena;
     wm_names below = {.arena = arena};
@@ -178,7 +182,7 @@ static wm_status add_given(wm_names *folders, const char *folder, const char *mo
         if (status != WM_OK)
             return status;
         folder = absolute(arena, folder);
-        add_base_games(&below, folder, engine);
+        add_base_games(lookup, &below, folder, engine);
         if (below.count == 0)
             add_folder(&below, folder);
     }
@@ -228,14 +232,14 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
                          : kind == WM_PATH_FOLDER ? wm_path_join(arena, absolute(arena, file), "-")
                                                   : absolute(arena, file);
     if (inside && !given(folder) && given(mod) && !is_folder(mod))
-        folder = infer_game_folder(arena, inside); /* for the mod's name to be beside */
+        folder = infer_game_folder(lookup, inside); /* for the mod's name to be beside */
 
     wm_names named = {.arena = arena}, folders = {.arena = arena};
-    wm_status status = add_given(&named, folder, mod, game->engine, err);
+    wm_status status = add_given(lookup, &named, folder, mod, game->engine, err);
     if (status != WM_OK)
         return status;
     if (inside) {
-        home = game_folder_of(arena, inside, &named);
+        home = game_folder_of(lookup, inside, &named);
         home = home && wm_path_clean(arena, inside + strlen(home)) ? home : wm_path_folder(arena, inside);
         path = wm_path_clean(arena, inside + strlen(home));
         path = kind == WM_PATH_FOLDER && path ? wm_path_folder(arena, path) : path;
@@ -251,17 +255,17 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
         return given(file) ? wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such file", file)
                            : wm_fail(err, WM_ERR_ARGUMENT, "no game folder was given");
     const char *lowest = folders.items[folders.count - 1];
-    if (!base_game_among(&folders) && is_folder(lowest) && wm_names_in(arena, lowest, names_game_data).count > 0)
-        add_base_games(&folders, parent_of(arena, lowest), game->engine);
+    if (!base_game_among(&folders) && is_folder(lowest) && wm_names_in(lookup, lowest, names_game_data).count > 0)
+        add_base_games(lookup, &folders, parent_of(arena, lowest), game->engine);
 
-    wm_game_add_folders(game, arena, folders.items, folders.count, base_game_among(&folders));
+    wm_game_add_folders(game, lookup, folders.items, folders.count, base_game_among(&folders));
     game->opened_path = wm_escaped(&game->arena, path ? path : "");
     if (kind != WM_PATH_MISSING && kind != WM_PATH_FOLDER && path && !game->arena.failed)
         pin(game, lookup, file, home, path);
     return WM_OK;
 }
 
-wm_status wm_game_open(const char *folder, const char *mod_folder, const char *file, wm_engine engine, wm_game **game,
+wm_status wm_cache_open_game(wm_cache *cache, const char *folder, const char *mod_folder, const char *file, wm_engine engine, wm_game **game,
                        wm_error *err)
 {
     *game = NULL;
@@ -272,6 +276,7 @@ wm_status wm_game_open(const char *folder, const char *mod_folder, const char *f
     if (!made)
         return wm_out_of_memory(err);
     made->engine = engine;
+    made->cache = cache;
     wm_lookup lookup = {.game = made};
     status = open_game(made, &lookup, folder, mod_folder, file, err);
     for (uint32_t s = 0; s < made->source_count; s++)
@@ -285,10 +290,17 @@ wm_status wm_game_open(const char *folder, const char *mod_folder, const char *f
     return status;
 }
 
+wm_status wm_game_open(const char *folder, const char *mod_folder, const char *file, wm_engine engine, wm_game **game,
+                       wm_error *err)
+{
+    return wm_cache_open_game(NULL, folder, mod_folder, file, engine, game, err);
+}
+
 void wm_game_free(wm_game *game)
 {
     if (!game)
         return;
+    wm_cache_leave(game);
     wm_arena_free(&game->shader_arena);
     wm_arena_free(&game->arena);
     free(game);
@@ -333,7 +345,7 @@ wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **pat
     for (uint32_t s = 0; game && s < game->source_count; s++)
         if (!game->sources[s].is_archive)
             WM_APPEND(arena, known.items, known.count, game->sources[s].path);
-    const char *whole = absolute(arena, file), *folder = game_folder_of(arena, whole, &known);
+    const char *whole = absolute(arena, file), *folder = game_folder_of(&lookup, whole, &known);
     const char *clean = folder ? wm_path_clean(arena, whole + strlen(folder)) : NULL;
     wm_status status = clean && !arena->failed
                            ? wm_buffer_create(clean, strlen(clean), path, err)

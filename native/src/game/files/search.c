@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "game/files/cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,7 @@ static void warn_of_unread_text(wm_lookup *lookup)
 bool wm_lookup_admit_text(wm_lookup *lookup, const wm_found *found)
 {
     wm_totals *totals = &lookup->totals;
-    if (totals->text_size <= WM_MAX_TOTAL_TEXT_SIZE && totals->word_count <= WM_MAX_TOTAL_WORDS) {
+    if (wm_totals_have_room(totals)) {
         totals->text_size += found->size;
         return true;
     }
@@ -71,8 +72,9 @@ bool wm_lookup_tolerate(wm_lookup *lookup, wm_status status, const wm_error *err
 /* ---- Gathering the files that match ---- */
 
 typedef struct query {
-    wm_arena *arena;
-    const char *key; /* of one file; or of a folder, which is "" or ends in a slash */
+    wm_lookup *lookup;
+    const char *key;   /* This is the key of one file, or of a folder. A folder's is "" or ends in a slash. */
+    const char *start; /* Every match starts with this, which is `key` and perhaps the beginning of a name. */
     bool is_folder;
     wm_depth depth;
     const char *ending;
@@ -90,7 +92,7 @@ static bool is_name_of(const char *path, const char *key)
 static bool matches(const query *wanted, const char *path, const char *key)
 {
     size_t length = strlen(wanted->key);
-    if (strncmp(key, wanted->key, length) != 0)
+    if (strncmp(key, wanted->start, strlen(wanted->start)) != 0)
         return false;
     if (!wanted->is_folder)
         return !key[length];
@@ -114,6 +116,20 @@ typedef struct walk {
 
 static bool visit_loose(void *context, const char *name);
 
+/* Says which names can matter in this folder, so that a cache need not go through the others. */
+static void visit_folder(walk *here)
+{
+    const query *wanted = here->wanted;
+    char key[WM_KEY_SIZE], beginning[WM_KEY_SIZE] = "";
+    wm_path_key(wm_path_join(&wanted->lookup->arena, here->path, ""), key);
+    if (strncmp(wanted->start, key, strlen(key)) == 0) {
+        const char *rest = wanted->start + strlen(key);
+        snprintf(beginning, sizeof beginning, "%.*s", (int)strcspn(rest, "/"), rest);
+    }
+    bool is_last_step = wanted->is_folder && wanted->depth == WM_IN_FOLDER && strcmp(key, wanted->key) == 0;
+    wm_visit_names(wanted->lookup, here->folder, beginning, is_last_step ? wanted->ending : "", visit_loose, here);
+}
+
 static void walk_into(const walk *outer, const char *folder, const char *path)
 {
     enum { DEEPEST = 24 };
@@ -124,13 +140,14 @@ static void walk_into(const walk *outer, const char *folder, const char *path)
         if (strcmp(around->resolved, resolved) == 0)
             return; /* a link to a folder that it lies in */
     walk inner = {outer->wanted, outer->source, folder, path, resolved, outer, outer->depth + 1};
-    wm_system_list(folder, visit_loose, &inner);
+    visit_folder(&inner);
 }
 
 static bool visit_loose(void *context, const char *name)
 {
     const walk *here = context;
     query *wanted = here->wanted;
+    wm_arena *arena = &wanted->lookup->arena;
     char path[WM_MAX_GAME_PATH + 1], key[WM_KEY_SIZE];
     if (snprintf(path, sizeof path, "%s%s%s", here->path, *here->path ? "/" : "", name) >= (int)sizeof path)
         return true;
@@ -142,26 +159,29 @@ static bool visit_loose(void *context, const char *name)
     if (!on_the_way && !below && !matches(wanted, path, key))
         return true;
 
-    wm_found found = {.source = here->source, .file = wm_path_join(wanted->arena, here->folder, name)};
+    wm_found found = {.source = here->source, .file = wm_path_join(arena, here->folder, name)};
     wm_path_kind kind = wm_system_inspect(found.file, &found.size);
     if (kind == WM_PATH_FOLDER && (on_the_way || below))
         walk_into(here, found.file, path);
     if (kind == WM_PATH_FILE && matches(wanted, path, key)) {
-        found.path = wm_arena_string(wanted->arena, path);
-        found.key = wm_arena_string(wanted->arena, key);
-        WM_APPEND(wanted->arena, wanted->matches.files, wanted->matches.count, found);
+        found.path = wm_arena_string(arena, path);
+        found.key = wm_arena_string(arena, key);
+        WM_APPEND(arena, wanted->matches.files, wanted->matches.count, found);
     }
-    return !wanted->arena->failed;
+    return !arena->failed;
 }
 
 static void gather(query *wanted, const wm_source *source)
 {
     if (!source->is_archive)
         walk_into(&(walk){.wanted = wanted, .source = source}, source->path, "");
-    for (const wm_entry *entry = source->index.entries; entry && entry < source->index.entries + source->index.count;
-         entry++)
+    for (size_t e = wm_index_place(&source->index, wanted->start); e < source->index.count; e++) {
+        const wm_entry *entry = &source->index.entries[e];
+        if (strncmp(entry->key, wanted->start, strlen(wanted->start)) != 0)
+            break;
         if (matches(wanted, entry->path, entry->key))
-            WM_APPEND(wanted->arena, wanted->matches.files, wanted->matches.count, found_in_archive(source, entry));
+            WM_APPEND(&wanted->lookup->arena, wanted->matches.files, wanted->matches.count, found_in_archive(source, entry));
+    }
 }
 
 static int by_key_then_priority(const void *left, const void *right)
@@ -178,7 +198,7 @@ static int by_key_then_priority(const void *left, const void *right)
 static wm_listing winners(const query *wanted, const wm_found *opened)
 {
     wm_listing kept = {0, wanted->matches.files};
-    if (wanted->arena->failed || wanted->matches.count == 0)
+    if (wanted->lookup->arena.failed || wanted->matches.count == 0)
         return kept;
     qsort(kept.files, wanted->matches.count, sizeof *kept.files, by_key_then_priority);
     for (const wm_found *next = kept.files; next < kept.files + wanted->matches.count; next++)
@@ -187,17 +207,28 @@ static wm_listing winners(const query *wanted, const wm_found *opened)
     return kept;
 }
 
-wm_listing wm_list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *ending)
+static wm_listing list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *beginning, const char *ending)
 {
     const char *clean = wm_path_clean(&lookup->arena, folder);
     if (!lookup->game || !clean)
         return (wm_listing){0};
-    char key[WM_KEY_SIZE];
+    char key[WM_KEY_SIZE], start[WM_KEY_SIZE];
     wm_path_key(wm_path_join(&lookup->arena, clean, ""), key);
-    query wanted = {&lookup->arena, key, true, depth, ending, {0}};
+    wm_path_key(wm_path_join(&lookup->arena, clean, beginning), start);
+    query wanted = {lookup, key, start, true, depth, ending, {0}};
     for (uint32_t s = 0; s < lookup->game->source_count; s++)
         gather(&wanted, &lookup->game->sources[s]);
     return winners(&wanted, &lookup->game->opened);
+}
+
+wm_listing wm_list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *ending)
+{
+    return list(lookup, folder, depth, "", ending);
+}
+
+wm_listing wm_list_named(wm_lookup *lookup, const char *folder, const char *beginning, const char *ending)
+{
+    return list(lookup, folder, WM_IN_FOLDER, beginning, ending);
 }
 
 wm_found wm_find(wm_lookup *lookup, const char *path)
@@ -214,7 +245,7 @@ wm_found wm_find(wm_lookup *lookup, const char *path)
     if (game->opened.path && strcmp(key, game->opened.key) == 0)
         return game->opened;
 
-    query wanted = {.arena = &lookup->arena, .key = key};
+    query wanted = {.lookup = lookup, .key = key, .start = key};
     for (const wm_source *source = game->sources; source < game->sources + game->source_count; source++) {
         const wm_entry *entry = wm_index_find(&source->index, key);
         if (entry)

@@ -34,6 +34,8 @@ struct wm_game {
     wm_found opened;                   /* the user's file on disk, which hides every other of its game path */
     struct wm_shader_library *shaders; /* NULL until a material is asked for */
     wm_arena shader_arena;             /* holds them, so that a failed reading can be thrown away */
+    wm_cache *cache;                   /* This and the next are NULL for a plain game. See cache.h. */
+    struct wm_shared_files *shared;
 };
 
 /* What has been read so far, since a small archive can hold any number of files that are each within the limits. */
@@ -41,6 +43,11 @@ typedef struct wm_totals {
     uint64_t text_size, word_count, model_size;
     char first_unread[WM_MAX_GAME_PATH + 1]; /* of the side files; "" if there is none */
 } wm_totals;
+
+static inline bool wm_totals_have_room(const wm_totals *totals)
+{
+    return totals->text_size <= WM_MAX_TOTAL_TEXT_SIZE && totals->word_count <= WM_MAX_TOTAL_WORDS;
+}
 
 /* One question put to a game. The arena owns every result, and once it has failed nothing more is found, so code that
  * works on a lookup checks for memory only at its end. */
@@ -78,6 +85,8 @@ typedef struct wm_listing {
 
 typedef enum wm_depth { WM_IN_FOLDER, WM_BELOW_FOLDER } wm_depth;
 wm_listing wm_list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *ending);
+/* Lists the files directly in `folder` whose names have this beginning and this ending. */
+wm_listing wm_list_named(wm_lookup *lookup, const char *folder, const char *beginning, const char *ending);
 
 /* For messages: the file on disk, or the archive followed by the entry. */
 const char *wm_found_label(wm_lookup *lookup, const wm_found *found);

@@ -8,27 +8,6 @@
 /* RTCW sorts its own archives under this prefix, and then takes every name with it for one of its own. */
 #define SORTED_LAST "zz_"
 
-typedef struct name_filter {
-    wm_names kept;
-    bool (*wanted)(const char *name);
-} name_filter;
-
-static bool keep_name(void *context, const char *name)
-{
-    name_filter *filter = context;
-    wm_names *kept = &filter->kept;
-    if (filter->wanted(name))
-        WM_APPEND(kept->arena, kept->items, kept->count, wm_print(kept->arena, "%s", name));
-    return !kept->arena->failed;
-}
-
-wm_names wm_names_in(wm_arena *arena, const char *folder, bool (*wanted)(const char *name))
-{
-    name_filter filter = {{.arena = arena}, wanted};
-    wm_system_list(folder, keep_name, &filter);
-    return filter.kept;
-}
-
 bool wm_names_an_archive(const char *name)
 {
     return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
@@ -64,7 +43,7 @@ static void add_source(wm_game *game, const char *path)
     wm_path_kind kind = wm_system_inspect(path, NULL);
     wm_source source = {.path = wm_print(&game->arena, "%s", path), .is_archive = kind != WM_PATH_FOLDER};
     if (kind == WM_PATH_FILE)
-        source.index = wm_archive_index(path, &game->arena, &game->warnings);
+        source.index = wm_game_index(game, path);
     else if (source.is_archive)
         wm_warn(&game->warnings, "%s: this is not a file that can be read", path);
     WM_APPEND(&game->arena, game->sources, game->source_count, source);
@@ -85,9 +64,10 @@ static bool is_loaded(wm_game *game, const wm_engine_rules *rules, const char *f
     return game->engine == WM_ENGINE_ANY || !has_prefix(name, rules->skipped_archive_prefix);
 }
 
-static void add_archives(wm_game *game, wm_arena *scratch, const wm_engine_rules *rules, const char *folder)
+static void add_archives(wm_game *game, wm_lookup *lookup, const wm_engine_rules *rules, const char *folder)
 {
-    wm_names names = wm_names_in(scratch, folder, wm_names_an_archive);
+    wm_arena *scratch = &lookup->arena;
+    wm_names names = wm_names_in(lookup, folder, wm_names_an_archive);
     archive *archives = NULL;
     size_t count = 0;
     for (size_t n = 0; n < names.count; n++) {
@@ -116,7 +96,7 @@ wm_engine wm_folder_engine(const char *folder)
     return wm_rules_of(engine)->skipped_archive_prefix ? WM_ENGINE_ANY : engine;
 }
 
-void wm_game_add_folders(wm_game *game, wm_arena *scratch, const char *const *folders, size_t count,
+void wm_game_add_folders(wm_game *game, wm_lookup *lookup, const char *const *folders, size_t count,
                          const char *base_game)
 {
     wm_engine usual_engine = WM_ENGINE_ANY;
@@ -129,8 +109,9 @@ void wm_game_add_folders(wm_game *game, wm_arena *scratch, const char *const *fo
     for (size_t f = 0; f < count; f++) {
         if (game->traits & WM_LOOSE_FILES_FIRST)
             add_source(game, folders[f]);
-        add_archives(game, scratch, rules, folders[f]);
+        add_archives(game, lookup, rules, folders[f]);
         if (!(game->traits & WM_LOOSE_FILES_FIRST))
             add_source(game, folders[f]);
     }
+    wm_cache_join(game);
 }

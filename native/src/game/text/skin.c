@@ -105,65 +105,6 @@ const char *wm_skin_key(wm_arena *arena, wm_format format, const char *surface_n
     return shortened ? wm_print(arena, "%.*s", length - 2, surface_name) : surface_name;
 }
 
-/* ---- A model's skins ---- */
-
-wm_skin wm_skin_load(wm_lookup *lookup, const char *path)
-{
-    wm_side_file file = path ? wm_side_file_at(lookup, path) : (wm_side_file){0};
-    if (!file.path)
-        return (wm_skin){0};
-    uint32_t warning_count = lookup->warnings.count;
-    wm_skin skin = wm_skin_parse(lookup, &file);
-    if (skin.surface_count > 0 || (wm_contains(path, "loper") && wm_contains(path, "upper")))
-        return skin;
-    if (lookup->warnings.count == warning_count)
-        wm_warn(&lookup->warnings, "%s:1: the game ignores a skin that gives no surface a shader", file.path);
-    return (wm_skin){0};
-}
-
-static void add_choice(wm_arena *arena, wm_skin_choices *choices, const char *name, const char *path)
-{
-    size_t count = choices->count;
-    WM_APPEND(arena, choices->names, count, name);
-    WM_APPEND(arena, choices->paths, choices->count, path);
-}
-
-wm_skin_choices wm_skins_named_after(wm_lookup *lookup, const char *model_path)
-{
-    wm_arena *arena = &lookup->arena;
-    wm_skin_choices choices = {0};
-    /* A level of detail, head_1.md3, shares the skins of head.md3. */
-    const char *stem = wm_path_stem(arena, model_path);
-    const char *stems[] = {stem, wm_skin_key(arena, wm_format_of_path(model_path), stem)};
-    wm_listing skins = wm_list(lookup, wm_path_folder(arena, model_path), WM_IN_FOLDER, ".skin");
-    for (size_t attempt = 0; attempt < WM_COUNT_OF(stems) && choices.count == 0; attempt++)
-        for (size_t s = 0; s < skins.count; s++) {
-            const char *name = wm_path_stem(arena, skins.files[s].path);
-            size_t length = strlen(stems[attempt]);
-            if (wm_starts_with(name, stems[attempt]) && (!name[length] || (name[length] == '_' && name[length + 1])))
-                add_choice(arena, &choices, name[length] ? name + length + 1 : name, skins.files[s].path);
-        }
-    return choices;
-}
-
-wm_skin_choices wm_skins_of(wm_lookup *lookup, const char *model_path, const wm_model *model)
-{
-    wm_arena *arena = &lookup->arena;
-    wm_skin_choices choices = wm_skins_named_after(lookup, model_path);
-    if (choices.count > 0 || model->surface_count == 0)
-        return choices;
-    const char *key = wm_skin_key(arena, model->format, model->surfaces[0].name.stored);
-    wm_listing skins = wm_list(lookup, wm_path_folder(arena, model_path), WM_IN_FOLDER, ".skin");
-    for (size_t s = 0; s < skins.count; s++) {
-        wm_lookup aside = wm_lookup_aside(lookup);
-        wm_skin skin = wm_skin_load(&aside, skins.files[s].path);
-        if (wm_skin_find(&skin, key))
-            add_choice(arena, &choices, wm_path_stem(arena, skins.files[s].path), skins.files[s].path);
-        wm_lookup_end_aside(lookup, &aside);
-    }
-    return choices;
-}
-
 /* ---- Writing ---- */
 
 /* One key to be given a value. */
