@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Mods ship MD3 data as .mdc on purpose, since the game prefers that name; an unchanged extension keeps the format. */
 static bool keeps_format(const char *from, const char *to, const options *chosen)
@@ -45,13 +46,47 @@ static bool make_model(input *in, const char *to, wm_format format, selection *s
     return succeeded(status, &err, in->path) && name_frames(selected, chosen, *made);
 }
 
+/* Gives the bytes of a model on disk, or NULL if it does not load. */
+static wm_buffer *bytes_of(const char *path)
+{
+    wm_model *model;
+    wm_buffer *bytes = NULL;
+    if (wm_model_load(path, &model, NULL) == WM_OK)
+        wm_model_write(model, &bytes, NULL);
+    wm_model_free(model);
+    return bytes;
+}
+
+static bool holds_bytes(const char *path, const wm_buffer *expected)
+{
+    wm_buffer *bytes = expected ? bytes_of(path) : NULL;
+    bool same = bytes && wm_buffer_size(bytes) == wm_buffer_size(expected) &&
+                memcmp(wm_buffer_data(bytes), wm_buffer_data(expected), wm_buffer_size(bytes)) == 0;
+    wm_buffer_free(bytes);
+    return same;
+}
+
+/* The user named only the MDM, and may not know that another file has the name of its MDX. */
+static wm_status save_with_skeleton(const wm_model *model, const char *path, const char *mdx_path, wm_error *err)
+{
+    bool existed = platform_inspect(mdx_path).exists;
+    wm_buffer *old = bytes_of(mdx_path);
+    wm_status status = wm_model_save_with_skeleton(model, path, mdx_path, err);
+    if (status == WM_OK && existed && !holds_bytes(mdx_path, old))
+        print_message(
+            "%s: warning: a different file of this name was replaced by the skeleton of %s; any other MDM that "
+            "used it now moves differently",
+            mdx_path, path_name(path));
+    wm_buffer_free(old);
+    return status;
+}
+
 static bool save_model(const wm_model *model, const char *path, uint64_t *size)
 {
     bool two_files = wm_model_format(model) == WM_FORMAT_MDM && wm_model_frame_count(model) > 0;
     char *mdx_path = path_with_extension(path, "mdx");
     wm_error err;
-    wm_status status =
-        two_files ? wm_model_save_with_skeleton(model, path, mdx_path, &err) : wm_model_save(model, path, &err);
+    wm_status status = two_files ? save_with_skeleton(model, path, mdx_path, &err) : wm_model_save(model, path, &err);
     *size = platform_inspect(path).size + (two_files ? platform_inspect(mdx_path).size : 0);
     free(mdx_path);
     return succeeded(status, &err, NULL);
@@ -109,6 +144,7 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
     fine = fine && save_model(made, to, &result->size_out);
     if (fine) {
         result->error = wm_model_encoding_error(made);
+        result->has_mdc = wm_model_format(made) == WM_FORMAT_MDC;
         report(made, to, chosen, one_of_many, *result);
     }
     fine = fine && (!selected.plan || save_clip_list(&selected, to));
@@ -124,6 +160,10 @@ int run_convert(const options *chosen)
     outcome result;
     if (is_folder && chosen->given[OPTION_CLIP])
         print_message("%s: this is a folder, and --clip needs one model", from);
+    else if (is_folder && chosen->mdx && !chosen->format)
+        print_message("--mdx would do nothing, because each file of %s keeps its format and its own MDX; add --format, "
+                      "or leave --mdx out",
+                      from);
     else if (is_folder)
         return convert_folder(from, to, chosen) ? STATUS_FINE : STATUS_FAILED;
     else if (keeps_format(from, to, chosen) || named_format(to, chosen))

@@ -8,6 +8,7 @@
 typedef struct outcome {
     uint64_t size_in, size_out;
     float error;
+    bool has_mdc; /* This is true if MDC data was written. */
 } outcome;
 
 /* Both print what they did, or why they could not. A file that is `one_of_many` may make the folders that it needs. */

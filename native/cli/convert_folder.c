@@ -93,6 +93,7 @@ static void work(void *context)
         platform_lock();
         if (converted) {
             b->converted++;
+            b->total.has_mdc |= result.has_mdc;
             b->total.size_in += result.size_in;
             b->total.size_out += result.size_out;
             b->total.error = result.error > b->total.error ? result.error : b->total.error;
@@ -112,6 +113,8 @@ static void print_summary(const batch *b, size_t skipped)
     if (skipped > 0)
         print_message("warning: left out %zu MDX or TAG file%s, which cannot become %s", skipped, plural(skipped),
                       wm_format_name(b->chosen->format));
+    if (b->converted > 0 && b->chosen->mdc_mode && !b->total.has_mdc)
+        print_message("warning: --mdc had no effect, as no MDC data was written; --format mdc would make MDC files");
     if (b->converted > 0)
         print_outcome(what, b->total);
     else

@@ -9,8 +9,8 @@
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err)
 {
     const word_list *folders = &chosen->games;
-    return wm_cache_open_game(chosen->cache, folders->count > 0 ? folders->words[0] : NULL, folders->count > 1 ? folders->words[1] : NULL,
-                        file, chosen->engine, game, err);
+    return wm_cache_open_game(chosen->cache, folders->count > 0 ? folders->words[0] : NULL,
+                              folders->count > 1 ? folders->words[1] : NULL, file, chosen->engine, game, err);
 }
 
 bool vet_game(const options *chosen)
@@ -113,6 +113,42 @@ wm_status input_open(const char *path, const options *chosen, skeleton_need need
     if (status != WM_OK || wm_model_format(opened->model) != WM_FORMAT_MDM || need == SKELETON_UNUSED)
         return status;
     return give_skeleton(opened, need, err);
+}
+
+/* A file that does not load may be an MDM too. Its own message is the better one, and comes later. */
+static bool may_be_mdm(const char *path, const options *chosen)
+{
+    input in;
+    wm_error err;
+    bool may_be =
+        input_open(path, chosen, SKELETON_UNUSED, &in, &err) != WM_OK || wm_model_format(in.model) == WM_FORMAT_MDM;
+    input_close(&in);
+    return may_be;
+}
+
+static bool may_hold_mdm(const char *folder, const options *chosen)
+{
+    path_list found = {0};
+    bool may_hold = !find_models_quietly(folder, &found);
+    for (size_t i = 0; i < found.count && !may_hold; i++) {
+        char *path = path_join(folder, found.paths[i]);
+        may_hold = may_be_mdm(path, chosen);
+        free(path);
+    }
+    path_list_free(&found);
+    return may_hold;
+}
+
+bool vet_mdx(const options *chosen, const char *const *paths, uint32_t count)
+{
+    if (!chosen->mdx)
+        return true;
+    for (uint32_t i = 0; i < count; i++)
+        if (platform_inspect(paths[i]).is_folder ? may_hold_mdm(paths[i], chosen) : may_be_mdm(paths[i], chosen))
+            return true;
+    return print_message(
+        "--mdx would do nothing, because it poses an MDM that is read, and there is none in %s%s; leave it out",
+        paths[0], count > 1 ? " or the other files" : "");
 }
 
 void print_skeleton(const input *in)

@@ -18,7 +18,8 @@ typedef struct command {
 
 static const command commands[] = {
     {"info", "FILE", "say what a model holds", run_info, 1, 1, TAKES(MDX) | TAKES(GAME) | TAKES(JSON),
-     "Lists a model's frames, surfaces, shaders, tags and bones.\n",
+     "Lists a model's frames, surfaces, shaders, tags and bones, and the clips that\n"
+     "its frame names give.\n",
      "  wolfmodel info body.mds\n"
      "  wolfmodel info models/players/sarge/head.md3 --game baseoa --json\n"},
     {"convert", "IN OUT", "write a model, or a folder of them, in another format", run_convert, 2, 2,
@@ -87,6 +88,14 @@ static bool has_its_operands(const command *c, const word_list *operands)
            print_message("an argument is missing; usage: wolfmodel %s %s", c->name, c->operands);
 }
 
+static int vet_and_run(const command *c, const options *chosen)
+{
+    if (c->run != run_ls && !vet_game(chosen))
+        return STATUS_FAILED;
+    uint32_t input_count = c->run == run_convert ? 1 : chosen->operands.count;
+    return vet_mdx(chosen, chosen->operands.words, input_count) ? c->run(chosen) : STATUS_BAD_USAGE;
+}
+
 static int run_command(const command *c, char **arguments)
 {
     options chosen;
@@ -95,7 +104,7 @@ static int run_command(const command *c, char **arguments)
         if (chosen.given[OPTION_HELP])
             status = print_help(c);
         else if (has_its_operands(c, &chosen.operands))
-            status = c->run == run_ls || vet_game(&chosen) ? c->run(&chosen) : STATUS_FAILED;
+            status = vet_and_run(c, &chosen);
     }
     options_free(&chosen);
     return status;

@@ -12,6 +12,7 @@ typedef struct search {
     const char *top, *below; /* the folder being listed is top/below */
     path_facts except;
     path_list *folders, *found;
+    bool is_quiet;
 } search;
 
 static char *spliced(const char *start, size_t length, const char *joint, const char *end)
@@ -84,7 +85,7 @@ static void visit(void *context, const char *name)
     char *relative = path_join(s->below, name), *path = path_join(s->top, relative);
     path_facts facts = platform_inspect(path);
     bool excepted = s->except.number != 0 && facts.device == s->except.device && facts.number == s->except.number;
-    if (facts.is_folder && facts.is_link)
+    if (facts.is_folder && facts.is_link && !s->is_quiet)
         print_message("%s: warning: a link to a folder is not followed; name it to have it read", path);
     if (facts.is_folder ? !facts.is_link && !excepted : wm_format_of_path(name) != WM_FORMAT_NONE)
         append(facts.is_folder ? s->folders : s->found, relative);
@@ -98,20 +99,35 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool find_models(const char *folder, const char *except, path_list *found)
+/* Returns false if a folder could not be read. */
+static bool search_folders(search s)
 {
     path_list folders = {0};
-    search s = {folder, "", except ? platform_inspect(except) : (path_facts){0}, &folders, found};
+    s.folders = &folders;
     bool whole = true;
     append(&folders, path_join("", ""));
     for (size_t i = 0; i < folders.count; i++) {
         s.below = folders.paths[i];
-        char *path = path_join(folder, s.below);
-        if (!platform_list(path, visit, &s))
-            whole = print_message("%s: the folder cannot be read", path);
+        char *path = path_join(s.top, s.below);
+        bool listed = platform_list(path, visit, &s);
+        if (!listed && !s.is_quiet)
+            print_message("%s: the folder cannot be read", path);
+        whole &= listed;
         free(path);
     }
     path_list_free(&folders);
+    return whole;
+}
+
+bool find_models_quietly(const char *folder, path_list *found)
+{
+    return search_folders((search){.top = folder, .found = found, .is_quiet = true}) && found->count > 0;
+}
+
+bool find_models(const char *folder, const char *except, path_list *found)
+{
+    path_facts excepted = except ? platform_inspect(except) : (path_facts){0};
+    bool whole = search_folders((search){.top = folder, .except = excepted, .found = found});
     if (found->count == 0)
         return whole && print_message("%s: this is a folder, not a model, and has no MD3, MDC, MDS, MDM, MDX or TAG "
                                       "files in it; \"wolfmodel ls\" looks inside archives",

@@ -25,6 +25,8 @@ typedef struct path_list {
 /* Adds each file under `folder` that has a model's extension, sorted, as a path from `folder`. The folder `except`,
  * which may be NULL, is left out. False, after a message, if a part could not be read or there are no models. */
 bool find_models(const char *folder, const char *except, path_list *found);
+/* Does the same with no messages. */
+bool find_models_quietly(const char *folder, path_list *found);
 void path_list_free(path_list *list);
 
 #endif

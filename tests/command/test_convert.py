@@ -261,3 +261,42 @@ def test_a_folder_is_converted_by_a_thread_for_each_core(tmp_path):
         assert messages.read().count(b".md3") >= 2 * cores
     assert process.wait() == 1
     assert count >= cores
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["convert", BODY, "x.mdm"],
+        ["convert", MDX, "x.mdx"],
+        ["convert", SAMPLES / "main", "out", "--format", "md3"],
+        ["convert", SAMPLES / "etmain", "out"],
+        ["info", BODY],
+        ["info", "models/rifle.md3", "--game", SAMPLES / "etmain"],
+        ["diff", BODY, HEAD],
+        ["check", SAMPLES / "main", RIFLE, "--json"],
+    ],
+)
+def test_an_mdx_that_nothing_would_use_is_refused(arguments, tmp_path):
+    done = wolfmodel(*arguments, "--mdx", WAVE, status=2, cwd=tmp_path)
+    assert "--mdx would do nothing" in done.stderr
+    assert not done.stdout
+    assert not names_in(tmp_path)
+
+
+def test_an_mdx_is_accepted_if_any_file_is_an_mdm_whatever_its_name(tmp_path):
+    wolfmodel("check", RIFLE, SAMPLES / "etmain", "--mdx", MDX)
+    wolfmodel("convert", SAMPLES / "etmain/models", tmp_path, "--format", "md3", "--mdx", WAVE)
+    assert info(tmp_path / "players/soldier/body.md3")["frame_count"] == 16
+    assert info(shutil.copy(MDM, tmp_path / "body.bak"), "--mdx", WAVE)["frame_count"] == 16
+
+
+def test_an_mdc_mode_for_a_folder_is_a_warning_if_no_file_uses_it(tmp_path):
+    assert not wolfmodel("convert", SAMPLES / "main", tmp_path, "--mdc", "compact").stderr
+    assert "no effect" in wolfmodel("convert", SAMPLES / "main", tmp_path, "--mdc", "exact", "--format", "md3").stderr
+
+
+@pytest.mark.parametrize("old", [WAVE.read_bytes(), b"not a model"], ids=["skeleton", "other"])
+def test_a_different_mdx_that_is_replaced_is_named(old, tmp_path):
+    (tmp_path / "x.mdx").write_bytes(old)
+    assert "x.mdx: warning: a different file" in wolfmodel("convert", BODY, tmp_path / "x.mdm").stderr
+    assert "replaced" not in wolfmodel("convert", BODY, tmp_path / "x.mdm").stderr
