@@ -1,6 +1,8 @@
-"""What the public header declares. Run as a script, this adds what is new to the list of released declarations."""
+"""What the public header declares. Run as a script, this adds what is new to the lists of what was released."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,3 +63,5 @@ if __name__ == "__main__":
     added = [line for line in declarations() if line not in known]
     RELEASED.write_text("".join(f"{line}\n" for line in known + added))
     print(f"Added {len(added)} declarations to {RELEASED.relative_to(ROOT)}")
+    subprocess.run(["make", "--no-print-directory", "-C", ROOT, "build/wolfmodel", "build/libwolfmodel.so"], check=True)
+    subprocess.run([sys.executable, Path(__file__).with_name("command_interface.py")], check=True)
