@@ -13,6 +13,7 @@ from ffi.game import Game
 from ffi.model import Model
 from support import judge
 from support.command import MDM, MDX, TAG, Md3, sheet, wolfmodel
+from support.game_files import sample_game, write_archive, write_files
 from support.places import BODY, HEAD, RIFLE, ROOT, SAMPLES, corpus, openarena
 
 ENGINES = ["q3", "rtcw-sp", "rtcw-mp", "et", "etlegacy"]
@@ -72,10 +73,14 @@ def soldier(tmp_path):
 
 @pytest.mark.parametrize(
     ("game", "engine"),
-    [("main", "rtcw-sp"), ("main", "rtcw-mp"), ("etmain", "et"), ("etmain", "etlegacy"), ("main", "")],
+    [("main", "rtcw-sp"), ("main", "rtcw-mp"), ("etmain", "et"), ("main", "")],
 )
 def test_the_samples_have_no_findings(game, engine):
     assert findings(SAMPLES / game, engine, "--game", SAMPLES / game) == []
+
+
+def test_the_samples_rows_are_enemy_territorys_and_nothing_else_is_wrong_in_et_legacy():
+    assert rules(SAMPLES / "etmain", "etlegacy", "--game", SAMPLES / "etmain") == {"clip-columns": "warning"}
 
 
 @pytest.mark.parametrize(("game", "engine"), [("rtcw/main", "rtcw-sp"), ("rtcw/main", "rtcw-mp"), ("et/etmain", "et")])
@@ -399,3 +404,94 @@ def test_legs_in_a_quake_3_game_need_no_foot_tags(tmp_path, folder, needs_feet):
     shutil.copy(RIFLE.with_suffix(".md3"), legs)
     assert ("tag_footleft" in str(findings(legs, ""))) == needs_feet
     assert "tag_footleft" in str(findings(legs, "rtcw-sp"))
+
+
+@pytest.mark.parametrize(("speed", "severity"), [(0, "warning"), (-1, "error")])
+def test_multiplayer_needs_a_foot_tag_only_to_measure_a_speed(soldier, speed, severity):
+    (soldier / "body.mds").write_bytes(BODY.read_bytes().replace(b"tag_footleft", b"tag_heelleft"))
+    write_clips(soldier, [f"walk 0 20 20 20 {speed}"])
+    assert rules(soldier / "body.mds", "rtcw-mp") == {"missing-tag": severity}
+    assert rules(soldier / "body.mds", "rtcw-sp") == {"missing-tag": "error"}
+
+
+def write_clips(folder, rows):
+    (folder / "wolfanim.cfg").write_text("\n".join(["VERSION 2", "SKELETAL", "STARTANIMS", *rows, "ENDANIMS"]))
+
+
+@pytest.mark.parametrize(("count", "engines"), [(256, []), (257, ["rtcw-sp"]), (513, ENGINES[1:])])
+def test_more_clips_than_the_engine_holds(soldier, count, engines):
+    write_clips(soldier, [f"clip{number} 0 1 0 20 0" for number in range(count)])
+    assert engines_where(soldier / "body.mds", "clip-count") == engines
+
+
+def test_only_single_player_takes_a_priority(soldier):
+    write_clips(soldier, ["idle 0 20 20 10 0 0", "walk 20 20 20 20 0 0 5"])
+    assert engines_where(soldier / "body.mds", "clip-columns") == ["rtcw-mp"]
+    assert "wolfanim.cfg:5:" in findings(soldier / "body.mds", "rtcw-mp")[0]["message"]
+    assert not findings(soldier / "body.mds", "")
+
+
+@pytest.mark.parametrize(("numbers", "engine"), [("0 20 20 10 0 0 0", "etlegacy"), ("0 20 20 10 0 0 0 0", "et")])
+def test_each_enemy_territory_refuses_the_others_rows(tmp_path, numbers, engine):
+    group = f'animgroup {{ animfile "models/a.mdx" {{\nidle {numbers}\n}} }}'
+    write_files(tmp_path, {"models/a.mdm": MDM.read_bytes(), "models/a.mdx": MDX.read_bytes(), "models/a.anim": group})
+    assert engines_where(tmp_path / "models/a.mdm", "clip-columns") == [engine]
+    assert not findings(tmp_path / "models/a.mdm", "")
+
+
+@pytest.mark.parametrize(
+    ("count", "expected"),
+    [
+        (9, {"rtcw-sp": "error", "rtcw-mp": "warning", "etlegacy": "error"}),
+        (10, {"etlegacy": "error"}),
+        (11, {"rtcw-sp": "error", "rtcw-mp": "warning", "etlegacy": "error"}),
+        (12, {"etlegacy": "error"}),
+        (13, {}),
+    ],
+)
+def test_a_weapon_list_with_too_few_rows(tmp_path, count, expected):
+    hand = Md3().save(write_files(tmp_path, {"weapon.cfg": "0 1 20 0\n" * count}) / "v_gun_hand.md3")
+    found = {engine: rules(hand, engine).get("weapon-rows") for engine in [*ENGINES, "realrtcw", ""]}
+    assert {engine: severity for engine, severity in found.items() if severity} == expected
+
+
+@pytest.mark.parametrize("names_game", [False, True])
+def test_a_folder_gives_the_findings_that_each_file_gives_alone(tmp_path, names_game):
+    """The command checks through a cache. The add-on opens a plain game for each file."""
+    game = sample_game(tmp_path)
+    surfaces = [sheet(name=b"Hull"), sheet(name=b"door_1")]
+    for path in [
+        "m/a.md3",
+        "m/a_1.md3",
+        "m/A.mdc",
+        "m/ab.md3",
+        "m/b_2.md3",
+        "m/c.md3",
+        "M/d.md3",
+        "m/m/a.md3",
+        "é/é.md3",
+    ]:
+        Md3(surfaces).save(game / "models" / path)
+    Md3(surfaces).save(tmp_path / "elsewhere/c.md3")
+    skins = {
+        "models/m/A_red.SKIN": "hull,t/red",
+        "models/m/ab_blue.skin": "hull t/blue\ndoor,",
+        "models/m/loose.skin": "HULL,t/loose\nhull,t/again",
+        "models/m/other.skin": "wheel,t/other",
+        "models/m/empty.skin": "",
+        "models/M/c_.skin": "hull,t/case",
+        "models/m\\m/a.skin": "door,t/backslash",
+        "models/é/é_x.skin": "hull,t/accent",
+        "scripts/a.shader": "t/loose\n{\n{\nmap t/absent.tga\n}\n}",
+    }
+    write_files(game, skins)
+    write_files(tmp_path / "elsewhere", {"loose.skin": "door,t/elsewhere", "red.skin": "hull,t/loose"})
+    write_archive(game / "pak0.pk3", {"models/m/loose.skin": "hull,t/packed", "models/m/b_x.skin": "door,t/packed"})
+
+    options = ["--game", game] if names_game else []
+    report = json.loads(wolfmodel("check", tmp_path, "--json", *options, status=None).stdout)
+    assert report["warnings"] > 20
+    for entry in report["files"]:
+        with Game.open(game, file=entry["file"]) as alone, Model.load(entry["file"]) as model:
+            expected = reports.check(model, entry["file"], "", alone if names_game else None)
+        assert [each["message"] for each in entry["findings"]] == [each.message for each in expected]

@@ -53,6 +53,20 @@ def test_a_pk3dir_counts_as_an_archive(tmp_path):
     assert winner(write_files(archives(tmp_path / "baseq3", "pak0"), {f"work.pk3dir/{FILE}": "work"})) == "work"
 
 
+def test_a_folder_that_is_named_like_an_archive_is_not_searched(tmp_path):
+    write_files(archives(tmp_path, "pak0"), {f"pak1.pk3/{FILE}": "unzipped"})
+    with Game.open(tmp_path) as game:
+        assert game.read(FILE) == b"pak0"
+        assert has_warning(game, "pak1.pk3", "is a folder")
+
+
+def test_an_open_game_sees_a_file_that_is_written_later(tmp_path):
+    with Game.open(write_files(tmp_path, {FILE: "old"})) as game:
+        assert game.read(FILE) == b"old"
+        write_files(tmp_path, {f"{FILE}.new": "new"})
+        assert game.read(f"{FILE}.new") == b"new"
+
+
 def test_a_mod_goes_on_top_by_path_or_by_name_and_brings_its_base_game(tmp_path):
     base, mod = archives(tmp_path / "Main", "zzz"), write_files(tmp_path / "mod", {FILE: "mod"})
     write_files(base, {"models/base.txt": "base"})

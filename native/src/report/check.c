@@ -109,6 +109,7 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
                          wm_findings **findings, wm_error *err)
 {
     wm_check check = {.model = model,
+                      .named_engine = engine,
                       .game = game,
                       .path = path ? path : "",
                       .textures = game && flags & WM_CHECK_TEXTURES,

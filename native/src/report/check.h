@@ -2,12 +2,13 @@
 #ifndef WM_CHECK_H
 #define WM_CHECK_H
 
-#include "game/files/search.h"
+#include "game/text/clips.h"
 #include "model/model.h"
 #include "report/findings.h"
 
 typedef struct wm_check {
     const wm_model *model;
+    wm_engine named_engine;
     wm_engines engines; /* those that it is checked for */
     wm_game *game;      /* may be NULL */
     const char *path;   /* "" if it is not known */
@@ -29,6 +30,9 @@ void wm_check_find_level(wm_check *check);
 void wm_check_contents(wm_check *check);
 void wm_check_skinning(wm_check *check); /* for MDS, MDM and MDX */
 void wm_check_skins(wm_check *check);
+void wm_check_clip_list(wm_check *check, const wm_clip_table *list);
+/* Returns true if one of the model's clips leaves its move speed for the game to measure. */
+bool wm_check_has_measured_speed(wm_check *check);
 void wm_check_image(wm_check *check, const char *name);
 void wm_check_files(wm_check *check); /* needs a game */
 

@@ -93,6 +93,20 @@ static void require_tag(wm_check *check, wm_severity severity, wm_engines where,
                         "there is no tag \"%s\", %s; add one of exactly that name, in lower case", name, why);
 }
 
+static void require_foot_tag(wm_check *check, wm_severity severity, const char *name)
+{
+    if (has_tag(check->model, name))
+        return;
+    wm_engines measuring = wm_engines_with(WM_MEASURES_FEET);
+    wm_engines failing = wm_check_has_measured_speed(check) ? measuring : wm_engines_with(WM_MEASURES_EVERY_STEP);
+    if (failing & check->engines)
+        require_tag(check, severity, failing, name,
+                    "and the game ends the map when it measures a character's speed from its feet");
+    else
+        require_tag(check, WM_SEVERITY_WARNING, measuring, name,
+                    "so the game would end the map if a clip had a negative move speed");
+}
+
 static bool is_named(wm_check *check, const char *stem)
 {
     return wm_equal_ignoring_case(wm_path_stem(&check->lookup.arena, check->path), stem);
@@ -109,12 +123,11 @@ static void check_character_tags(wm_check *check)
 
     /* A skeletal model that shows no sign of being a character may be a prop for a mod. */
     wm_severity severity = skeletal && is_body ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
-    const char *feet = "and the game ends the map when it measures a character's speed from its feet";
     if (skeletal || upper)
         require_tag(check, severity, WM_EVERY_ENGINE, "tag_head", "so a character's head has nowhere to go");
     if (skeletal || lower) {
-        require_tag(check, severity, wm_engines_with(WM_MEASURES_FEET), "tag_footleft", feet);
-        require_tag(check, severity, wm_engines_with(WM_MEASURES_FEET), "tag_footright", feet);
+        require_foot_tag(check, severity, "tag_footleft");
+        require_foot_tag(check, severity, "tag_footright");
     }
     if (lower)
         require_tag(check, severity, WM_EVERY_ENGINE, "tag_torso", "so a character's upper half has nowhere to go");

@@ -191,11 +191,24 @@ static void check_clips(wm_check *check)
         return;
     for (uint32_t w = 0; w < wm_clips_warning_count(clips); w++)
         wm_warn(&check->lookup.warnings, "%s", wm_clips_warning(clips, w));
+    wm_check_clip_list(check, &clips->table);
     if (check->model->format == WM_FORMAT_MDM)
         check_clips_of_each_mdx(check, clips);
     else
         check_clips_in(check, clips, "", check->model->frame_count);
     wm_clips_free(clips);
+}
+
+bool wm_check_has_measured_speed(wm_check *check)
+{
+    wm_clips *clips = NULL;
+    if (check->game && wm_listed_clips(check->game, check->path, &clips, NULL) == WM_ERR_MEMORY)
+        check->lookup.arena.failed = true;
+    bool found = false;
+    for (uint32_t c = 0; clips && c < clips->table.count; c++)
+        found |= clips->table.clips[c].move_speed < 0;
+    wm_clips_free(clips);
+    return found;
 }
 
 void wm_check_files(wm_check *check)

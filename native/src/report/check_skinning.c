@@ -80,6 +80,17 @@ static void check_tag_references(wm_check *check, const wm_tag *tag)
         require_pivot(check, &list);
 }
 
+/* Gives the engine that splits this format into the largest surfaces that can still be reduced. */
+static wm_engine engine_to_split_for(wm_format format)
+{
+    wm_engines fitting = wm_engines_reading(format) & wm_engines_exceeded(WM_LIMIT_VERTICES, MAX_REDUCED_VERTICES + 1);
+    wm_engine best = WM_ENGINE_ANY;
+    for (wm_engine engine = 1; engine < wm_engine_count(); engine++)
+        if (fitting >> engine & 1 && wm_engine_max_vertices(engine) >= wm_engine_max_vertices(best))
+            best = engine;
+    return best;
+}
+
 static void check_reduction(wm_check *check, const wm_surface *surface)
 {
     const wm_model *model = check->model;
@@ -96,8 +107,9 @@ static void check_reduction(wm_check *check, const wm_surface *surface)
         wm_check_report(check, WM_SEVERITY_ERROR, ~wm_engines_exceeded(WM_LIMIT_VERTICES, surface->vertex_count),
                         "collapse-map",
                         "surface \"%s\" has %u vertices and a collapse map, and the game overruns its memory when it "
-                        "reduces more than %d; convert with the engine rtcw-sp, which splits it",
-                        surface->name.text, surface->vertex_count, MAX_REDUCED_VERTICES);
+                        "reduces more than %d; convert with the engine %s, which splits it",
+                        surface->name.text, surface->vertex_count, MAX_REDUCED_VERTICES,
+                        wm_engine_name(engine_to_split_for(model->format)));
     if (surface->triangle_count > 0 && surface->min_lod < 3 && model->lod_scale <= 0 && model->lod_bias >= 0)
         wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "lod-scale",
                         "lodScale is %g and the minLod of surface \"%s\" is %d, so the game reduces it to nothing at "

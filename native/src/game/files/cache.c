@@ -155,7 +155,8 @@ void wm_visit_names(wm_lookup *lookup, const char *folder, const char *beginning
     lookup->arena.failed |= cache->arena.failed;
     if (!some)
         return;
-    size_t n = wm_first_not_before(&(listed_name){.key = beginning}, some->names, some->count, sizeof *some->names, by_key);
+    size_t n =
+        wm_first_not_before(&(listed_name){.key = beginning}, some->names, some->count, sizeof *some->names, by_key);
     for (; n < some->count && strncmp(some->names[n].key, beginning, strlen(beginning)) == 0; n++)
         if (!visit(context, some->names[n].name))
             return;

@@ -173,7 +173,8 @@ static wm_status require_place(const char *path, const char *what, wm_error *err
                    path, kind == WM_PATH_MISSING ? "there is no such folder" : "this is not a folder", what);
 }
 
-static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *folder, const char *mod, wm_engine engine, wm_error *err)
+static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *folder, const char *mod, wm_engine engine,
+                           wm_error *err)
 {
     wm_arena *arena = folders->arena;
     wm_names below = {.arena = arena};
@@ -265,8 +266,8 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
     return WM_OK;
 }
 
-wm_status wm_cache_open_game(wm_cache *cache, const char *folder, const char *mod_folder, const char *file, wm_engine engine, wm_game **game,
-                       wm_error *err)
+wm_status wm_cache_open_game(wm_cache *cache, const char *folder, const char *mod_folder, const char *file,
+                             wm_engine engine, wm_game **game, wm_error *err)
 {
     *game = NULL;
     wm_status status = wm_require_engine(engine, err);

@@ -180,7 +180,8 @@ static void gather(query *wanted, const wm_source *source)
         if (strncmp(entry->key, wanted->start, strlen(wanted->start)) != 0)
             break;
         if (matches(wanted, entry->path, entry->key))
-            WM_APPEND(&wanted->lookup->arena, wanted->matches.files, wanted->matches.count, found_in_archive(source, entry));
+            WM_APPEND(&wanted->lookup->arena, wanted->matches.files, wanted->matches.count,
+                      found_in_archive(source, entry));
     }
 }
 

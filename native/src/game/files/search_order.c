@@ -51,6 +51,14 @@ static void add_source(wm_game *game, const char *path)
 
 static bool is_loaded(wm_game *game, const wm_engine_rules *rules, const char *folder, const char *name)
 {
+    if (wm_ends_with(name, ".pk3dir"))
+        return game->traits & WM_READS_PK3DIR;
+    if (wm_system_inspect(wm_path_join(&game->arena, folder, name), NULL) == WM_PATH_FOLDER) {
+        wm_warn(&game->warnings,
+                "%s/%s: this is a folder, and the game loads only a ZIP archive of this name; pack its files", folder,
+                name);
+        return false;
+    }
     if (rules->own_archive_prefix && has_prefix(name, SORTED_LAST)) {
         wm_warn(&game->warnings,
                 "%s/%s: RTCW never loads an archive whose name starts with %s; rename it to _%s, which wins over the "
@@ -58,8 +66,6 @@ static bool is_loaded(wm_game *game, const wm_engine_rules *rules, const char *f
                 folder, name, SORTED_LAST, name + strlen(SORTED_LAST));
         return false;
     }
-    if (wm_ends_with(name, ".pk3dir"))
-        return game->traits & WM_READS_PK3DIR;
     /* With no engine named, the archives of both of RTCW's modes are searched. */
     return game->engine == WM_ENGINE_ANY || !has_prefix(name, rules->skipped_archive_prefix);
 }
