@@ -1,4 +1,4 @@
-"""Scripts rely on the command's flags, its exit statuses, the names of rules and JSON fields. What was released stays."""
+"""Scripts rely on the flags, exit statuses, rule names and JSON fields that were released, so those stay."""
 
 import re
 
