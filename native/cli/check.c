@@ -32,7 +32,7 @@ static void print_findings(const wm_findings *findings, const char *path)
                    wm_finding_message(findings, f), wm_finding_rule(findings, f));
 }
 
-/* A file that would not load has no `findings`, but a `failure`. */
+/* For a file that would not load, `findings` is NULL and `failure` says why. */
 static void print_entry(const wm_findings *findings, const wm_error *failure, const char *path, bool is_first)
 {
     wm_findings *of_failure = NULL;

@@ -120,7 +120,7 @@ static void report(const wm_model *model, const char *to, const options *chosen,
 static skeleton_need skeleton_need_of(bool same_format, const char *to, const options *chosen, bool one_of_many)
 {
     if (same_format && one_of_many)
-        return SKELETON_UNUSED; /* the folder's MDX files are converted in their own right */
+        return SKELETON_UNUSED; /* The folder's MDX files are converted as files of their own. */
     bool whole = !chosen->given[OPTION_FRAMES] && !chosen->given[OPTION_CLIP];
     return whole && (same_format || named_format(to, chosen) == WM_FORMAT_MDM) ? SKELETON_IF_FOUND : SKELETON_NEEDED;
 }
@@ -137,7 +137,7 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
         succeeded(input_open(from, chosen, need, &in, &err), &err, NULL) &&
         make_model(&in, to, same_format ? wm_model_format(in.model) : named_format(to, chosen), &selected, &made);
     result->size_in = in.size + in.mdx_size;
-    input_close(&in); /* before the output's bytes take up memory too */
+    input_close(&in); /* The input is freed before the output's bytes take up memory too. */
 
     if (fine && one_of_many)
         make_folders_for(to);

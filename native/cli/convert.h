@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-/* Bytes read and written, and the furthest that encoding moved a vertex. */
+/* An outcome has the bytes read and written, and the furthest that encoding moved a vertex. */
 typedef struct outcome {
     uint64_t size_in, size_out;
     float error;

@@ -11,7 +11,7 @@
 typedef struct job {
     char *from, *to;
     uint64_t size;
-    bool renamed; /* its extension changes */
+    bool renamed; /* This is true if the file's extension changes. */
     bool refused;
 } job;
 
@@ -19,7 +19,7 @@ typedef struct batch {
     const options *chosen;
     job *jobs;
     size_t count;
-    size_t started, finished, converted; /* these and the total are guarded by the lock */
+    size_t started, finished, converted; /* The lock guards these and the total. */
     outcome total;
 } batch;
 
@@ -135,7 +135,7 @@ bool convert_folder(const char *from, const char *to, const options *chosen)
             add_job(&b, from, to, found.paths[i]);
     refuse_collisions(&b);
 
-    /* So that no core is left alone with a long one at the end. */
+    /* Large files go first, so that no core is left alone with a long one at the end. */
     qsort(b.jobs, b.count, sizeof *b.jobs, largest_first);
     print_progress(0, b.count);
     platform_run_on_every_core((task){work, &b}, b.count);

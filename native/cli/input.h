@@ -6,12 +6,12 @@
 #include "wolfmodel.h"
 
 typedef struct input {
-    const char *path; /* as it was typed */
+    const char *path; /* This is the path as it was typed. */
     const options *chosen;
     wm_model *model;
-    wm_game *game;           /* NULL until input_open_game */
-    char *mdx_path;          /* of an MDM's skeleton, or NULL */
-    uint64_t size, mdx_size; /* bytes */
+    wm_game *game;           /* This is NULL until input_open_game is called. */
+    char *mdx_path;          /* This names an MDM's skeleton, or is NULL. */
+    uint64_t size, mdx_size; /* Both are in bytes. */
 } input;
 
 typedef enum skeleton_need { SKELETON_UNUSED, SKELETON_IF_FOUND, SKELETON_NEEDED } skeleton_need;
@@ -20,17 +20,17 @@ typedef enum skeleton_need { SKELETON_UNUSED, SKELETON_IF_FOUND, SKELETON_NEEDED
 wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err);
 /* Gives an MDM the skeleton at a game path. */
 wm_status input_set_skeleton(input *in, const char *mdx_path, wm_error *err);
-/* Indexing a game takes time, so it waits until something needs it. Does nothing the second time. */
+/* Opening a game takes time, so it waits until something needs it. A second call does nothing. */
 wm_status input_open_game(input *in, wm_error *err);
 /* Says which MDX was found for an MDM, as there may have been several. */
 void print_skeleton(const input *in);
 void input_close(input *in);
 
-/* The folders of --game, and the one that `file` lies in. `file` may be NULL. */
+/* Opens the folders of --game, and the one that `file` lies in. `file` may be NULL. */
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err);
 /* Refuses --mdx, with a message, if none of the files and folders `paths` is or holds an MDM for it to pose. */
 bool vet_mdx(const options *chosen, const char *const *paths, uint32_t count);
-/* Prints what is wrong with the folders of --game, once, before any file is opened. False if they cannot be used. */
+/* Prints what is wrong with the folders of --game, before any file is opened. Returns false if they cannot be used. */
 bool vet_game(const options *chosen);
 
 #endif

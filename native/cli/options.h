@@ -35,12 +35,12 @@ typedef struct options {
     uint32_t first_frame, last_frame;
     wm_mdc_mode mdc_mode;
     wm_engine engine;
-    float tolerance; /* negative unless given */
+    float tolerance; /* This is negative unless it was given. */
     const char *mdx;
     wm_cache *cache; /* Games are opened through this. Each thread needs its own. */
 } options;
 
-/* `taken` combines TAKES values. False after a message. Free the options either way. */
+/* `taken` combines TAKES values. Returns false after a message. Free the options either way. */
 bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed);
 /* Gives the options a cache of their own, which the caller frees. */
 void options_create_cache(options *chosen);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct search {
-    const char *top, *below; /* the folder being listed is top/below */
+    const char *top, *below; /* The folder being listed is top/below. */
     path_facts except;
     path_list *folders, *found;
     bool is_quiet;

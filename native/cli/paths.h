@@ -6,13 +6,13 @@
 #include <stddef.h>
 
 char *path_join(const char *folder, const char *name);
-/* The end of `path`, without the folders. */
+/* Gives the end of `path`, without the folders. */
 const char *path_name(const char *path);
 char *path_beside(const char *path, const char *name);
-/* Where the last dot of the file's name is, or else the end. */
+/* Points to the last dot of the file's name, or else to its end. */
 const char *path_extension(const char *path);
 char *path_with_extension(const char *path, const char *extension);
-/* Orders as the games and most file systems do: without regard to case. */
+/* Compares without regard to case, as the games and most file systems do. */
 int path_compare(const char *a, const char *b);
 /* Makes every folder that `path` lies in. One that cannot be made shows when the file is written. */
 void make_folders_for(const char *path);
@@ -23,9 +23,10 @@ typedef struct path_list {
 } path_list;
 
 /* Adds each file under `folder` that has a model's extension, sorted, as a path from `folder`. The folder `except`,
- * which may be NULL, is left out. False, after a message, if a part could not be read or there are no models. */
+ * which may be NULL, is left out. Returns false after a message if a folder could not be read or there are no
+ * models. */
 bool find_models(const char *folder, const char *except, path_list *found);
-/* Does the same with no messages. */
+/* This is find_models with no messages, and no folder left out. */
 bool find_models_quietly(const char *folder, path_list *found);
 void path_list_free(path_list *list);
 

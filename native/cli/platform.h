@@ -16,12 +16,12 @@ bool platform_stderr_is_terminal(void);
 typedef struct path_facts {
     bool exists, is_folder, is_link;
     uint64_t size;
-    uint64_t device, number; /* together, the same for every path to one file or folder */
+    uint64_t device, number; /* This pair is the same for every path to one file or folder. */
 } path_facts;
 
 path_facts platform_inspect(const char *path);
 void platform_make_folder(const char *path);
-/* Calls `visit` with each name in the folder, "." and ".." too. False if the folder cannot be read. */
+/* Calls `visit` with each name in the folder, "." and ".." too. Returns false if the folder cannot be read. */
 bool platform_list(const char *folder, void (*visit)(void *context, const char *name), void *context);
 
 typedef struct task {
@@ -31,7 +31,7 @@ typedef struct task {
 
 /* Runs the task once on each core, but on no more than `most`, and waits for them all. */
 void platform_run_on_every_core(task work, size_t most);
-/* The one lock that those runs share. */
+/* These take and release the one lock that all threads share. */
 void platform_lock(void);
 void platform_unlock(void);
 

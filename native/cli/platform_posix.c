@@ -1,5 +1,5 @@
 #ifdef __APPLE__
-#define _DARWIN_C_SOURCE /* for the number of cores */
+#define _DARWIN_C_SOURCE /* macOS gives the number of cores only with this. */
 #endif
 
 #include "platform.h"

@@ -11,7 +11,7 @@
 
 static SRWLOCK lock = SRWLOCK_INIT;
 
-int _dowildcard = -1; /* the shell leaves *.md3 to the C runtime */
+int _dowildcard = -1; /* The shell of Windows leaves *.md3 for the C runtime to expand. */
 
 static char *to_utf8(const wchar_t *wide)
 {

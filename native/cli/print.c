@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char progress[64]; /* what the terminal's last line shows; guarded by the lock */
+static char progress[64]; /* The terminal's last line shows this. The lock guards it. */
 
 static void erase_progress(void)
 {
@@ -24,7 +24,7 @@ static void print_escaped(FILE *stream, const char *prefix, const char *format, 
     platform_lock();
     erase_progress();
     if (stream == stderr)
-        fflush(stdout); /* so that a log of both keeps their order */
+        fflush(stdout); /* A log of both streams then keeps their order. */
     fprintf(stream, "%s%s\n", prefix, text);
     if (progress[0]) {
         fflush(stdout);

@@ -8,9 +8,9 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* A result, on stdout. */
+/* Prints a result on stdout. */
 void print_line(const char *format, ...) PRINTF_LIKE(1);
-/* A message, on stderr. Returns false, so that a function can report and fail in one line. */
+/* Prints a message on stderr. Returns false, so that a function can report and fail in one line. */
 bool print_message(const char *format, ...) PRINTF_LIKE(1);
 /* Fails as the library does, for a caller to print. Returns `status`. */
 wm_status explain(wm_error *err, wm_status status, const char *format, ...) PRINTF_LIKE(3);
@@ -21,7 +21,7 @@ void print_game_warnings(const wm_game *game);
 /* Prints and frees JSON that the library made. */
 void print_json(wm_buffer *json);
 
-/* A line on stderr that later ones replace; only on a terminal. It goes once `done` is `total`. */
+/* Shows a line on stderr that later ones replace, but only on a terminal. It is erased once `done` is `total`. */
 void print_progress(size_t done, size_t total);
 
 /* Ends the command if there is no memory. */

@@ -41,7 +41,7 @@ def engines_where(path, rule):
 
 
 class Skeletal:
-    """A sample MDS or MDM to damage."""
+    """Holds the bytes of a sample MDS or MDM, for a test to damage."""
 
     def __init__(self, source=BODY):
         self.source, self.data = source, bytearray(source.read_bytes())
@@ -377,7 +377,7 @@ def test_two_tags_of_one_name(tmp_path):
 
 def test_a_level_of_detail_with_fewer_frames_is_an_error_only_if_a_clip_plays_one_it_lacks(soldier):
     wolfmodel("convert", BODY, soldier / "body.mdc", "--clip", "idle", "--clip", "walk", "--clip", "idle")
-    for last, severity in ((39, "warning"), (38, "error")):  # the folder's own list ends at frame 39
+    for last, severity in ((39, "warning"), (38, "error")):  # The folder's own list ends at frame 39.
         wolfmodel("convert", BODY, soldier / "body_1.mdc", "--frames", f"0:{last}")
         assert rules(soldier / "body.mdc", "rtcw-sp")["lod-frames"] == severity
 

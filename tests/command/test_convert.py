@@ -246,7 +246,7 @@ def test_a_folder_shows_progress_on_a_terminal_only(tmp_path):
 
 def test_a_folder_is_converted_by_a_thread_for_each_core(tmp_path):
     """Every file is bad and stderr is full, so each thread stops at its first message, where it can be counted."""
-    cores = min(os.sysconf("SC_NPROCESSORS_ONLN"), 16)  # the command has its own limit, above this
+    cores = min(os.sysconf("SC_NPROCESSORS_ONLN"), 16)  # The command's own limit is higher.
     (tmp_path / "in").mkdir()
     for number in range(2 * cores):
         (tmp_path / f"in/{number}.md3").write_bytes(b"junk")

@@ -13,7 +13,7 @@ NONE = {"position": 0, "normal": 0, "UV": 0, "tag position": 0, "tag angle": 0}
 
 
 def scrambled(surface, pieces=3):
-    """The same triangles in another order and other surfaces, each starting at another corner."""
+    """Puts the same triangles in another order and other surfaces, each starting at another corner."""
     random = np.random.default_rng(1)
     triangles = random.permutation(surface.triangles)
     turns = (np.arange(3) + random.integers(3, size=(len(triangles), 1))) % 3

@@ -81,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         snprintf(archive_path, sizeof archive_path, "build/fuzz/%ld.pk3", (long)getpid());
         atexit(remove_archive);
     }
-    remove_archive(); /* overwriting would make the system flush the file to the disk */
+    remove_archive(); /* Overwriting would make the system flush the file to the disk. */
     if (strcmp(FUZZED, "folder") == 0) {
         pack_folder(data, size);
     } else {

@@ -30,7 +30,7 @@ static void add_model(zipFile zip, const char *path, recipe plan)
     free(file.bytes);
 }
 
-/* `file_count` files named `stem`, a number and `ending`. Each holds `piece` over and over, up to `size` bytes. */
+/* This stands for `file_count` files named `stem`, a number and `ending`. Each repeats `piece`, up to `size` bytes. */
 static void add_many(zipFile zip, int file_count, const char *stem, const char *ending, const char *piece, size_t size)
 {
     char *text = malloc(size), path[100];

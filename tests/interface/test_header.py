@@ -49,7 +49,7 @@ def test_the_version_is_written_once_and_reaches_everything():
     assert header.VERSION in run(COMMAND, "--version")
     sources = [path for folder in ("addon", "native") for path in (ROOT / folder).rglob("*") if path.is_file()]
     naming = {path.name for path in sources if header.VERSION.encode() in path.read_bytes()}
-    assert naming - {"blender_manifest.toml"} == {"wolfmodel.h"}  # the manifest's schema has a version of its own
+    assert naming - {"blender_manifest.toml"} == {"wolfmodel.h"}  # The manifest's schema has its own version.
 
 
 @pytest.fixture(scope="module")

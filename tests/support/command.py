@@ -29,22 +29,22 @@ def info(path, *arguments):
 
 
 def differences(*arguments, status=0):
-    """The largest of each measure that diff prints."""
+    """Returns the largest of each measure that diff prints."""
     rows = re.findall(r"^([a-zA-Z ]+?) +([\d.]+) +[\d.]+", wolfmodel("diff", *arguments, status=status).stdout, re.M)
     return {name: float(value) for name, value in rows}
 
 
 @dataclass
 class Surface:
-    positions: np.ndarray  # (frames, vertices, 3)
+    positions: np.ndarray  # The shape is (frames, vertices, 3).
     triangles: np.ndarray
     uvs: np.ndarray
-    normals: np.ndarray  # (frames, vertices), packed
+    normals: np.ndarray  # They are packed, and the shape is (frames, vertices).
     name: bytes = b"skin"
     shader: bytes = b"models/skin"
 
     def piece(self, triangles):
-        """These triangles alone, with only the vertices that they use."""
+        """Returns these triangles alone, with only the vertices that they use."""
         used, corners = np.unique(triangles, return_inverse=True)
         return Surface(self.positions[:, used], corners.reshape(-1, 3), self.uvs[used], self.normals[:, used])
 
@@ -59,7 +59,7 @@ class Surface:
 
 
 def sheet(side=4, frames=2, **names):
-    """A rippling grid of side x side vertices."""
+    """Makes a rippling grid of side x side vertices."""
     x, y = np.mgrid[:side, :side].reshape(2, -1)
     positions = np.array([np.column_stack([x, y, np.sin(x + y + frame)]) for frame in range(frames)])
     corner = np.flatnonzero((x < side - 1) & (y < side - 1))[:, None]
@@ -70,7 +70,7 @@ def sheet(side=4, frames=2, **names):
 @dataclass
 class Md3:
     surfaces: list = field(default_factory=lambda: [sheet()])
-    tags: dict = field(default_factory=dict)  # name: origin, or origin and axes
+    tags: dict = field(default_factory=dict)  # Each name has an origin, which axes may follow.
     reach: float = 500
     radius: float = 900
 

@@ -29,7 +29,7 @@ def files_in(folder):
 
 
 def sample_game(place, name="main", changes=None):
-    """A copy of one of the sample game folders, with some files written over."""
+    """Copies one of the sample game folders, and writes over some of its files."""
     return write_files(shutil.copytree(SAMPLES / name, place / name), changes or {})
 
 

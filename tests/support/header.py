@@ -41,14 +41,14 @@ def functions(header=HEADER):
 
 
 def declarations(header=HEADER):
-    """A line for each type, constant and function: all that a built program depends on."""
+    """Returns a line for each type, constant and function, which is all that a built program depends on."""
     code = _code(header)
     lines = re.findall(r"^typedef [^;{]*(?:\{[^}]*\}[^;]*)?;", code, re.MULTILINE)
     for members in re.findall(r"\benum\s*\{([^}]*)\}", code):
         lines += filter(str.strip, members.split(","))
     for name, value in re.findall(r"^#define (WM_\w+) (.*)", code, re.MULTILINE):
         if name not in ("WM_API", "WM_VERSION"):
-            lines.append(name if name.startswith("WM_MAX_") else f"{name} = {value}")  # limits may rise
+            lines.append(name if name.startswith("WM_MAX_") else f"{name} = {value}")  # Limits may rise.
     for name, (result, parameters) in functions(header).items():
         lines.append(f"{name}({', '.join(parameters)}) -> {result}")
     return [_one_line(line) for line in lines]

@@ -32,7 +32,7 @@ void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t ite
 
 void *wm_arena_grow(wm_arena *arena, void *items, size_t count, size_t item_size)
 {
-    bool full = (count & (count - 1)) == 0; /* the capacity is always a power of two */
+    bool full = (count & (count - 1)) == 0; /* The capacity is always a power of two. */
     if (!full)
         return items;
     void *grown = wm_arena_allocate(arena, count ? 2 * count : 1, item_size);

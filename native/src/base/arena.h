@@ -5,17 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Starts as {0}. `failed` stays set once an allocation fails, so a run of them needs one check. */
+/* An arena starts as {0}. `failed` stays set once an allocation fails, so a run of them needs one check. */
 typedef struct wm_arena {
     union wm_allocation *latest;
     bool failed;
 } wm_arena;
 
-/* Zeroed. NULL only on failure, even for a count of 0. */
+/* Gives zeroed memory. The result is NULL only on failure, even for a count of 0. */
 void *wm_arena_allocate(wm_arena *arena, size_t count, size_t item_size);
 /* A copy of NULL is NULL. */
 void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t item_size);
-/* For an array that starts as NULL and gains one item at a time: returns it with room for item number `count`. */
+/* Returns the array with room for item number `count`. It must have started as NULL, and gained one item at a time. */
 void *wm_arena_grow(wm_arena *arena, void *items, size_t count, size_t item_size);
 char *wm_arena_string(wm_arena *arena, const char *text);
 /* Moves all the memory of `other` into `arena`. */

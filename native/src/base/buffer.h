@@ -6,10 +6,10 @@
 
 struct wm_buffer {
     size_t size;
-    uint8_t data[]; /* and a NUL after them */
+    uint8_t data[]; /* A NUL follows the bytes. */
 };
 
-/* Zeroed, unless `data` is given. */
+/* The bytes are zero unless `data` is given. */
 wm_status wm_buffer_create(const void *data, size_t size, wm_buffer **buffer, wm_error *err);
 
 #endif

@@ -37,7 +37,7 @@ wm_status wm_fail_in(wm_error *err, wm_status status, const char *place)
     /* A very long path loses its start rather than crowd out the reason. */
     const char *start = place + strlen(place);
     for (size_t room = sizeof err->message / 2; start > place && room >= 4; start--)
-        room -= start[-1] >= ' ' && start[-1] < 0x7f ? 1 : 4; /* what escaping may take */
+        room -= start[-1] >= ' ' && start[-1] < 0x7f ? 1 : 4; /* Escaping may turn one byte into four. */
     if (start > place)
         return wm_fail(err, status, "...%s: %s", start, err->message);
     return wm_fail(err, status, "%s: %s", place, err->message);

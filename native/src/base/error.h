@@ -25,7 +25,7 @@ wm_status wm_require_room(size_t capacity, size_t needed, wm_error *err);
 
 enum { WM_MAX_WARNINGS = 24 };
 
-/* Starts as {0} and needs no memory. Repeats are merged; past the limit, the last line counts the rest. */
+/* A list starts as {0} and needs no memory. Repeats are merged. Past the limit, the last line counts the rest. */
 typedef struct wm_warnings {
     uint32_t count, unlisted_count;
     char text[WM_MAX_WARNINGS][512];

@@ -67,11 +67,12 @@ static size_t start_of_name(const char *path)
     return start;
 }
 
-/* How much of `path` to keep, so that a suffix does not take its last name past the 255 bytes that systems allow. */
+/* Says how much of `path` to keep, so that a suffix does not take its last name past the 255 bytes that systems
+ * allow. */
 static int stem_size(const char *path)
 {
     size_t size = strlen(path), name = start_of_name(path);
-    while (size - name > 240 || (size > name && (path[size] & 0xc0) == 0x80)) /* never inside a character */
+    while (size - name > 240 || (size > name && (path[size] & 0xc0) == 0x80)) /* No character is cut in two. */
         size--;
     return (int)size;
 }

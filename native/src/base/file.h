@@ -7,10 +7,11 @@
 
 wm_status wm_file_read(const char *path, wm_buffer **bytes, wm_error *err);
 
-/* A file written beside its destination. Stage all of a set and then commit each, and a failure replaces none. */
+/* A staged file is written beside its destination. Stage all of a set and then commit each, so that a failure to write
+ * replaces none. */
 typedef struct wm_staged_file {
     char path[WM_PATH_SIZE];
-    char staged_path[WM_PATH_SIZE]; /* empty when there is nothing to commit or discard */
+    char staged_path[WM_PATH_SIZE]; /* This is empty when there is nothing to commit or discard. */
 } wm_staged_file;
 
 wm_status wm_file_stage(wm_staged_file *file, const char *path, const void *data, size_t size, wm_error *err);

@@ -6,13 +6,13 @@
 
 #include <stdbool.h>
 
-/* Starts as {0}. */
+/* A document starts as {0}. */
 typedef struct wm_json {
     struct cJSON *root;
     bool failed;
 } wm_json;
 
-/* An object or array that can be added to. It is NULL after a failure, and every call accepts that. */
+/* A node is an object or array that can be added to. It is NULL after a failure, and every call accepts that. */
 typedef struct cJSON wm_json_node;
 
 /* Each adds one value to `parent`: to an object under `key`, which must be a literal, or to an array if `key` is NULL.
@@ -22,7 +22,7 @@ wm_json_node *wm_json_array(wm_json *json, wm_json_node *parent, const char *key
 /* `bytes` may be anything: see wm_text_escape. NULL gives null. */
 void wm_json_text(wm_json *json, wm_json_node *parent, const char *key, const char *bytes);
 void wm_json_integer(wm_json *json, wm_json_node *parent, const char *key, int64_t value);
-/* Seven significant digits, or null if `value` is not finite. */
+/* Writes seven significant digits, or null if `value` is not finite. */
 void wm_json_float(wm_json *json, wm_json_node *parent, const char *key, float value);
 void wm_json_bool(wm_json *json, wm_json_node *parent, const char *key, bool value);
 

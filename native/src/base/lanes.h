@@ -22,7 +22,7 @@ typedef int32_t wm_ints __attribute__((vector_size(16)));
 typedef int16_t wm_shorts __attribute__((vector_size(16)));
 typedef uint8_t wm_bytes __attribute__((vector_size(16)));
 
-/* Four int16_t. Widening by doubling each and shifting needs no more than SSE2. */
+/* Loads four int16_t. Widening by doubling each and shifting needs no more than SSE2. */
 static inline wm_lanes wm_lanes_of_shorts(const void *four)
 {
     int64_t bits;
@@ -32,7 +32,7 @@ static inline wm_lanes wm_lanes_of_shorts(const void *four)
                                    wm_lanes);
 }
 
-/* Three uint8_t of four. Each lane keeps its own byte where it lies, and a power of two scales it down. */
+/* Loads three of four uint8_t. Each lane keeps its own byte where it lies, and a power of two scales it down. */
 static inline wm_lanes wm_lanes_of_bytes(const void *four)
 {
     int32_t bits;
@@ -43,11 +43,12 @@ static inline wm_lanes wm_lanes_of_bytes(const void *four)
 
 static inline void wm_store_lanes(wm_vec3 *point, wm_lanes lanes)
 {
-    memcpy(point, &lanes, 2 * sizeof(float)); /* GCC takes a copy of three through the stack */
+    memcpy(point, &lanes, 2 * sizeof(float)); /* GCC would copy three floats through the stack. */
     point->z = lanes[2];
 }
 
-/* For filling an array in order. All four lanes go in one store while there is a next point to overwrite the spare. */
+/* This is for filling an array in order. All four lanes go in one store while there is a next point to overwrite the
+ * spare. */
 static inline void wm_fill_lanes(wm_vec3 *points, size_t index, size_t count, wm_lanes lanes)
 {
     if (index + 1 < count)

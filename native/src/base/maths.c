@@ -81,7 +81,7 @@ static wm_transform rotation_of_flat_axes(const wm_transform *flat)
     return rotation;
 }
 
-/* Newton's iteration for the polar decomposition: average the matrix with its inverse transpose. */
+/* This is Newton's iteration for the polar decomposition, which averages the matrix with its inverse transpose. */
 wm_transform wm_nearest_rotation(const wm_transform *t)
 {
     wm_transform rotation = wm_unit_axes(t);

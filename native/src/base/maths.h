@@ -13,7 +13,8 @@ typedef struct wm_vec3 {
     float x, y, z;
 } wm_vec3;
 
-/* Takes a point p to origin + p.x * axis[0] + p.y * axis[1] + p.z * axis[2]. Laid out as in an MD3 tag. */
+/* A transform takes a point p to origin + p.x * axis[0] + p.y * axis[1] + p.z * axis[2]. It is laid out as in an MD3
+ * tag. */
 typedef struct wm_transform {
     wm_vec3 origin;
     wm_vec3 axis[3];
@@ -25,7 +26,7 @@ typedef struct wm_quaternion {
     float w, x, y, z;
 } wm_quaternion;
 
-/* Radians. The rotation is Rz(yaw) Ry(pitch) Rx(roll). */
+/* The angles are in radians, and the rotation is Rz(yaw) Ry(pitch) Rx(roll). */
 typedef struct wm_angles {
     double pitch, yaw, roll;
 } wm_angles;
@@ -77,7 +78,7 @@ static inline float wm_max(float a, float b)
     return a > b ? a : b;
 }
 
-/* What lrintf gives for a value within 4 million, in a form that compilers vectorise. */
+/* Rounds as lrintf does for a value within 4 million, in a form that compilers vectorise. */
 static inline int32_t wm_round(float value)
 {
     const float no_fraction = 0x1.8p23f;
@@ -85,13 +86,13 @@ static inline int32_t wm_round(float value)
     return (int32_t)(shifted - no_fraction);
 }
 
-/* The largest difference along any axis. */
+/* Gives the largest difference along any axis. */
 static inline float wm_axis_distance(wm_vec3 a, wm_vec3 b)
 {
     return wm_max(fabsf(a.x - b.x), wm_max(fabsf(a.y - b.y), fabsf(a.z - b.z)));
 }
 
-/* False for NaN too. */
+/* Returns true if no component is beyond the limit or NaN. */
 static inline bool wm_within(wm_vec3 v, float limit)
 {
     return fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit;
@@ -119,29 +120,30 @@ static inline float wm_determinant(const wm_transform *t)
     return wm_dot(t->axis[0], wm_cross(t->axis[1], t->axis[2]));
 }
 
-/* Radians; accurate for small angles too. */
+/* Gives radians, and is accurate for small angles too. */
 float wm_angle_between(wm_vec3 a, wm_vec3 b);
-/* The largest angle between an axis of `a` and the same axis of `b`. */
+/* Gives the largest angle between an axis of `a` and the same axis of `b`. */
 float wm_axes_angle(const wm_transform *a, const wm_transform *b);
 bool wm_transform_within(const wm_transform *t, float limit);
 
-/* `inner` first, then `outer`. */
+/* The result applies `inner` first, and then `outer`. */
 wm_transform wm_compose(const wm_transform *outer, const wm_transform *inner);
 /* These keep the origin. */
 wm_transform wm_transpose(const wm_transform *t);
 wm_transform wm_unit_axes(const wm_transform *t);
 /* Scale is removed first. A mirror image has its Y axis turned round, which keeps forward and up. */
 wm_transform wm_nearest_rotation(const wm_transform *t);
-/* All zero for a transform that flattens space. */
+/* The result is all zero for a transform that flattens space. */
 wm_transform wm_invert(const wm_transform *t);
-/* For a rotation and a translation only. */
+/* The transform must be only a rotation and a translation. */
 wm_transform wm_invert_rigid(const wm_transform *t);
 /* Takes normals where `t` takes their surface, on the same side of it; they need normalising afterwards. */
 wm_transform wm_normal_transform(const wm_transform *t);
 
 wm_transform wm_rotation_of_angles(wm_angles angles);
 wm_angles wm_angles_of_rotation(const wm_transform *rotation);
-/* Of the two quaternions for a rotation, the one nearer `near`, so that a curve through them takes the short way. */
+/* Of the two quaternions for a rotation, gives the one nearer `near`, so that a curve through them takes the short
+ * way. */
 wm_quaternion wm_quaternion_of_rotation(const wm_transform *rotation, wm_quaternion near);
 
 #endif

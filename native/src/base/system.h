@@ -18,13 +18,13 @@ FILE *wm_system_create(const char *path, const char *like);
 /* Returns once the bytes are on the disk. */
 bool wm_system_flush(FILE *file);
 bool wm_system_is_read_only(const char *path);
-/* The absolute path of something that exists, with links followed. */
+/* Gives the absolute path of something that exists, with links followed. */
 bool wm_system_resolve(const char *path, char resolved[WM_PATH_SIZE]);
 /* Renames `from` over `to` in one step. */
 bool wm_system_replace(const char *from, const char *to);
 bool wm_system_remove(const char *path);
 bool wm_system_make_folder(const char *path);
-/* Only if it is empty. */
+/* Removes a folder only if it is empty. */
 bool wm_system_remove_folder(const char *path);
 /* Opens a file that exists, to read and write it. */
 FILE *wm_system_update(const char *path);

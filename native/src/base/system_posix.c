@@ -43,7 +43,7 @@ FILE *wm_system_create(const char *path, const char *like)
 
 bool wm_system_flush(FILE *file)
 {
-    return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL); /* some shared folders cannot sync */
+    return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL); /* Some shared folders cannot sync. */
 }
 
 bool wm_system_is_read_only(const char *path)

@@ -47,7 +47,7 @@ FILE *wm_system_open(const char *path)
 
 FILE *wm_system_create(const char *path, const char *like)
 {
-    (void)like; /* permissions come from the folder */
+    (void)like; /* Permissions come from the folder. */
     int handle = _wopen(widen(path).text, _O_CREAT | _O_EXCL | _O_WRONLY | _O_BINARY, _S_IREAD | _S_IWRITE);
     FILE *file = handle < 0 ? NULL : _fdopen(handle, "wb");
     if (!file && handle >= 0)

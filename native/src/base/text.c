@@ -27,7 +27,7 @@ bool wm_name_set(wm_name *name, const char *text)
     return true;
 }
 
-/* The size of the printable UTF-8 character at `text`, or 0. */
+/* Gives the size of the printable UTF-8 character at `text`, or 0. */
 static size_t printable_size(const unsigned char *text)
 {
     static const uint32_t smallest[] = {0, 0, 0xa0, 0x800, 0x10000};
@@ -41,7 +41,8 @@ static size_t printable_size(const unsigned char *text)
         code = code << 6 | (text[i] & 0x3fu);
     }
     bool surrogate = code >= 0xd800 && code < 0xe000;
-    bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069); /* or breaks it */
+    /* These characters break a line, or change the direction of the text. */
+    bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return code >= smallest[size] && code <= 0x10ffff && !surrogate && !reorders_text ? size : 0;
 }
 
@@ -64,7 +65,7 @@ void wm_text_escape(char *out, size_t out_size, const char *bytes)
     out[used] = '\0';
 }
 
-/* The byte that the \xNN at `text` spells, or 0 if wm_text_escape writes no such thing. */
+/* Gives the byte that the \xNN at `text` spells, or 0 if wm_text_escape writes no such thing. */
 static unsigned char escaped_byte(const char *text)
 {
     if (text[0] != '\\' || text[1] != 'x' || strspn(text + 2, "0123456789abcdef") < 2)

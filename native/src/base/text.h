@@ -8,12 +8,13 @@
 enum { WM_NAME_SIZE = 64 };
 
 typedef struct wm_name {
-    char stored[WM_NAME_SIZE + 1];   /* the file's field, with whatever follows its NUL, and always terminated */
-    char text[4 * WM_NAME_SIZE + 1]; /* escaped, for people and for the public interface */
+    char stored[WM_NAME_SIZE + 1];   /* This is the file's whole field, and is always terminated. */
+    char text[4 * WM_NAME_SIZE + 1]; /* This is escaped, for people and for the public interface. */
 } wm_name;
 
 wm_name wm_name_of_field(const char field[WM_NAME_SIZE]);
-/* Stores the bytes that `text` spells, unless `name` already reads as `text`. False if they are too long for a file. */
+/* Stores the bytes that `text` spells, unless `name` already reads as `text`. Returns false if they are too long for a
+ * file. */
 bool wm_name_set(wm_name *name, const char *text);
 
 /* Copies `bytes`, spelling control characters and invalid UTF-8 as \xNN. Stops at a whole character if `out` is short.

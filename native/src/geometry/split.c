@@ -9,11 +9,11 @@ typedef struct splitter {
     const wm_surface *whole;
     wm_engine engine;
     wm_adjacency adjacency;
-    bool *taken;         /* each triangle: in some piece already */
-    uint32_t next_seed;  /* every triangle before this is taken */
-    uint32_t *slots;     /* each vertex: its place in `vertices`, or WM_NONE */
-    uint32_t *vertices;  /* of the piece being grown */
-    uint32_t *triangles; /* the same */
+    bool *taken;        /* This is true for each triangle that is in a piece already. */
+    uint32_t next_seed; /* Every triangle before this one is taken. */
+    uint32_t *slots;    /* This has each vertex's place in `vertices`, or WM_NONE. */
+    uint32_t *vertices; /* This and the next belong to the piece that is being grown. */
+    uint32_t *triangles;
     uint32_t vertex_count, triangle_count;
 } splitter;
 
@@ -61,7 +61,8 @@ static bool take_seed(splitter *s)
     return s->next_seed < s->whole->triangle_count && take(s, s->next_seed);
 }
 
-/* Growing breadth first makes a round piece, whose short border duplicates few vertices. False when none is left. */
+/* Growing breadth first makes a round piece, whose short border duplicates few vertices. Returns false when no triangle
+ * is left. */
 static bool grow_piece(splitter *s)
 {
     for (uint32_t v = 0; v < s->vertex_count; v++)
@@ -80,7 +81,7 @@ static bool grow_piece(splitter *s)
     return s->triangle_count > 0;
 }
 
-/* The piece's vertices from each of `record_count` records of the whole. */
+/* Copies the piece's vertices from each of `record_count` records of the whole surface. */
 static void *gather(const splitter *s, const void *records, uint32_t record_count, size_t item_size, wm_arena *arena)
 {
     uint8_t *gathered = records ? wm_arena_allocate(arena, (size_t)record_count * s->vertex_count, item_size) : NULL;

@@ -9,14 +9,14 @@
 typedef struct wm_check {
     const wm_model *model;
     wm_engine named_engine;
-    wm_engines engines; /* those that it is checked for */
-    wm_game *game;      /* may be NULL */
-    const char *path;   /* "" if it is not known */
-    uint32_t level;     /* of detail: 1 for name_1.md3, if there is a name.md3 */
+    wm_engines engines; /* The model is checked for these. */
+    wm_game *game;      /* This may be NULL. */
+    const char *path;   /* This is "" if it is not known. */
+    uint32_t level;     /* The level of detail is 1 for name_1.md3, if there is a name.md3. */
     const char *full_detail_path;
     bool textures;
     wm_findings *findings;
-    wm_lookup lookup; /* its arena says whether memory ran out; its warnings are about side files */
+    wm_lookup lookup; /* Its arena says whether memory ran out, and its warnings are about side files. */
 } wm_check;
 
 /* Reports something that goes wrong in the engines `where`, if any of them is being checked for. If only some are,
@@ -28,12 +28,12 @@ void wm_check_report(wm_check *check, wm_severity severity, wm_engines where, co
 void wm_check_find_level(wm_check *check);
 
 void wm_check_contents(wm_check *check);
-void wm_check_skinning(wm_check *check); /* for MDS, MDM and MDX */
+void wm_check_skinning(wm_check *check); /* This is for MDS, MDM and MDX. */
 void wm_check_skins(wm_check *check);
 void wm_check_clip_list(wm_check *check, const wm_clip_table *list);
 /* Returns true if one of the model's clips leaves its move speed for the game to measure. */
 bool wm_check_has_measured_speed(wm_check *check);
 void wm_check_image(wm_check *check, const char *name);
-void wm_check_files(wm_check *check); /* needs a game */
+void wm_check_files(wm_check *check); /* This needs a game. */
 
 #endif

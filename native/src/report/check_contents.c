@@ -27,7 +27,7 @@ static float overshoot(const wm_bounds *bounds, const wm_mesh *mesh)
 {
     if (!wm_within(bounds->mins, FLT_MAX) || !wm_within(bounds->maxs, FLT_MAX) || !wm_within(bounds->centre, FLT_MAX) ||
         isnan(bounds->radius))
-        return 0; /* loading has warned of these */
+        return 0; /* Loading has already warned of these. */
     wm_vec3 middle = wm_scale(wm_add(bounds->mins, bounds->maxs), 0.5f), half = wm_subtract(bounds->maxs, middle);
     float past_box = 0, furthest_squared = 0;
     for (const wm_vec3 *p = mesh->positions; p < mesh->positions + mesh->vertex_count; p++) {

@@ -27,7 +27,7 @@ void wm_check_find_level(wm_check *check)
     }
 }
 
-/* NULL, after a finding, if it does not load. */
+/* Gives NULL, after a finding, if the file does not load. */
 static wm_model *load_neighbour(wm_check *check, const wm_found *found, wm_engines where)
 {
     wm_model *model = NULL;
@@ -48,8 +48,8 @@ static uint32_t last_frame_of(const wm_clips *clips, uint32_t clip)
     return first > last ? first : last;
 }
 
-/* Whether there is a clip list, and the lesser level has every frame that it plays. The game keeps to those of the full
- * model. */
+/* Returns true if there is a clip list, and the lesser level has every frame that it plays. The game never plays a
+ * frame that the full model lacks. */
 static bool has_played_frames(wm_check *check, const wm_model *full, const wm_model *lesser)
 {
     wm_clips *clips = NULL;
@@ -87,7 +87,7 @@ static void check_level(wm_check *check, const wm_found *found, wm_engines where
     wm_model_free(other);
 }
 
-/* The full model answers for all its levels; a lesser level answers for itself. */
+/* Checking the full model covers all its levels. Checking a lesser level covers only that one. */
 static void check_levels(wm_check *check)
 {
     wm_lookup *lookup = &check->lookup;
@@ -144,7 +144,7 @@ static void check_twin(wm_check *check)
     wm_model_free(other);
 }
 
-/* The clips that play in the MDX at the game path `mdx`, or for "" in the model itself. */
+/* Checks the clips that play in the MDX at the game path `mdx`, or for "" in the model itself. */
 static void check_clips_in(wm_check *check, const wm_clips *clips, const char *mdx, uint32_t frame_count)
 {
     wm_arena *arena = &check->lookup.arena;

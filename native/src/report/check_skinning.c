@@ -6,7 +6,7 @@
 /* Some engines draw larger surfaces than their array for reducing them holds. */
 enum { MAX_REDUCED_VERTICES = 6000 };
 
-/* A surface's or an MDM tag's list of the bones to evaluate, as the game goes through it. */
+/* This follows a surface's or an MDM tag's list of the bones to pose, as the game goes through it. */
 typedef struct bone_list {
     char owner[sizeof(wm_name) + 16];
     bool posed[WM_MAX_BONES], listed[WM_MAX_BONES];

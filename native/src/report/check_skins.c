@@ -7,7 +7,7 @@
 
 enum { MOST_NAMES = 256 };
 
-/* Names for one finding, each once. */
+/* This gathers the names for one finding, each once. */
 typedef struct name_list {
     size_t count;
     const char *names[MOST_NAMES];

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* What writing each format may cost. An MDC's normal is up to 12 degrees from the entry that the game's own compressor
- * picks, and may have been through an MD3 first. */
+/* These are the errors that writing each format may cause. An MDC's normal is up to 12 degrees from the entry that the
+ * game's own compressor picks, and may have been through an MD3 first. */
 static const float format_tolerances[][WM_MEASURE_COUNT] = {
     [WM_FORMAT_MD3] = {0.008f, 1.3f, 1e-6f, 0.001f, 0.01f}, [WM_FORMAT_MDC] = {0.0251f, 13.3f, 1e-6f, 0.008f, 0.03f},
     [WM_FORMAT_MDS] = {0.02f, 0.5f, 1e-6f, 0.02f, 0.05f},   [WM_FORMAT_MDM] = {0.02f, 0.5f, 1e-6f, 0.02f, 0.05f},
@@ -15,7 +15,7 @@ static const float format_tolerances[][WM_MEASURE_COUNT] = {
 
 typedef struct difference {
     float size;
-    const char *kind, *name; /* of the surface, tag or bone in the first model */
+    const char *kind, *name; /* These name the surface, tag or bone in the first model. */
     uint32_t frame;
 } difference;
 
@@ -168,7 +168,7 @@ static void compare_tags(comparison *c)
         }
 }
 
-/* By index, which is all that an MDM knows them by. */
+/* Bones are paired by index, which is all that an MDM knows them by. */
 static void compare_bones(comparison *c)
 {
     uint32_t left_count = c->a->skeleton.bone_count, right_count = c->b->skeleton.bone_count;

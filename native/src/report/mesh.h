@@ -10,7 +10,7 @@ typedef struct wm_mesh {
     uint32_t *triangles;
     uint32_t *surface_of_vertex;
     wm_uv *uvs;
-    wm_vec3 *positions, *normals; /* in the frame that was last posed */
+    wm_vec3 *positions, *normals; /* These are for the frame that was last posed. */
 } wm_mesh;
 
 /* Its memory comes from `scratch`, which says whether that failed. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { SPAN_COUNT = 4, LOWEST = SPAN_COUNT, HIGHEST, POINT_COUNT };
-/* The most candidates looked at for one triangle, which keeps the time linear however many coincide. */
+/* No more candidates are tried for one triangle, which keeps the time linear however many coincide. */
 enum { SEARCH_LIMIT = 1024 };
 
 /* Two encodings of one point, or of one UV, lie closer than this. */
@@ -13,12 +13,12 @@ enum { SEARCH_LIMIT = 1024 };
 #define SAME_UV 1e-4f
 /* A model is about this many units across its texture. */
 #define UNITS_PER_UV 100.0f
-/* Small, so that normals only decide between triangles that are otherwise alike. */
+/* This is small, so that normals only decide between triangles that are otherwise alike. */
 #define UNITS_PER_NORMAL 0.05f
 
 typedef struct trace {
-    wm_vec3 points[POINT_COUNT]; /* the mean position in each span of frames, then the corners of the box of all */
-    wm_vec3 normal;              /* the mean */
+    wm_vec3 points[POINT_COUNT]; /* The mean of each span of frames comes first, then the corners of their box. */
+    wm_vec3 normal;              /* This is the mean over all frames. */
 } trace;
 
 typedef struct side {
@@ -26,7 +26,7 @@ typedef struct side {
     trace *traces;
 } side;
 
-/* What must agree for two triangles to pair off in a round. */
+/* The terms say what must agree for two triangles to pair off in a round. */
 typedef struct terms {
     bool same_place, same_uv;
 } terms;
@@ -39,14 +39,14 @@ typedef struct candidate {
 typedef struct pairer {
     side a, b;
     wm_partner *partners;
-    bool *taken; /* each triangle of b */
+    bool *taken; /* This has a flag for each triangle of b. */
     candidate *candidates;
 } pairer;
 
 static void trace_vertex(trace *t, wm_vec3 position, int span, float share)
 {
     wm_vec3 *low = &t->points[LOWEST], *high = &t->points[HIGHEST];
-    /* A running mean, because a sum over thousands of frames would outgrow a float. */
+    /* This is a running mean, because a sum over thousands of frames would outgrow a float. */
     t->points[span] = wm_add(t->points[span], wm_scale(wm_subtract(position, t->points[span]), share));
     *low = (wm_vec3){wm_min(low->x, position.x), wm_min(low->y, position.y), wm_min(low->z, position.z)};
     *high = (wm_vec3){wm_max(high->x, position.x), wm_max(high->y, position.y), wm_max(high->z, position.z)};
@@ -68,7 +68,7 @@ static void trace_mesh(wm_mesh *mesh, uint32_t frame_count, trace *traces)
     }
 }
 
-/* A sum of squares, or infinity if the corners break the terms. */
+/* Gives a sum of squares, or infinity if the corners break the terms. */
 static double corner_cost(const pairer *p, uint32_t a, uint32_t b, terms wanted)
 {
     const trace *left = &p->a.traces[a], *right = &p->b.traces[b];
@@ -149,7 +149,7 @@ static double pair_with_nearest(pairer *p, uint32_t triangle, size_t candidate_c
         ptrdiff_t i = step > 0 ? middle : middle - 1, end = i + step * SEARCH_LIMIT / 2;
         for (; i != end && i >= 0 && (size_t)i < candidate_count; i += step) {
             double gap = fabs(p->candidates[i].key - key);
-            if (gap > reach || 3 * gap * gap >= cost) /* no triangle this far off can cost less */
+            if (gap > reach || 3 * gap * gap >= cost) /* No triangle this far off can cost less. */
                 break;
             if (!p->taken[p->candidates[i].triangle])
                 try_partner(p, triangle, p->candidates[i].triangle, wanted, partner, &cost);

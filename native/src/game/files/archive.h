@@ -9,13 +9,14 @@
 #include <unzip.h>
 
 typedef struct wm_entry {
-    const char *path, *key; /* see wm_path_clean and wm_path_key */
+    const char *path, *key; /* See wm_path_clean and wm_path_key. */
     uint64_t size;
     unz64_file_pos position;
     const char *obstacle; /* See wm_entry_obstacle. */
 } wm_entry;
 
-/* Sorted by key. Of entries with one key the last in the archive comes first, since the engines take that one. */
+/* An index is sorted by key. Of entries with one key, the last in the archive comes first, since the engines take that
+ * one. */
 typedef struct wm_index {
     size_t count;
     wm_entry *entries;
@@ -30,7 +31,7 @@ const wm_entry *wm_index_find(const wm_index *index, const char *key);
 /* Reads the first `most` bytes, or all of a shorter entry. */
 wm_status wm_archive_read(const char *path, const wm_entry *entry, size_t most, wm_buffer **bytes, wm_error *err);
 
-/* Has minizip use a file that the caller opens and closes, so that paths are UTF-8 on every system. */
+/* Makes minizip use a file that the caller opens and closes, so that paths are UTF-8 on every system. */
 zlib_filefunc64_def wm_archive_stream(FILE *file);
 
 typedef struct wm_archive {
@@ -39,14 +40,15 @@ typedef struct wm_archive {
     uint64_t entry_count;
 } wm_archive;
 
-/* Starts at the first entry. Close it even if this fails. */
+/* Opens an archive at its first entry. Close it even if this fails. */
 wm_status wm_archive_open(wm_archive *archive, const char *path, wm_error *err);
 void wm_archive_close(wm_archive *archive);
 /* `text` must start as zeros, and have room for `most` bytes and a NUL. */
 bool wm_archive_comment(const wm_archive *archive, char *text, size_t most);
 /* Gives the reason why an entry cannot be unpacked, to follow its name in a sentence, or NULL if it can be. */
 const char *wm_entry_obstacle(const unz_file_info64 *facts);
-/* For a minizip call that failed. Clear errno before it: nothing else tells a lack of memory from damage. */
+/* Reports a minizip call that failed. Clear errno before that call, since nothing else tells a lack of memory from
+ * damage. */
 wm_status wm_archive_fail(wm_error *err, const char *problem);
 
 #endif

@@ -77,7 +77,7 @@ static const char *absolute(wm_arena *arena, const char *path)
     return whole;
 }
 
-/* NULL at the top. */
+/* Gives NULL for a path that has no parent. */
 static const char *parent_of(wm_arena *arena, const char *path)
 {
     const char *parent = wm_path_folder(arena, path);
@@ -99,7 +99,7 @@ static bool is_top_folder_of_a_game(const char *path)
     return wm_equal_ignoring_case(name, "models");
 }
 
-/* A base game, or a mod beside one. */
+/* Returns true for a base game, and for a mod beside one. */
 static bool is_installed_game(wm_lookup *lookup, const char *folder)
 {
     wm_arena *arena = &lookup->arena;
@@ -108,7 +108,7 @@ static bool is_installed_game(wm_lookup *lookup, const char *folder)
            (names_a_base_game(wm_path_name(folder)) || base_games_in(lookup, above, WM_ENGINE_ANY).count > 0);
 }
 
-/* The folder around the absolute path `file` that is a game's or a mod's, or NULL. It is main for
+/* Finds the game's or mod's folder around the absolute path `file`, or gives NULL. It is main for
  * main/models/tank/textures/x, and main/pak0 for main/pak0/models/x, which was unzipped there. */
 static const char *infer_game_folder(wm_lookup *lookup, const char *file)
 {
@@ -124,7 +124,7 @@ static const char *infer_game_folder(wm_lookup *lookup, const char *file)
     return nearest;
 }
 
-/* The nearest folder around `file` that is one of `known`, else the inferred one. */
+/* Gives the nearest folder around `file` that is one of `known`, or else the inferred one. */
 static const char *game_folder_of(wm_lookup *lookup, const char *file, const wm_names *known)
 {
     wm_arena *arena = &lookup->arena;
@@ -155,7 +155,7 @@ static void add_base_games(wm_lookup *lookup, wm_names *folders, const char *ins
         add_folder(folders, bases.items[b]);
 }
 
-/* Gives the name of the first that is a base game, or NULL. */
+/* Gives the name of the first folder that is a base game, or NULL. */
 static const char *base_game_among(const wm_names *folders)
 {
     for (size_t f = 0; f < folders->count; f++)
@@ -233,7 +233,7 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
                          : kind == WM_PATH_FOLDER ? wm_path_join(arena, absolute(arena, file), "-")
                                                   : absolute(arena, file);
     if (inside && !given(folder) && given(mod) && !is_folder(mod))
-        folder = infer_game_folder(lookup, inside); /* for the mod's name to be beside */
+        folder = infer_game_folder(lookup, inside); /* A mod's bare name is looked for beside this. */
 
     wm_names named = {.arena = arena}, folders = {.arena = arena};
     wm_status status = add_given(lookup, &named, folder, mod, game->engine, err);

@@ -122,7 +122,7 @@ wm_status wm_package_add(wm_package *package, const char *path, const void *data
 /* ---- Into a folder ---- */
 
 typedef struct replacement {
-    wm_staged_file next, previous; /* `previous` is a copy of what was there, to undo with */
+    wm_staged_file next, previous; /* `previous` is a copy of the old file, for undoing. */
     bool committed;
 } replacement;
 
@@ -177,7 +177,7 @@ static wm_status require_folder(folder_writer *out, const char *path, wm_error *
 {
     if (wm_system_inspect(path, NULL) == WM_PATH_FOLDER)
         return WM_OK;
-    /* Noted first, so that a lack of memory leaves no folder behind. */
+    /* The folder is noted before it is made, so that a lack of memory leaves none behind. */
     WM_APPEND(out->arena, out->made_folders, out->made_count, path);
     if (out->arena->failed)
         return wm_out_of_memory(err);

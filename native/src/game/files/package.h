@@ -6,7 +6,7 @@
 #include "game/files/paths.h"
 
 typedef struct wm_package_file {
-    const char *path; /* clean, and safe on every system */
+    const char *path; /* This is clean, and safe on every system. */
     const void *data;
     size_t size;
 } wm_package_file;

@@ -78,7 +78,7 @@ static wm_status keep_entries(const wm_package *package, const char *path, zipFi
 
 static wm_status add_entry(zipFile zip, const wm_package_file *file, wm_error *err)
 {
-    /* One fixed date, so that the same files make the same archive. */
+    /* The date is fixed, so that the same files make the same archive. */
     const zip_fileinfo facts = {.tmz_date = {.tm_year = 2001, .tm_mon = 10, .tm_mday = 19}};
     /* Other programs refuse an archive that calls a Latin-1 name UTF-8. */
     char shown[WM_KEY_SIZE];

@@ -35,7 +35,7 @@ const char *wm_lower_case(wm_arena *arena, const char *text)
 
 const char *wm_print_list(wm_arena *arena, const char *const *names, size_t count)
 {
-    enum { LONGEST = 400 }; /* leaves a warning room for the rest of its sentence */
+    enum { LONGEST = 400 }; /* This leaves a warning room for the rest of its sentence. */
     const char *list = count ? names[0] : "none";
     for (size_t i = 1; i < count; i++) {
         if (strlen(list) + strlen(names[i]) > LONGEST)

@@ -8,10 +8,10 @@
 #include "wolfmodel.h"
 
 const char *wm_print(wm_arena *arena, const char *format, ...) WM_PRINTF(2);
-/* Safe to show: see wm_text_escape. */
+/* Gives a copy that is safe to show. See wm_text_escape. */
 const char *wm_escaped(wm_arena *arena, const char *bytes);
 const char *wm_lower_case(wm_arena *arena, const char *text);
-/* "a, b and c"; a long list ends with how many more there are. */
+/* Gives "a, b and c". A long list ends with how many more there are. */
 const char *wm_print_list(wm_arena *arena, const char *const *names, size_t count);
 
 /* These three ignore case and slash direction, as the engines do in archives. */
@@ -19,14 +19,15 @@ bool wm_starts_with(const char *text, const char *start);
 bool wm_ends_with(const char *text, const char *end);
 bool wm_contains(const char *text, const char *part);
 
-/* Single forward slashes, none at either end, and no "." steps. NULL if the path has a ".." step or is too long. */
+/* Gives the path with single forward slashes, none at either end, and no "." steps. Gives NULL if it has a ".." step or
+ * is too long. */
 const char *wm_path_clean(wm_arena *arena, const char *path);
-/* Equal for all the spellings of a clean path, the escaped one included. `key` has room for WM_KEY_SIZE bytes. */
+/* A key is equal for all the spellings of a clean path, even the escaped one. `key` has room for WM_KEY_SIZE bytes. */
 enum { WM_KEY_SIZE = 4 * WM_MAX_GAME_PATH + 2 };
 void wm_path_key(const char *path, char *key);
 bool wm_same_path(const char *a, const char *b);
 
-/* For "a/b/c.md3": "c.md3", ".md3", "a/b", "a/b/c" and "c". */
+/* For "a/b/c.md3", these give "c.md3", ".md3", "a/b", "a/b/c" and "c". */
 const char *wm_path_name(const char *path);
 const char *wm_path_extension(const char *path);
 const char *wm_path_folder(wm_arena *arena, const char *path);

@@ -108,7 +108,7 @@ static wm_found found_in_archive(const wm_source *source, const wm_entry *entry)
 typedef struct walk {
     query *wanted;
     const wm_source *source;
-    const char *folder, *path; /* on disk, and in the game */
+    const char *folder, *path; /* The first is on disk, and the second is its game path. */
     const char *resolved;
     const struct walk *outer;
     int depth;
@@ -138,7 +138,7 @@ static void walk_into(const walk *outer, const char *folder, const char *path)
         return;
     for (const walk *around = outer; around->resolved; around = around->outer)
         if (strcmp(around->resolved, resolved) == 0)
-            return; /* a link to a folder that it lies in */
+            return; /* This is a link to a folder that it lies in. */
     walk inner = {outer->wanted, outer->source, folder, path, resolved, outer, outer->depth + 1};
     visit_folder(&inner);
 }
@@ -193,7 +193,7 @@ static int by_key_then_priority(const void *left, const void *right)
         return order;
     if (a->source != b->source)
         return a->source < b->source ? -1 : 1;
-    return a->entry ? (a->entry < b->entry ? -1 : 1) : strcmp(b->path, a->path); /* lower case first */
+    return a->entry ? (a->entry < b->entry ? -1 : 1) : strcmp(b->path, a->path); /* Lower case comes first. */
 }
 
 static wm_listing winners(const query *wanted, const wm_found *opened)
@@ -307,7 +307,7 @@ wm_status wm_found_read(wm_lookup *lookup, const wm_found *found, wm_buffer **by
 wm_status wm_found_load(wm_lookup *lookup, const wm_found *found, wm_model **model, wm_error *err)
 {
     *model = NULL;
-    uint64_t size = found->size <= WM_MAX_FILE_SIZE ? found->size : 0; /* a larger one is refused for its own size */
+    uint64_t size = found->size <= WM_MAX_FILE_SIZE ? found->size : 0; /* A larger file is refused for its own size. */
     if (lookup->totals.model_size + size > WM_MAX_TOTAL_MODEL_SIZE)
         return wm_fail(err, WM_ERR_LIMIT,
                        "%s: this model was not read, as with those before it there is more than %u MiB",

@@ -107,11 +107,11 @@ const char *wm_skin_key(wm_arena *arena, wm_format format, const char *surface_n
 
 /* ---- Writing ---- */
 
-/* One key to be given a value. */
+/* A setting gives one key a value. */
 typedef struct setting {
-    const char *key, *value;   /* as tokens */
-    const wm_token *old_key;   /* NULL if the skin lacks the key */
-    const wm_token *old_value; /* NULL if it lacks a value too */
+    const char *key, *value;   /* Both are spelled as tokens. */
+    const wm_token *old_key;   /* This is NULL if the skin lacks the key. */
+    const wm_token *old_value; /* This is NULL if the key has no value either. */
     bool needed;
 } setting;
 

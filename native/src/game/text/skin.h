@@ -12,12 +12,12 @@ typedef struct wm_skin_entry {
 } wm_skin_entry;
 
 typedef struct wm_skin {
-    const char *path; /* NULL for no skin */
+    const char *path; /* This is NULL if there is no skin. */
     uint32_t count, surface_count;
     wm_skin_entry *entries;
     uint32_t bare_key_count;
-    const wm_token **bare_keys; /* the keys whose value was forgotten */
-    float scale;                /* 0 for none */
+    const wm_token **bare_keys; /* These are the keys whose value was forgotten. */
+    float scale;                /* This is 0 if the skin sets no scale. */
 } wm_skin;
 
 wm_skin wm_skin_parse(wm_lookup *lookup, const wm_side_file *file);
