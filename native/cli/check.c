@@ -8,11 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct tally {
+typedef struct check_totals {
     size_t files, errors, warnings;
-} tally;
+} check_totals;
 
-static wm_status examine(const char *path, const options *chosen, wm_findings **findings, wm_error *err)
+static wm_status load_and_check(const char *path, const options *chosen, wm_findings **findings, wm_error *err)
 {
     input in;
     wm_status status = input_open(path, chosen, SKELETON_IF_FOUND, &in, err);
@@ -48,11 +48,11 @@ static void print_entry(const wm_findings *findings, const wm_error *failure, co
     wm_findings_free(of_failure);
 }
 
-static void check_file(const char *path, const options *chosen, tally *total)
+static void check_file(const char *path, const options *chosen, check_totals *total)
 {
     wm_findings *findings = NULL;
     wm_error err;
-    bool loaded = succeeded(examine(path, chosen, &findings, &err), &err, NULL);
+    bool loaded = succeeded(load_and_check(path, chosen, &findings, &err), &err, NULL);
     if (chosen->given[OPTION_JSON])
         print_entry(findings, &err, path, total->files == 0);
     else if (loaded)
@@ -65,7 +65,7 @@ static void check_file(const char *path, const options *chosen, tally *total)
     wm_findings_free(findings);
 }
 
-static void check_folder(const char *folder, const options *chosen, tally *total)
+static void check_folder(const char *folder, const options *chosen, check_totals *total)
 {
     path_list found = {0};
     total->errors += !find_models(folder, NULL, &found);
@@ -83,7 +83,7 @@ static void check_folder(const char *folder, const options *chosen, tally *total
 int run_check(const options *chosen)
 {
     const char *engine = chosen->engine ? wm_engine_name(chosen->engine) : "any";
-    tally total = {0};
+    check_totals total = {0};
     if (chosen->given[OPTION_JSON])
         print_line("{\"engine\": \"%s\", \"files\": [", engine);
     for (uint32_t i = 0; i < chosen->operands.count; i++) {

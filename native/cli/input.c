@@ -13,7 +13,7 @@ wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_
                               folders->count > 1 ? folders->words[1] : NULL, file, chosen->engine, game, err);
 }
 
-bool vet_game(const options *chosen)
+bool require_usable_game(const options *chosen)
 {
     if (chosen->games.count == 0)
         return true;
@@ -139,7 +139,7 @@ static bool may_hold_mdm(const char *folder, const options *chosen)
     return may_hold;
 }
 
-bool vet_mdx(const options *chosen, const char *const *paths, uint32_t count)
+bool require_use_for_mdx(const options *chosen, const char *const *paths, uint32_t count)
 {
     if (!chosen->mdx)
         return true;

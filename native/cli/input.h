@@ -29,8 +29,8 @@ void input_close(input *in);
 /* Opens the folders of --game, and the one that `file` lies in. `file` may be NULL. */
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err);
 /* Refuses --mdx, with a message, if none of the files and folders `paths` is or holds an MDM for it to pose. */
-bool vet_mdx(const options *chosen, const char *const *paths, uint32_t count);
+bool require_use_for_mdx(const options *chosen, const char *const *paths, uint32_t count);
 /* Prints what is wrong with the folders of --game, before any file is opened. Returns false if they cannot be used. */
-bool vet_game(const options *chosen);
+bool require_usable_game(const options *chosen);
 
 #endif

@@ -88,12 +88,12 @@ static bool has_its_operands(const command *c, const word_list *operands)
            print_message("an argument is missing; usage: wolfmodel %s %s", c->name, c->operands);
 }
 
-static int vet_and_run(const command *c, const options *chosen)
+static int run_with_options(const command *c, const options *chosen)
 {
-    if (c->run != run_ls && !vet_game(chosen))
+    if (c->run != run_ls && !require_usable_game(chosen))
         return STATUS_FAILED;
     uint32_t input_count = c->run == run_convert ? 1 : chosen->operands.count;
-    return vet_mdx(chosen, chosen->operands.words, input_count) ? c->run(chosen) : STATUS_BAD_USAGE;
+    return require_use_for_mdx(chosen, chosen->operands.words, input_count) ? c->run(chosen) : STATUS_BAD_USAGE;
 }
 
 static int run_command(const command *c, char **arguments)
@@ -104,7 +104,7 @@ static int run_command(const command *c, char **arguments)
         if (chosen.given[OPTION_HELP])
             status = print_help(c);
         else if (has_its_operands(c, &chosen.operands))
-            status = vet_and_run(c, &chosen);
+            status = run_with_options(c, &chosen);
     }
     options_free(&chosen);
     return status;

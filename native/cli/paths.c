@@ -15,7 +15,7 @@ typedef struct search {
     bool is_quiet;
 } search;
 
-static char *spliced(const char *start, size_t length, const char *joint, const char *end)
+static char *concatenate(const char *start, size_t length, const char *joint, const char *end)
 {
     size_t size = length + strlen(joint) + strlen(end) + 1;
     char *path = reallocate(NULL, size, 1);
@@ -26,7 +26,7 @@ static char *spliced(const char *start, size_t length, const char *joint, const 
 char *path_join(const char *folder, const char *name)
 {
     size_t length = strlen(folder);
-    return spliced(folder, length, length == 0 || !name[0] || is_separator(folder[length - 1]) ? "" : "/", name);
+    return concatenate(folder, length, length == 0 || !name[0] || is_separator(folder[length - 1]) ? "" : "/", name);
 }
 
 const char *path_name(const char *path)
@@ -39,7 +39,7 @@ const char *path_name(const char *path)
 
 char *path_beside(const char *path, const char *name)
 {
-    return spliced(path, (size_t)(path_name(path) - path), "", name);
+    return concatenate(path, (size_t)(path_name(path) - path), "", name);
 }
 
 const char *path_extension(const char *path)
@@ -50,7 +50,7 @@ const char *path_extension(const char *path)
 
 char *path_with_extension(const char *path, const char *extension)
 {
-    return spliced(path, (size_t)(path_extension(path) - path), ".", extension);
+    return concatenate(path, (size_t)(path_extension(path) - path), ".", extension);
 }
 
 int path_compare(const char *a, const char *b)
@@ -64,7 +64,7 @@ void make_folders_for(const char *path)
 {
     for (size_t length = 1; path[0] && path[length]; length++)
         if (is_separator(path[length])) {
-            char *folder = spliced(path, length, "", "");
+            char *folder = concatenate(path, length, "", "");
             platform_make_folder(folder);
             free(folder);
         }

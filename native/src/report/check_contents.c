@@ -23,7 +23,7 @@ static void check_surface_size(wm_check *check, const wm_surface *surface, bool 
 }
 
 /* The game culls by the sphere and then by the box's corners, so both count, and a box may be inside out. */
-static float overshoot(const wm_bounds *bounds, const wm_mesh *mesh)
+static float distance_outside(const wm_bounds *bounds, const wm_mesh *mesh)
 {
     if (!wm_within(bounds->mins, FLT_MAX) || !wm_within(bounds->maxs, FLT_MAX) || !wm_within(bounds->centre, FLT_MAX) ||
         isnan(bounds->radius))
@@ -47,7 +47,7 @@ static void check_bounds(wm_check *check)
     float worst = 0;
     for (uint32_t f = 0; f < model->frame_count && mesh.triangle_count > 0 && !check->lookup.arena.failed; f++) {
         wm_mesh_pose(&mesh, f);
-        float distance = overshoot(&model->frames[f].bounds, &mesh);
+        float distance = distance_outside(&model->frames[f].bounds, &mesh);
         count += distance > BOUNDS_SLACK;
         if (distance > worst) {
             worst = distance;

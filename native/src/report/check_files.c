@@ -1,4 +1,5 @@
-/* Rules for the files around a model: its levels of detail, a twin that hides it, and its clips. */
+/* Rules for the files around a model: its levels of detail, a file of the other extension that hides it, and its clips.
+ */
 #include "game/characters/related_files.h"
 #include "report/check.h"
 
@@ -28,7 +29,7 @@ void wm_check_find_level(wm_check *check)
 }
 
 /* Gives NULL, after a finding, if the file does not load. */
-static wm_model *load_neighbour(wm_check *check, const wm_found *found, wm_engines where)
+static wm_model *load_related_model(wm_check *check, const wm_found *found, wm_engines where)
 {
     wm_model *model = NULL;
     wm_error err;
@@ -76,7 +77,7 @@ static void check_level_frames(wm_check *check, const wm_model *other, const cha
 static void check_level(wm_check *check, const wm_found *found, wm_engines where)
 {
     const wm_model *model = check->model;
-    wm_model *other = load_neighbour(check, found, where);
+    wm_model *other = load_related_model(check, found, where);
     if (other && other->frame_count != model->frame_count)
         check_level_frames(check, other, found->path, where);
     else if (other && other->format != model->format)
@@ -123,7 +124,7 @@ static bool draws_the_same(wm_check *check, const wm_model *other)
     return same;
 }
 
-static void check_twin(wm_check *check)
+static void check_other_extension(wm_check *check)
 {
     wm_lookup *lookup = &check->lookup;
     bool is_md3 = wm_ends_with(check->path, ".md3");
@@ -132,7 +133,7 @@ static void check_twin(wm_check *check)
     const char *extension = is_md3 ? ".mdc" : ".md3";
     const char *stem = wm_path_without_extension(&lookup->arena, check->path);
     wm_found twin = wm_find(lookup, wm_print(&lookup->arena, "%s%s", stem, extension));
-    wm_model *other = twin.path && (where & check->engines) ? load_neighbour(check, &twin, where) : NULL;
+    wm_model *other = twin.path && (where & check->engines) ? load_related_model(check, &twin, where) : NULL;
     if (!other)
         return;
     /* Released archives carry such leftovers, and nobody misses them. */
@@ -176,7 +177,7 @@ static void check_clips_of_each_mdx(wm_check *check, const wm_clips *clips)
         if (first < c)
             continue;
         wm_found found = wm_find(&check->lookup, path);
-        wm_model *mdx = found.path ? load_neighbour(check, &found, WM_EVERY_ENGINE) : NULL;
+        wm_model *mdx = found.path ? load_related_model(check, &found, WM_EVERY_ENGINE) : NULL;
         if (mdx)
             check_clips_in(check, clips, path, mdx->frame_count);
         wm_model_free(mdx);
@@ -215,7 +216,7 @@ void wm_check_files(wm_check *check)
 {
     if (has_levels(check)) {
         check_levels(check);
-        check_twin(check);
+        check_other_extension(check);
     }
     if (check->level == 0 && check->model->format != WM_FORMAT_TAG)
         check_clips(check);

@@ -13,7 +13,7 @@ typedef struct bone_list {
     bool turns_with_torso;
 } bone_list;
 
-static const char *rebuilding(const wm_check *check)
+static const char *rebuild_remedy(const wm_check *check)
 {
     return check->model->format == WM_FORMAT_MDS ? "convert to MDM and back, which mends it"
                                                  : "convert to MDS and back, which mends it";
@@ -21,7 +21,7 @@ static const char *rebuilding(const wm_check *check)
 
 static bool refuse_list(wm_check *check, const bone_list *list, uint32_t bone, const char *fault, const char *effect)
 {
-    const char *remedy = check->model->has_foreign_skeleton ? "choose an MDX that fits the MDM" : rebuilding(check);
+    const char *remedy = check->model->has_foreign_skeleton ? "choose an MDX that fits the MDM" : rebuild_remedy(check);
     wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "bone-references",
                     "the bone references of %s have bone \"%s\" %s, so %s; %s", list->owner,
                     wm_bone_name(check->model, bone), fault, effect, remedy);
@@ -100,7 +100,7 @@ static void check_reduction(wm_check *check, const wm_surface *surface)
             wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "collapse-map",
                             "the collapse map of surface \"%s\" sends vertex %u to %u, not to an earlier one, so from "
                             "a distance the game draws garbage or hangs; %s",
-                            surface->name.text, v, surface->collapse_map[v], rebuilding(check));
+                            surface->name.text, v, surface->collapse_map[v], rebuild_remedy(check));
             return;
         }
     if (surface->vertex_count > MAX_REDUCED_VERTICES && kept < surface->vertex_count)
@@ -123,12 +123,12 @@ static void check_surface(wm_check *check, const wm_surface *surface)
         wm_check_report(check, WM_SEVERITY_ERROR, wm_engines_with(WM_TRUSTS_MDS_IDENT), "surface-ident",
                         "the ident of surface \"%s\" is %d, not %d, and the game picks its drawing routine by that "
                         "number, so it crashes; %s",
-                        surface->name.text, surface->ident, WM_MDS_SURFACE_IDENT, rebuilding(check));
+                        surface->name.text, surface->ident, WM_MDS_SURFACE_IDENT, rebuild_remedy(check));
     if (surface->header_error != 0)
         wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "header-offset",
                         "the header offset of surface \"%s\" is wrong by %d bytes, and the game finds the skeleton "
                         "through it, so it crashes; %s",
-                        surface->name.text, (int32_t)surface->header_error, rebuilding(check));
+                        surface->name.text, (int32_t)surface->header_error, rebuild_remedy(check));
     check_reduction(check, surface);
     if (check->model->skeleton.bone_count > 0)
         check_surface_references(check, surface);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool given(const char *name)
+static bool is_given(const char *name)
 {
     return name && *name;
 }
@@ -178,7 +178,7 @@ static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *fol
 {
     wm_arena *arena = folders->arena;
     wm_names below = {.arena = arena};
-    if (given(folder)) {
+    if (is_given(folder)) {
         wm_status status = require_place(folder, "the game's folder, such as main, etmain or baseq3", err);
         if (status != WM_OK)
             return status;
@@ -187,7 +187,7 @@ static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *fol
         if (below.count == 0)
             add_folder(&below, folder);
     }
-    if (given(mod)) {
+    if (is_given(mod)) {
         const char *beside = below.count > 0 ? wm_path_beside(arena, below.items[0], mod) : mod;
         mod = wm_path_name(mod) == mod && is_folder(beside) ? beside : mod;
         wm_status status = require_place(mod, "the mod's folder", err);
@@ -203,7 +203,7 @@ static wm_status add_given(wm_lookup *lookup, wm_names *folders, const char *fol
 /* ---- Opening ---- */
 
 /* Makes the game path of `file` give that very file, and says so if the game would load another. */
-static void pin(wm_game *game, wm_lookup *lookup, const char *file, const char *folder, const char *path)
+static void set_opened_file(wm_game *game, wm_lookup *lookup, const char *file, const char *folder, const char *path)
 {
     char key[WM_KEY_SIZE];
     wm_path_key(path, key);
@@ -226,13 +226,13 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
                            wm_error *err)
 {
     wm_arena *arena = &lookup->arena;
-    wm_path_kind kind = given(file) ? wm_system_inspect(file, NULL) : WM_PATH_MISSING;
+    wm_path_kind kind = is_given(file) ? wm_system_inspect(file, NULL) : WM_PATH_MISSING;
     const char *path = file, *home = NULL;
     /* A folder is looked at as a file in it would be. */
     const char *inside = kind == WM_PATH_MISSING  ? NULL
                          : kind == WM_PATH_FOLDER ? wm_path_join(arena, absolute(arena, file), "-")
                                                   : absolute(arena, file);
-    if (inside && !given(folder) && given(mod) && !is_folder(mod))
+    if (inside && !is_given(folder) && is_given(mod) && !is_folder(mod))
         folder = infer_game_folder(lookup, inside); /* A mod's bare name is looked for beside this. */
 
     wm_names named = {.arena = arena}, folders = {.arena = arena};
@@ -247,14 +247,14 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
         /* The file's own folder goes on top, unless it is the base game or was named. */
         size_t count = named.count;
         add_folder(&named, home);
-        if (named.count > count && (!names_a_base_game(wm_path_name(home)) || !given(mod)))
+        if (named.count > count && (!names_a_base_game(wm_path_name(home)) || !is_given(mod)))
             add_folder(&folders, home);
     }
     for (size_t n = 0; n < named.count; n++)
         add_folder(&folders, named.items[n]);
     if (folders.count == 0)
-        return given(file) ? wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such file", file)
-                           : wm_fail(err, WM_ERR_ARGUMENT, "no game folder was given");
+        return is_given(file) ? wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such file", file)
+                              : wm_fail(err, WM_ERR_ARGUMENT, "no game folder was given");
     const char *lowest = folders.items[folders.count - 1];
     if (!base_game_among(&folders) && is_folder(lowest) && wm_names_in(lookup, lowest, names_game_data).count > 0)
         add_base_games(lookup, &folders, parent_of(arena, lowest), game->engine);
@@ -262,7 +262,7 @@ static wm_status open_game(wm_game *game, wm_lookup *lookup, const char *folder,
     wm_game_add_folders(game, lookup, folders.items, folders.count, base_game_among(&folders));
     game->opened_path = wm_escaped(&game->arena, path ? path : "");
     if (kind != WM_PATH_MISSING && kind != WM_PATH_FOLDER && path && !game->arena.failed)
-        pin(game, lookup, file, home, path);
+        set_opened_file(game, lookup, file, home, path);
     return WM_OK;
 }
 

@@ -196,7 +196,7 @@ static int by_key_then_priority(const void *left, const void *right)
     return a->entry ? (a->entry < b->entry ? -1 : 1) : strcmp(b->path, a->path); /* Lower case comes first. */
 }
 
-static wm_listing winners(const query *wanted, const wm_found *opened)
+static wm_listing first_of_each_path(const query *wanted, const wm_found *opened)
 {
     wm_listing kept = {0, wanted->matches.files};
     if (wanted->lookup->arena.failed || wanted->matches.count == 0)
@@ -219,7 +219,7 @@ static wm_listing list(wm_lookup *lookup, const char *folder, wm_depth depth, co
     query wanted = {lookup, key, start, true, depth, ending, {0}};
     for (uint32_t s = 0; s < lookup->game->source_count; s++)
         gather(&wanted, &lookup->game->sources[s]);
-    return winners(&wanted, &lookup->game->opened);
+    return first_of_each_path(&wanted, &lookup->game->opened);
 }
 
 wm_listing wm_list(wm_lookup *lookup, const char *folder, wm_depth depth, const char *ending)
@@ -253,7 +253,7 @@ wm_found wm_find(wm_lookup *lookup, const char *path)
             return found_in_archive(source, entry);
         if (!source->is_archive)
             gather(&wanted, source);
-        wm_listing found = winners(&wanted, &game->opened);
+        wm_listing found = first_of_each_path(&wanted, &game->opened);
         if (found.files && found.count > 0)
             return found.files[0];
     }
