@@ -56,7 +56,7 @@ static void lay_out_clips(layout *out, wm_planned_model *model)
         if (is_given(row) && wm_row_is_in_model(plan, row, model))
             WM_APPEND(out->arena, rows, count, row);
     /* Models that share a list stay in step only in the order of its rows. */
-    bool is_shared = plan->model_count > 1 && wm_rows_go_by_position(&plan->list) && !plan->keeps_given_order;
+    bool is_shared = plan->model_count > 1 && wm_rows_go_by_position(&plan->list) && !plan->has_no_models;
     if (count > 1 && !is_shared)
         qsort(rows, count, sizeof(const wm_planned_row *), by_number);
     uint32_t next = 0;
@@ -182,7 +182,9 @@ static void lay_out_weapon_part(layout *out, wm_planned_model *model)
         uint32_t old_count = row->old && !wm_clip_holds(row->old, model->motion) ? row->old->count : 0;
         uint32_t count = wm_clip_holds(&row->clip, model->motion) ? 0 : row->clip.count;
         bool is_as_before = count == old_count && (count == 0 || !row->has_own_frames);
-        if (is_as_before && !plan->only_clips)
+        /* A part may have fewer frames than its rows count. */
+        bool is_stored = old_first + count <= model->frame_count || row->number == WM_NO_CLIP;
+        if (is_as_before && is_stored && !plan->only_clips)
             add_run(out, model, (wm_frame_run){WM_NO_CLIP, old_first, count});
         else if (count > 0)
             add_run(out, model, run_of(row));
@@ -202,7 +204,7 @@ static void warn_of_missing_parts(wm_clip_plan *plan)
         planned |= wm_motion_mask(plan->models[m].motion);
     for (const wm_planned_row *row = plan->rows; row < plan->rows + plan->row_count; row++)
         if (row->old && row->old->count != row->clip.count)
-            changed |= row->clip.animated_parts;
+            changed |= row->clip.animated_parts | row->old->animated_parts;
     if (changed & ~planned && !plan->only_clips)
         wm_warn(&plan->lookup.warnings,
                 "%s: a clip has another length now, and some weapon parts that it animates were not written with it; "
@@ -324,8 +326,26 @@ static void settle_rows(const layout *out)
     }
 }
 
+/* Quake 3 plays its gesture for an optional row that is missing, so a row that fills such a gap does too. */
+static void repeat_gesture(const wm_clip_plan *plan)
+{
+    const wm_planned_row *gesture = row_numbered(plan, wm_row_layout_of(plan->kind).first_torso);
+    for (wm_planned_row *row = plan->rows; gesture && row < plan->rows + plan->row_count; row++)
+        if (row->repeats_gesture) {
+            row->clip.first = gesture->clip.first;
+            row->clip.count = gesture->clip.count;
+            row->clip.loop = gesture->clip.loop;
+            row->clip.fps = gesture->clip.fps;
+        }
+}
+
 wm_status wm_plan_frames(wm_clip_plan *plan, wm_error *err)
 {
+    if (plan->has_no_models && plan->list.has_names) {
+        for (uint32_t r = 0; r < plan->row_count; r++)
+            plan->rows[r].clip.reversed = false;
+        return WM_OK;
+    }
     layout out = {plan, &plan->lookup.arena, WM_NEW(&plan->lookup.arena, uint32_t, plan->row_count), NULL};
     if (!out.firsts)
         return wm_out_of_memory(err);
@@ -337,14 +357,16 @@ wm_status wm_plan_frames(wm_clip_plan *plan, wm_error *err)
         plan->models->motion = WM_MOTION_WHOLE;
 
     wm_status status = lay_out(&out, err);
-    /* Clips that share frames can put the halves out of step. Back to back, in the order of the rows, they never are.
-     */
+    /* Clips that share frames can put the halves out of step. Clips that lie back to back cannot. */
     if (status == WM_ERR_DOES_NOT_FIT && !plan->only_clips && are_all_rows_given(plan)) {
         plan->only_clips = true;
         status = lay_out(&out, err);
+        wm_warn(&plan->lookup.warnings, "to keep the two halves in step, their clips were written back to back; frames "
+                                        "that no clip plays were left out");
     }
     if (status == WM_OK) {
         settle_rows(&out);
+        repeat_gesture(plan);
         warn_of_missing_parts(plan);
     }
     return status;

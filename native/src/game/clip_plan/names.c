@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The folder that the files go into, as the game sees it. */
+/* This is the folder that the files go into, as the game sees it. */
 typedef struct destination {
     wm_clip_plan *plan;
     wm_lookup lookup;
@@ -98,14 +98,16 @@ static bool is_planned(destination *to, const char *path)
     return false;
 }
 
-static bool has_other_user(destination *to, const char *name, wm_motion motion)
+/* The other half of a character, or a weapon's part, does not count if its rows are kept. */
+static bool has_other_user(destination *to, const wm_planned_file *list, const char *name, wm_motion motion)
 {
+    bool keeps_other_rows = list->original_path && !to->plan->only_clips;
     wm_listing files = wm_list(&to->lookup, to->folder, WM_IN_FOLDER, "");
     for (const wm_found *file = files.files; file && file < files.files + files.count; file++) {
         if (wm_format_of_path(file->path) == WM_FORMAT_NONE || is_planned(to, file->path))
             continue;
         wm_motion use = use_of_list(to, file->path, name);
-        if (use == WM_MOTION_WHOLE || use == motion)
+        if (use == WM_MOTION_WHOLE || use == motion || (use != WM_MOTION_STILL && !keeps_other_rows))
             return true;
     }
     return false;
@@ -117,7 +119,8 @@ static bool is_own_list(destination *to, const wm_planned_file *file, const char
     const char *model_name = (file->model ? file->model : to->plan->models)->written_path;
     const char *model = wm_find_named_model(&to->lookup, wm_path_join(&to->lookup.arena, to->folder, model_name)).path;
     wm_motion motion = model ? use_of_list(to, model, name) : WM_MOTION_STILL;
-    return motion != WM_MOTION_STILL && (wm_is_animation_group(to->plan->kind) || !has_other_user(to, name, motion));
+    return motion != WM_MOTION_STILL &&
+           (wm_is_animation_group(to->plan->kind) || !has_other_user(to, file, name, motion));
 }
 
 /* ---- Names beside a file ---- */
@@ -168,6 +171,25 @@ static void name_lists(destination *to)
     }
 }
 
+/* Files from different folders of the game may have one name, and here they all go into one folder. */
+static wm_status require_distinct_names(const wm_clip_plan *plan, wm_error *err)
+{
+    const char *shared = NULL;
+    for (uint32_t f = 0; f < plan->file_count; f++)
+        for (uint32_t other = 0; other < f; other++)
+            if (wm_same_path(plan->files[f].text.path, plan->files[other].text.path))
+                shared = plan->files[f].text.path;
+    for (const wm_planned_model *model = plan->models; model < plan->models + plan->model_count; model++)
+        for (const wm_planned_model *other = plan->models; other < model; other++)
+            if (model->run_count > 0 && other->run_count > 0 && wm_same_path(model->written_path, other->written_path))
+                shared = model->written_path;
+    if (shared)
+        return wm_fail(err, WM_ERR_DOES_NOT_FIT,
+                       "two of the files would both be called %s; choose another name, or export the whole character",
+                       shared);
+    return WM_OK;
+}
+
 wm_status wm_plan_names(wm_clip_plan *plan, const char *file, wm_error *err)
 {
     if (!file) {
@@ -185,6 +207,7 @@ wm_status wm_plan_names(wm_clip_plan *plan, const char *file, wm_error *err)
         to.folder = game ? wm_game_opened_path(game) : "";
         name_models(&to);
         name_lists(&to);
+        status = require_distinct_names(plan, err);
     }
     status = wm_lookup_end(&to.lookup, status, err);
     wm_game_free(game);

@@ -4,6 +4,7 @@
 #include "model/vocabulary.h"
 
 #include <stdlib.h>
+
 static wm_status memory_status(const wm_clip_plan *plan, wm_error *err)
 {
     return plan->lookup.arena.failed ? wm_out_of_memory(err) : WM_OK;
@@ -18,7 +19,9 @@ static void read_original(wm_clip_plan *plan, const wm_clip_table *table)
     plan->lookup.package = &files;
     plan->original = wm_clip_table_load(&plan->lookup, table->path, table->kind);
     plan->lookup.package = NULL;
-    plan->lookup.warnings = (wm_warnings){0}; /* The original has told of its mistakes already. */
+    if (plan->lookup.warnings.count > 0)
+        plan->first_mistake = wm_print(&plan->lookup.arena, "%s", plan->lookup.warnings.text[0]);
+    plan->lookup.warnings = (wm_warnings){0};
     plan->lookup.arena.failed |= files.arena.failed;
     wm_arena_free(&files.arena);
 }
@@ -96,12 +99,25 @@ static wm_status add_clip(wm_clip_plan *plan, wm_clip clip, bool has_own_frames,
     return memory_status(plan, err);
 }
 
+static bool original_has_rate(const wm_clip_plan *plan, float fps)
+{
+    for (uint32_t c = 0; c < plan->original.count; c++)
+        if (plan->original.clips[c].fps == fps)
+            return true;
+    return false;
+}
+
 wm_status wm_clip_plan_add_clip(wm_clip_plan *plan, const char *name, int32_t row, uint32_t first, uint32_t frame_count,
                                 uint32_t loop, float fps, uint32_t flags, wm_error *err)
 {
     wm_clip clip = {name, .row = row < 0 ? WM_NO_ROW : (uint32_t)row, .first = first};
     clip.reversed = flags & WM_CLIP_REVERSED;
     wm_status status = wm_clip_set_timing(&clip, frame_count, loop, fps, err);
+    /* A rate that is out of range must not stop an export if the list had it already. */
+    if (status != WM_OK && original_has_rate(plan, fps)) {
+        status = wm_clip_set_timing(&clip, frame_count, loop, 1, err);
+        clip.fps = fps;
+    }
     return status == WM_OK ? add_clip(plan, clip, flags & WM_CLIP_OWN_FRAMES, err) : status;
 }
 
@@ -231,7 +247,7 @@ wm_status wm_clips_write(const wm_clips *clips, wm_clip_list kind, const char *m
     wm_status status = wm_clip_plan_create(NULL, format, WM_ENGINE_ANY, kind, WM_PLAN_ONLY_CLIPS, &plan, err);
     if (!plan)
         return status;
-    plan->keeps_given_order = true;
+    plan->has_no_models = true;
     plan->dialect.has_priority = kind == WM_CLIP_LIST_WOLFANIM;
     status = add_imagined_models(plan, path, err);
     for (uint32_t c = 0; c < clips->table.count && status == WM_OK; c++)

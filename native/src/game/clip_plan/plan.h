@@ -6,12 +6,13 @@
 
 enum { WM_NO_CLIP = -1 };
 
-/* One row of the list that is to be written. */
+/* This is one row of the list that is to be written. */
 typedef struct wm_planned_row {
     wm_clip clip;       /* Its `first` changes when the frames are laid out. */
     const wm_clip *old; /* This is the original's row, or NULL for a new one. */
     int32_t number;     /* The caller added it as this clip. It is WM_NO_CLIP for a row that only the list has. */
     bool has_own_frames, is_removed;
+    bool repeats_gesture; /* It is one of Quake 3's optional rows, written only so that a later one can be. */
 } wm_planned_row;
 
 typedef struct wm_frame_run {
@@ -38,9 +39,11 @@ struct wm_clip_plan {
     wm_format format;
     wm_engine engine;
     wm_clip_list kind;
-    bool only_clips, keeps_given_order, is_finished;
-    wm_clip_table original; /* It has no path if there is none. */
-    wm_clip_table list;     /* This is the original if that can be edited, and otherwise an empty list. */
+    bool only_clips, is_finished;
+    bool has_no_models;        /* This is wm_clips_write's plan, whose caller has laid out the frames already. */
+    const char *first_mistake; /* This is the original's, or NULL. */
+    wm_clip_table original;    /* It has no path if there is none. */
+    wm_clip_table list;        /* This is the original if that can be edited, and otherwise an empty list. */
     wm_clip_dialect dialect;
     int32_t legs_offset;
     uint32_t model_count, clip_count, row_count, file_count;

@@ -2,7 +2,7 @@
 #include "game/characters/related_files.h"
 #include "game/clip_plan/plan.h"
 
-enum { QUAKE_GESTURE = 6, UNUSED_FPS = 15 };
+enum { UNUSED_FPS = 15 };
 
 /* ---- The kind of list ---- */
 
@@ -80,6 +80,11 @@ static bool can_edit_original(const wm_clip_plan *plan)
     const wm_clip_table *original = &plan->original;
     if (readable_row_count(original) == 0 || has_head_rows_of_wolfanim(plan))
         return false;
+    /* The games refuse a list of named rows for one mistake, and chosen clips need little of the old text. */
+    if (plan->only_clips && original->has_names && plan->first_mistake)
+        return false;
+    if (plan->only_clips && original->kind == WM_CLIP_LIST_INCLUDE && original->files.count > 1)
+        return false;
     if (wm_is_animation_group(plan->kind))
         return original->kind == plan->kind || original->kind == WM_CLIP_LIST_GROUP;
     if (original->kind != plan->kind || (plan->format == WM_FORMAT_MDS && !original->skeletal))
@@ -97,7 +102,7 @@ static wm_clip_table empty_list(wm_clip_plan *plan)
     bool has_names = wm_is_animation_group(plan->kind);
     if (plan->kind == WM_CLIP_LIST_WOLFANIM)
         has_names = is_skeletal || !all_name_rows(plan, plan->kind, true);
-    return wm_empty_clip_list(&plan->lookup.arena, plan->kind, has_names, is_skeletal, plan->models->path);
+    return wm_empty_clip_list(&plan->lookup.arena, plan->kind, has_names, is_skeletal);
 }
 
 static wm_motion motion_by_name(wm_clip_plan *plan, const wm_planned_model *model)
@@ -126,18 +131,36 @@ bool wm_row_is_in_model(const wm_clip_plan *plan, const wm_planned_row *row, con
         return false;
     /* Each MDX numbers its own frames. */
     if (wm_is_animation_group(plan->kind))
-        return row->clip.mdx ? row->clip.mdx == model->path : model == plan->models;
+        return row->clip.mdx == model->path;
     return plan->list.has_halves ? wm_group_drives(row->clip.group, model->motion) : model->motion != WM_MOTION_STILL;
 }
 
-/* After this, a row's MDX is the very string that is its model's path, if it has a model. */
-static void point_at_model(const wm_clip_plan *plan, wm_planned_row *row)
+static bool list_names_mdx(const wm_clip_table *list, const char *mdx)
 {
-    const wm_planned_model *model = model_named(plan, row->clip.mdx);
+    for (uint32_t c = 0; c < list->count; c++)
+        if (list->clips[c].mdx && wm_same_path(list->clips[c].mdx, mdx))
+            return true;
+    return false;
+}
+
+/* After this, a row's MDX is the very string that is its model's path, if it has a model. */
+static void point_at_model(const wm_clip_plan *plan, wm_clip *clip, bool may_be_elsewhere)
+{
+    const wm_planned_model *model = model_named(plan, clip->mdx);
     if (model)
-        row->clip.mdx = model->path;
-    else if (row->number != WM_NO_CLIP)
-        row->clip.mdx = plan->models->path;
+        clip->mdx = model->path;
+    else if (!clip->mdx || !may_be_elsewhere)
+        clip->mdx = plan->models->path;
+}
+
+static void point_at_models(wm_clip_plan *plan)
+{
+    for (uint32_t r = 0; r < plan->row_count; r++)
+        point_at_model(plan, &plan->rows[r].clip, true);
+    /* When only some of a group's MDX files are written, the clips of the others stay where they are. */
+    bool keeps_others = !plan->only_clips && list_names_mdx(&plan->list, plan->models->path);
+    for (uint32_t c = 0; c < plan->clip_count; c++)
+        point_at_model(plan, &plan->clips[c].clip, keeps_others && !plan->clips[c].has_own_frames);
 }
 
 /* ---- Rows ---- */
@@ -209,11 +232,13 @@ static wm_status place_named_clips(wm_clip_plan *plan, wm_error *err)
             claimed[c] = claim_row_named(plan, &plan->clips[c]);
 
     /* Rows that are back to back follow the order of their frames, so those that are out of it move to the end. */
-    bool must_be_in_order = plan->only_clips && !plan->list.has_halves, is_out_of_order = false;
+    bool must_be_in_order = plan->only_clips && !plan->list.has_halves;
+    bool is_out_of_order = false;
     for (uint32_t c = 0; c < plan->clip_count; c++) {
         is_out_of_order |= must_be_in_order && c > 0 && claimed[c] < claimed[c - 1];
         wm_planned_row *row = claimed[c] == WM_NO_ROW ? NULL : &plan->rows[claimed[c]];
-        bool has_other_mdx = row && plan->list.kind == WM_CLIP_LIST_GROUP && row->clip.mdx != plan->clips[c].clip.mdx;
+        bool has_other_mdx =
+            row && wm_is_animation_group(plan->kind) && !wm_same_path(row->clip.mdx, plan->clips[c].clip.mdx);
         if (row && !has_other_mdx && !is_out_of_order) {
             take_row(row, &plan->clips[c], false);
             continue;
@@ -225,18 +250,17 @@ static wm_status place_named_clips(wm_clip_plan *plan, wm_error *err)
     return WM_OK;
 }
 
-/* Quake 3 plays its gesture for an optional row that is missing, so a row that is added must go on doing that. */
 static void add_unused_rows(wm_clip_plan *plan, uint32_t count)
 {
     for (uint32_t position = plan->list.row_count + plan->row_count - plan->list.count; position < count; position++) {
         char name[WM_ROW_NAME_SIZE];
         wm_row_name(plan->kind, position, name);
-        const wm_planned_row *gesture = plan->kind == WM_CLIP_LIST_ANIMATION ? row_at(plan, QUAKE_GESTURE) : NULL;
-        wm_clip clip = gesture && gesture->old ? *gesture->old : (wm_clip){.count = 1, .fps = UNUSED_FPS};
-        clip.name = wm_print(&plan->lookup.arena, "%s", name);
+        bool repeats_gesture = plan->kind == WM_CLIP_LIST_ANIMATION && plan->list.has_halves &&
+                               position >= wm_row_layout_of(plan->kind).required;
+        wm_clip clip = {wm_print(&plan->lookup.arena, "%s", name), .count = repeats_gesture ? 0 : 1, .fps = UNUSED_FPS};
         clip.row = position;
         clip.group = plan->list.has_halves ? wm_row_group(plan->kind, position) : WM_GROUP_BOTH;
-        append_row(plan, (wm_planned_row){clip, .number = WM_NO_CLIP});
+        append_row(plan, (wm_planned_row){clip, .number = WM_NO_CLIP, .repeats_gesture = repeats_gesture});
     }
 }
 
@@ -325,8 +349,6 @@ wm_status wm_plan_rows(wm_clip_plan *plan, wm_error *err)
 {
     if (plan->kind == WM_CLIP_LIST_NONE)
         plan->kind = choose_kind(plan);
-    if (plan->kind == WM_CLIP_LIST_GROUP && !wm_as_token(&plan->lookup.arena, plan->models->path))
-        return wm_fail(err, WM_ERR_ARGUMENT, "an animation group cannot name its MDX \"%s\"", plan->models->path);
     choose_dialect(plan);
     plan->list = can_edit_original(plan) ? plan->original : empty_list(plan);
     plan->legs_offset = plan->list.legs_offset;
@@ -338,10 +360,7 @@ wm_status wm_plan_rows(wm_clip_plan *plan, wm_error *err)
         append_row(plan, (wm_planned_row){plan->list.clips[c], &plan->list.clips[c], .number = WM_NO_CLIP});
     if (plan->lookup.arena.failed)
         return wm_out_of_memory(err);
-    for (uint32_t r = 0; r < plan->row_count; r++)
-        point_at_model(plan, &plan->rows[r]);
-    for (uint32_t c = 0; c < plan->clip_count; c++)
-        point_at_model(plan, &plan->clips[c]);
+    point_at_models(plan);
 
     wm_status status = plan->list.has_names ? place_named_clips(plan, err) : place_clips_by_position(plan, err);
     if (status != WM_OK)

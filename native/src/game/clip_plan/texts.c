@@ -70,13 +70,31 @@ static wm_status write_rows_of(wm_clip_plan *plan, const wm_planned_model *model
     bool is_whole_list = plan->list.kind == WM_CLIP_LIST_INCLUDE && model == plan->models;
     wm_clip_table list = plan->list;
     if (include == 0 && !is_whole_list)
-        list = wm_empty_clip_list(&plan->lookup.arena, WM_CLIP_LIST_INCLUDE, true, false, NULL);
+        list = wm_empty_clip_list(&plan->lookup.arena, WM_CLIP_LIST_INCLUDE, true, false);
     wm_list_changes changes = changes_to(plan, &list, model);
     wm_side_files edited;
     wm_status status = wm_edit_clip_list(&plan->lookup, &list, &changes, &edited, err);
     if (status == WM_OK)
         add_file(plan, &list, include, &edited, model);
+    /* An .aninc may include others. */
+    for (uint32_t f = 1; status == WM_OK && is_whole_list && f < edited.count; f++)
+        add_file(plan, &list, f, &edited, NULL);
     return status;
+}
+
+static void warn_of_mistakes(wm_clip_plan *plan)
+{
+    bool is_changed = false;
+    for (uint32_t f = 0; f < plan->file_count; f++)
+        is_changed |= plan->files[f].is_changed;
+    if (!plan->first_mistake || !is_changed)
+        return;
+    if (plan->list.count > 0)
+        wm_warn(&plan->lookup.warnings, "the clip list keeps a mistake that it had: %s", plan->first_mistake);
+    else if (plan->kind == plan->original.kind)
+        wm_warn(&plan->lookup.warnings,
+                "the new clip list lacks the old one's header and comments, as that has a mistake: %s",
+                plan->first_mistake);
 }
 
 wm_status wm_plan_texts(wm_clip_plan *plan, wm_error *err)
@@ -84,12 +102,12 @@ wm_status wm_plan_texts(wm_clip_plan *plan, wm_error *err)
     uint32_t includes[WM_MAX_PARTS] = {0};
     for (uint32_t m = 0; m < plan->model_count; m++)
         includes[m] = own_include(plan, &plan->models[m]);
-    if (plan->kind != WM_CLIP_LIST_INCLUDE)
-        return write_whole_list(plan, includes, err);
+    bool has_bare_rows = plan->kind == WM_CLIP_LIST_INCLUDE;
+    wm_status status = has_bare_rows ? WM_OK : write_whole_list(plan, includes, err);
     /* Bare rows do not say which MDX they are for, so each MDX gets a file of its own. */
-    wm_status status = WM_OK;
-    for (uint32_t m = 0; m < plan->model_count && status == WM_OK; m++)
+    for (uint32_t m = 0; has_bare_rows && m < plan->model_count && status == WM_OK; m++)
         if (m == 0 || plan->models[m].run_count > 0)
             status = write_rows_of(plan, &plan->models[m], includes[m], err);
+    warn_of_mistakes(plan);
     return status;
 }

@@ -68,7 +68,7 @@ static row read_counted_row(reader *in, uint32_t columns)
     return taken;
 }
 
-/* Up to `most` numbers from the rest of the line of `place`. */
+/* Takes up to `most` numbers from the rest of the line of `place`. */
 static row read_line_row(reader *in, const wm_token *place, uint32_t least, uint32_t most)
 {
     uint32_t count = 0;
@@ -98,7 +98,7 @@ static const char *row_name(reader *in, uint32_t number)
     return wm_print(&in->lookup->arena, "%s", name);
 }
 
-/* False once the list is full. `clip` has all but the numbers that every list shares. */
+/* Gives false once the list is full. `clip` has all but the numbers that every list shares. */
 static bool add_clip(reader *in, const row *taken, wm_clip clip, double first, double count, double loop, double fps)
 {
     if (in->table.count == WM_MAX_CLIPS) {
@@ -142,10 +142,14 @@ static double first_in_its_model(reader *in, uint32_t number, const row *taken)
 /* Takes one of the keywords that animation.cfg and wolfanim.cfg share. */
 static bool accept_header_keyword(reader *in)
 {
-    int arguments = accept(in, "headoffset") ? 3 : accept(in, "sex") || accept(in, "footsteps") ? 1 : -1;
+    int arguments = 0;
+    if (accept(in, "headoffset"))
+        arguments = 3;
+    else if (accept(in, "sex") || accept(in, "footsteps"))
+        arguments = 1;
     for (int a = 0; a < arguments && !in->token->starts_line; a++)
         in->token++;
-    return arguments >= 0;
+    return arguments > 0;
 }
 
 /* ---- Lists of bare numbers ---- */
@@ -199,7 +203,7 @@ static void read_counted_list(reader *in)
 
 /* ---- wolfanim.cfg ---- */
 
-/* Not a remark such as "# 3 rows from 1 to 9". */
+/* This tells a row from a remark such as "# 3 rows from 1 to 9". */
 static bool starts_named_row(const wm_token *token)
 {
     return words_to_line_end(token) > 4 && wm_token_is_number(token + 1) && wm_token_is_number(token + 2);
@@ -338,6 +342,8 @@ static void read_group(reader *in)
         } else if (wm_token_is_punctuation(in->token, '}')) {
             if (in->token == first_row)
                 wm_mistake(in->lookup, animfile, "this animfile lists no clips; check what it includes");
+            if (!mdx && !closed && in->token->file == in->table.path && !in->token->continues_define)
+                in->table.closing_brace = in->token->start;
             closed = !mdx;
             mdx = NULL;
             in->token++;

@@ -13,7 +13,7 @@ enum { WM_MOST_WEAPON_PARTS = 12, WM_WEAPON_ITSELF = WM_MOST_WEAPON_PARTS };
 /* A clip has this row if it is in no list, or is one of the head rows that follow a wolfanim.cfg's. */
 #define WM_NO_ROW UINT32_MAX
 
-/* Where a row stands in its file, so that it can be edited in place. */
+/* This says where a row stands in its file, so that it can be edited in place. */
 typedef struct wm_row_text {
     const wm_token *name; /* This is NULL in a list that names its rows by position. */
     const wm_token *numbers;
@@ -43,6 +43,7 @@ typedef struct wm_clip_table {
     bool has_masks;           /* It is a weapon.cfg that says newfmt. */
     bool is_unnamed;          /* No game that we know gives its positions a meaning. */
     const wm_token *skeletal; /* This is wolfanim.cfg's keyword, or NULL. */
+    uint32_t closing_brace;   /* An animation group ends at this byte of its own file. It is 0 if that is not known. */
     int32_t legs_offset;      /* The file adds this to the first frame of each legs clip. */
     uint32_t row_count;       /* This counts rows that were left out for a mistake too, but no head rows. */
     uint32_t count;

@@ -2,7 +2,7 @@
 
 typedef struct field {
     const char *key;
-    const wm_token **value; /* NULL for a key that is known and not needed */
+    const wm_token **value; /* This is NULL for a key that is known and not needed. */
 } field;
 
 /* Takes the value after `key`, if that is one of `fields`. */

@@ -1,4 +1,4 @@
-/* Enemy Territory's .char and .weap files. A path that a file does not give is NULL. */
+/* Reads Enemy Territory's .char and .weap files. A path that a file does not give is NULL. */
 #ifndef WM_DEFINITIONS_H
 #define WM_DEFINITIONS_H
 

@@ -1,4 +1,4 @@
-/* From a shader's name to a texture and the way it is drawn. */
+/* Finds the texture that a shader's name stands for, and the way that it is drawn. */
 #include "game/text/shader.h"
 
 #include <stdlib.h>
@@ -11,11 +11,11 @@ typedef struct known_shader {
 } known_shader;
 
 typedef struct wm_shader_library {
-    wm_arena *arena;            /* the game's shader_arena */
-    wm_warnings stray_mistakes; /* those outside any shader */
+    wm_arena *arena;            /* This is the game's shader_arena. */
+    wm_warnings stray_mistakes; /* These lie outside any shader. */
     wm_warnings unread_scripts;
     size_t count;
-    known_shader *shaders; /* by key; the one that wins first */
+    known_shader *shaders; /* They are sorted by key. Among those of one name, the winner is first. */
 } wm_shader_library;
 
 static int by_key(const void *a, const void *b)
@@ -209,7 +209,7 @@ wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *mo
         if (defined->mistake)
             wm_warn(&lookup->warnings, "%s", defined->mistake);
     } else if (library) {
-        repeat_warnings(lookup, &library->unread_scripts); /* one of them may define it */
+        repeat_warnings(lookup, &library->unread_scripts); /* One of them may define it. */
     }
     if (!image)
         return material;
@@ -227,7 +227,7 @@ wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *mo
     }
     material.missing = image;
     if (library && !defined)
-        repeat_warnings(lookup, &library->stray_mistakes); /* one of them may have hidden its definition */
+        repeat_warnings(lookup, &library->stray_mistakes); /* One of them may have hidden its definition. */
     return material;
 }
 

@@ -1,4 +1,4 @@
-/* The part of ET's C-like preprocessor that side files use: #include, and #define without arguments. */
+/* Side files use only this much of ET's C-like preprocessor: #include, and #define without arguments. */
 #include "game/text/tokens.h"
 
 #include <string.h>
@@ -49,6 +49,7 @@ static void emit(preprocessor *state, const wm_token *token, wm_token *place)
     place->kind = token->kind;
     WM_APPEND(&state->lookup->arena, state->tokens, state->count, *place);
     place->starts_line = false;
+    place->continues_define = true;
 }
 
 static void expand(preprocessor *state, const wm_side_file *file);

@@ -21,7 +21,7 @@ static bool is_one_of(const wm_token *token, const char *a, const char *b, const
     return wm_token_is(token, a) || wm_token_is(token, b) || wm_token_is(token, c);
 }
 
-/* Argument `number` of a directive, counting from 1; past the last, a token with no text. */
+/* Gives argument `number` of a directive, counting from 1. Past the last, it gives a token with no text. */
 static const wm_token *argument(const wm_token *directive, int number)
 {
     for (int n = 1; n <= number; n++)
@@ -82,7 +82,7 @@ static int read_stage_directive(wm_lookup *lookup, stage *current, const wm_toke
     return value != wm_no_tokens;
 }
 
-/* How likely the stage is to hold the model's own texture. */
+/* Says how likely the stage is to hold the model's own texture. */
 static int rank(const stage *candidate)
 {
     return !candidate->image ? 0 : candidate->look.environment ? 1 : candidate->lit ? 3 : 2;

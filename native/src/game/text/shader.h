@@ -1,4 +1,4 @@
-/* Shader scripts, reduced to what a material needs. */
+/* Shader scripts are reduced to what a material needs. */
 #ifndef WM_SHADER_H
 #define WM_SHADER_H
 
@@ -15,9 +15,9 @@ typedef struct wm_look {
 
 typedef struct wm_shader_definition {
     const char *name, *script;
-    const char *image; /* NULL for none; "-" for the name that was asked for */
+    const char *image; /* This is NULL for no image, and "-" for the name that was asked for. */
     wm_look look;
-    const char *mistake; /* the first one in it, as a warning; or NULL */
+    const char *mistake; /* This is the warning for its first mistake, or NULL. */
 } wm_shader_definition;
 
 typedef struct wm_shader_script {
@@ -29,7 +29,7 @@ wm_shader_script wm_shader_script_parse(wm_lookup *lookup, const wm_side_file *f
 
 typedef struct wm_material {
     const char *shader;
-    const char *script;     /* NULL if none defines it */
+    const char *script;     /* This is NULL if no script defines the shader. */
     const char *image_name; /* The shader or its script asks for this name. It is NULL if there is no image. */
     wm_found image;
     const char *missing;

@@ -30,12 +30,8 @@ static bool is_line_end(char c)
 
 static const char *line_end_of(const wm_side_file *file)
 {
-    for (size_t at = 0; at < file->size; at++)
-        if (file->text[at] == '\r')
-            return at + 1 < file->size && file->text[at + 1] == '\n' ? "\r\n" : "\r";
-        else if (file->text[at] == '\n')
-            break;
-    return "\n";
+    const char *feed = memchr(file->text, '\n', file->size);
+    return feed && feed > file->text && feed[-1] == '\r' ? "\r\n" : "\n";
 }
 
 static uint32_t indent_start(const wm_side_file *file, uint32_t start)
@@ -61,8 +57,11 @@ static bool finish_line(const wm_side_file *file, uint32_t *at)
             next++;
     if (next < file->size && !is_line_end(file->text[next]))
         return false;
-    if (next + 1 < file->size && memcmp(file->text + next, "\r\n", 2) == 0)
-        next++;
+    uint32_t feed = next;
+    while (feed < file->size && file->text[feed] == '\r')
+        feed++;
+    if (feed < file->size && file->text[feed] == '\n')
+        next = feed;
     *at = next < file->size ? next + 1 : next;
     return true;
 }
@@ -110,6 +109,30 @@ static int by_place(const void *left, const void *right)
     return a->number < b->number ? -1 : 1;
 }
 
+static bool are_alike(const wm_text_edit *a, const wm_text_edit *b)
+{
+    return a->start == b->start && a->end == b->end && strcmp(a->text, b->text) == 0;
+}
+
+/* True if every inclusion of the file asked for this edit. */
+static bool is_agreed(const wm_text_edits *edits, size_t first)
+{
+    for (size_t e = first + 1; e <= first + edits->repeat_count; e++)
+        if (e == edits->count || !are_alike(&edits->edits[first], &edits->edits[e]))
+            return false;
+    return true;
+}
+
+/* The games end a line, and so a comment, only at a line feed. */
+static void replace_bare_returns(const wm_side_file *before, wm_writer *after)
+{
+    if (memchr(before->text, '\n', before->size))
+        return;
+    for (size_t at = 0; at < after->size; at++)
+        if (after->text[at] == '\r')
+            after->text[at] = '\n';
+}
+
 wm_status wm_apply_text_edits(const wm_text_edits *edits, wm_side_file *edited, wm_error *err)
 {
     *edited = edits->file;
@@ -121,8 +144,9 @@ wm_status wm_apply_text_edits(const wm_text_edits *edits, wm_side_file *edited, 
     /* The games take a byte-order mark for a word, and refuse the file. */
     size_t mark_size = strlen(BYTE_ORDER_MARK);
     size_t done = file->size >= mark_size && memcmp(file->text, BYTE_ORDER_MARK, mark_size) == 0 ? mark_size : 0;
-    for (const wm_text_edit *edit = edits->edits; edit < edits->edits + edits->count; edit++) {
-        if (edit->start < done)
+    for (size_t e = 0; e < edits->count; e += 1 + edits->repeat_count) {
+        const wm_text_edit *edit = &edits->edits[e];
+        if (edit->start < done || !is_agreed(edits, e))
             return wm_fail(err, WM_ERR_DOES_NOT_FIT,
                            "%s: several rows share the same text, through #include or #define, so they cannot be "
                            "changed one by one; write those rows out in full",
@@ -132,6 +156,7 @@ wm_status wm_apply_text_edits(const wm_text_edits *edits, wm_side_file *edited, 
         done = edit->end;
     }
     wm_write_bytes(&out, file->text + done, file->size - done);
+    replace_bare_returns(file, &out);
     *edited = (wm_side_file){file->path, out.text ? out.text : "", out.size};
     return WM_OK;
 }

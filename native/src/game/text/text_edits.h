@@ -4,10 +4,11 @@
 
 #include "game/text/tokens.h"
 
-/* Starts as {arena, file}. */
+/* This starts as {arena, file}. */
 typedef struct wm_text_edits {
     wm_arena *arena;
     wm_side_file file;
+    uint32_t repeat_count; /* The file is included this many more times than once. */
     size_t count;
     struct wm_text_edit *edits;
 } wm_text_edits;
@@ -20,7 +21,8 @@ void wm_remove_line(wm_text_edits *edits, uint32_t start, uint32_t end);
 void wm_add_line_before(wm_text_edits *edits, uint32_t start, const char *line);
 void wm_add_line_after(wm_text_edits *edits, uint32_t start, uint32_t end, const char *line);
 
-/* Fails if two edits disagree about the same bytes. */
+/* A file that is included several times needs each edit that many times, or this fails. A file that changes also loses
+ * a byte-order mark and bare CR line ends, which the games cannot read. */
 wm_status wm_apply_text_edits(const wm_text_edits *edits, wm_side_file *edited, wm_error *err);
 
 #endif

@@ -49,7 +49,7 @@ typedef struct scanner {
     wm_lookup *lookup;
     const char *text, *punctuation;
     uint32_t at, size;
-    wm_token token; /* the one being read */
+    wm_token token; /* This one is being read. */
 } scanner;
 
 static unsigned char peek(const scanner *in, uint32_t ahead)
@@ -68,14 +68,14 @@ static bool at_line_end(const scanner *in)
     return in->at == in->size || peek(in, 0) == '\n' || peek(in, 0) == '\r';
 }
 
-/* The size of the blank at hand. Editors and web pages leave byte-order marks and no-break spaces, unseen. */
+/* Gives the size of the blank at hand. Editors and web pages leave byte-order marks and no-break spaces, unseen. */
 static uint32_t blank_size(const scanner *in)
 {
-    return peek(in, 0) <= ' '         ? 1
-           : peek(in, 0) < 0x80       ? 0
-           : sees(in, "\xef\xbb\xbf") ? 3
-           : sees(in, "\xc2\xa0")     ? 2
-                                      : 0;
+    if (peek(in, 0) < 0x80)
+        return peek(in, 0) <= ' ';
+    if (sees(in, "\xef\xbb\xbf"))
+        return 3;
+    return sees(in, "\xc2\xa0") ? 2 : 0;
 }
 
 static void step(scanner *in)
@@ -132,7 +132,9 @@ static bool at_comment_after_word(const scanner *in)
 static size_t scan(scanner *in, char *out)
 {
     wm_token *token = &in->token;
-    token->kind = at_punctuation(in) ? WM_TOKEN_PUNCTUATION : peek(in, 0) == '"' ? WM_TOKEN_QUOTED : WM_TOKEN_WORD;
+    token->kind = peek(in, 0) == '"' ? WM_TOKEN_QUOTED : WM_TOKEN_WORD;
+    if (at_punctuation(in))
+        token->kind = WM_TOKEN_PUNCTUATION;
     token->start = in->at++;
     if (token->kind == WM_TOKEN_QUOTED)
         while (!at_line_end(in) && peek(in, 0) != '"')
@@ -180,7 +182,7 @@ const wm_token *wm_tokenise(wm_lookup *lookup, const wm_side_file *file, const c
         last_line = in.token.line;
     }
     lookup->totals.word_count += count;
-    wm_token end = {"", file->path, last_line, in.size, in.size, WM_TOKEN_END, true};
+    wm_token end = {"", file->path, last_line, in.size, in.size, WM_TOKEN_END, .starts_line = true};
     WM_APPEND(&lookup->arena, tokens, count, end);
     return lookup->arena.failed ? wm_no_tokens : tokens;
 }

@@ -1,12 +1,12 @@
-/* Side files as tokens. Every parser starts from a wm_side_file, so each can be run on bytes in memory. */
+/* Side files are read as tokens. Every parser starts from a wm_side_file, so each can be run on bytes in memory. */
 #ifndef WM_TOKENS_H
 #define WM_TOKENS_H
 
 #include "game/files/search.h"
 
 typedef struct wm_side_file {
-    const char *path; /* for messages; NULL if there is no such file */
-    const char *text; /* need not end in a NUL */
+    const char *path; /* This is NULL if there is no such file. */
+    const char *text; /* It need not end in a NUL. */
     size_t size;
 } wm_side_file;
 
@@ -24,9 +24,10 @@ typedef enum wm_token_kind { WM_TOKEN_END, WM_TOKEN_WORD, WM_TOKEN_QUOTED, WM_TO
 typedef struct wm_token {
     const char *text, *file;
     uint32_t line;
-    uint32_t start, end; /* in the file's bytes, quotes included */
+    uint32_t start, end; /* These count the file's bytes, and include any quotation marks. */
     wm_token_kind kind;
-    bool starts_line; /* true for the end too */
+    bool starts_line;      /* This is true for the end too. */
+    bool continues_define; /* It comes from the same use of a #define as the token before it. */
 } wm_token;
 
 enum { WM_MAX_TOKENS = 1 << 19 };
@@ -34,12 +35,12 @@ enum { WM_MAX_TOKENS = 1 << 19 };
 /* Splits as COM_ParseExt does. Each character of `punctuation` is a token of its own. The result ends with a
  * WM_TOKEN_END, so a parser may look at the token after any other. */
 const wm_token *wm_tokenise(wm_lookup *lookup, const wm_side_file *file, const char *punctuation);
-/* The same for ET's files, with #include and #define carried out. Braces are punctuation. `read` receives
+/* Splits one of ET's files, and carries out #include and #define. Braces are punctuation. `read` receives
  * `file` and each file that it includes, and may be NULL. */
 const wm_token *wm_preprocess(wm_lookup *lookup, const wm_side_file *file, wm_side_files *read);
 extern const wm_token wm_no_tokens[1];
 
-/* Ignores case. */
+/* This ignores letter case. */
 static inline bool wm_token_is(const wm_token *token, const char *word)
 {
     return wm_equal_ignoring_case(token->text, word);
@@ -55,18 +56,18 @@ static inline bool wm_token_is_value(const wm_token *token)
     return token->kind == WM_TOKEN_WORD || token->kind == WM_TOKEN_QUOTED;
 }
 
-/* The first token of the next line. */
+/* Gives the first token of the next line. */
 const wm_token *wm_next_line(const wm_token *token);
 /* Steps over the { that `token` should be. */
 const wm_token *wm_after_brace(wm_lookup *lookup, const wm_token *token);
 bool wm_token_is_number(const wm_token *token);
-/* As the game reads it: the leading digits count. Anything after them is a warning. */
+/* Reads a number as the game does: the leading digits count. Anything after them is a warning. */
 double wm_token_number(wm_lookup *lookup, const wm_token *token);
 
 /* Warns, with the token's file and line. */
 void wm_mistake(wm_lookup *lookup, const wm_token *token, const char *format, ...) WM_PRINTF(3);
 
-/* Text that is being written. Starts as {arena}. */
+/* A writer collects text. It starts as {arena}. */
 typedef struct wm_writer {
     wm_arena *arena;
     char *text;
@@ -76,7 +77,7 @@ typedef struct wm_writer {
 void wm_write_bytes(wm_writer *writer, const char *bytes, size_t size);
 void wm_write(wm_writer *writer, const char *text);
 wm_status wm_writer_finish(const wm_writer *writer, wm_buffer **text, wm_error *err);
-/* Quotes `word` if it would not be read back as one token. NULL if quotes would not help. */
+/* Quotes `word` if it would not be read back as one token. Gives NULL if quotes would not help. */
 const char *wm_as_token(wm_arena *arena, const char *word);
 
 #endif
