@@ -49,6 +49,15 @@ def test_a_list_is_replaced_with_its_model_and_the_game_plays_both(tmp_path):
     assert judge.silhouette(after.pictures[0]).overlap(judge.silhouette(before.pictures[0])) > 0.9
 
 
+def test_one_half_does_not_take_the_other_halfs_rows_away(tmp_path):
+    rows = "".join(f"{row} 1 0 20\n" for row in range(25))
+    files = {name: tags_only_md3(["tag_torso"], 18) for name in ("lower.md3", "upper.md3")} | {"animation.cfg": rows}
+    folder = write_files(tmp_path / "baseq3/models/players/p", files)
+    done = wolfmodel("convert", folder / "lower.md3", folder / "lower.md3", "--clip", "run")
+    assert "lower.animation.cfg" in done.stderr
+    assert (folder / "animation.cfg").read_text() == rows
+
+
 def test_a_weapon_writes_the_list_that_its_weap_names(tmp_path):
     rows = "".join(f"{row} 1 20 0\n" for row in range(13))
     files = {f"models/w/{name}": tags_only_md3(["tag_weapon"], 13) for name in ("v_hand.md3", "v_hand2.md3")}

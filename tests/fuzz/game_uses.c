@@ -5,6 +5,30 @@
 
 enum { MOST_FILES = 40 };
 
+/* Plans the last clip and a new one for ET: Legacy, whose columns and rows make for the most edits. */
+static wm_status plan_clips(const wm_clips *clips, const char *path, uint32_t flags, wm_error *err)
+{
+    uint32_t last = wm_clips_count(clips) - 1;
+    const char *mdx = wm_clip_mdx(clips, last);
+    wm_clip_plan *plan;
+    wm_buffer *json = NULL;
+    wm_status status =
+        wm_clip_plan_create(clips, wm_format_of_path(path), WM_ENGINE_ETLEGACY, WM_CLIP_LIST_NONE, flags, &plan, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_model(plan, *mdx ? mdx : path, WM_MOTION_BY_NAME, 40, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_copy(plan, clips, last, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_clip(plan, "attack2", -1, 0, 3, 0, 20, WM_CLIP_OWN_FRAMES, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_finish(plan, NULL, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_describe(plan, &json, err);
+    promise_clean_json(json);
+    wm_clip_plan_free(plan);
+    return may_refuse(status, err);
+}
+
 static wm_status use_clips(const wm_game *game, const char *path, wm_error *err)
 {
     wm_clips *clips;
@@ -22,6 +46,10 @@ static wm_status use_clips(const wm_game *game, const char *path, wm_error *err)
     promise_clean_json(json);
     if (status == WM_OK)
         status = may_refuse(wm_clips_write(clips, wm_clips_kind(clips), path, &text, err), err);
+    if (status == WM_OK)
+        status = plan_clips(clips, path, 0, err);
+    if (status == WM_OK)
+        status = plan_clips(clips, path, WM_PLAN_ONLY_CLIPS, err);
     wm_buffer_free(text);
     wm_clips_free(clips);
     return status;

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 from ffi.clips import ListText, ModelToPlan, PlanOptions, clip_named, plan_clips, playback
 from ffi.game import Clip, Game, clip_list_text
-from ffi.library import ModelError
+from ffi.library import ModelError, call, call_for_bytes
+from support.clip_cases import GROUP, MDX, ROWS, Export, editing, frames_in, text_of
 from support.places import SAMPLES, openarena, shared
 
 WHOLE, LEGS, TORSO, PART = 2, 3, 4, 7
@@ -21,10 +22,6 @@ WEAPON = "newfmt\n0 1 20 1 0 0 0 // idle\n0 0 0 0 0 0 0\n1 4 20 0 385 0 256\n5 3
 HALVES = [ModelToPlan("p/lower.md3", 180), ModelToPlan("p/upper.md3", 130)]
 
 
-def text_of(kind, text, path=None):
-    return ListText(path or f"p/{kind}", kind, {path or f"p/{kind}": text.encode("latin-1")})
-
-
 def changed(clips, name, /, **values):
     number = next(number for number, clip in enumerate(clips) if clip.name == name)
     return [*clips[:number], replace(clips[number], **values), *clips[number + 1 :]], number
@@ -34,11 +31,6 @@ def lines_that_differ(before, plan):
     after = plan.files[0].text.decode().splitlines()
     assert len(after) == len(before.splitlines())
     return [new for old, new in zip(before.splitlines(), after, strict=True) if old != new]
-
-
-def frames_in(model):
-    """Each is a frame that the model had, or (clip, step)."""
-    return [run.first + step if run.clip < 0 else (run.clip, step) for run in model.runs for step in range(run.count)]
 
 
 def rows_in(text):
@@ -260,6 +252,88 @@ def test_more_clips_than_the_engine_has_room_for_are_refused():
     clips = [Clip(f"c{number}", 0, 1) for number in range(300)]
     with pytest.raises(ModelError, match="300 clips, and RTCW single player has room for 256"):
         plan_clips([ModelToPlan("body.mds", 1)], clips, PlanOptions(format="mds", engine="rtcw-sp"))
+
+
+@pytest.mark.parametrize("change", [{"fps": 30}, {"count": 4}, {"name": "stroll"}])
+def test_a_row_that_is_included_twice_is_not_changed_for_one_mdx_alone(change):
+    twice = text_of(".anim", GROUP % '\n#include "rows.aninc"\n', "g.anim", rows=ROWS)
+    with pytest.raises(ModelError, match=r"rows\.aninc: several rows share the same text"):
+        editing("et", twice, *MDX).changing("walk", **change).plan()
+
+
+def test_a_define_that_reaches_into_the_next_row_is_not_cut():
+    original = text_of(".aninc", "#define END 0 b\na 0 5 0 15 0 0 END 5 5 0 15 0 0 0\n", "a.aninc")
+    with pytest.raises(ModelError, match="write it out in full"):
+        editing("et", original, MDX[0]).changing("a", fps=20).plan()
+
+
+def test_the_clips_of_an_mdx_that_is_not_written_stay_in_it():
+    original = text_of(".anim", GROUP % "wave 0 8 0 12 0 0 0", "g.anim", rows=ROWS)
+    assert [file.changed for file in editing("et", original, MDX[0]).plan().files] == [False, False]
+
+
+def test_an_edit_reaches_the_file_that_bare_rows_include():
+    original = text_of(".aninc", '#include "rows.aninc"\n', "a.aninc", rows=ROWS)
+    files = editing("et", original, MDX[0]).changing("walk", fps=33).plan().files
+    assert [(file.path, b" 33 " in file.text) for file in files] == [("a.aninc", False), ("rows.aninc", True)]
+
+
+@pytest.mark.parametrize("rate", ["2000", "0.0001", "0", "-5"])
+def test_an_odd_rate_that_the_list_had_is_kept(rate):
+    export = editing("q3", text_of("animation.cfg", QUAKE.replace("\t20\t", f"\t{rate}\t", 1)), *HALVES)
+    assert not export.plan().files[0].changed
+    with pytest.raises(ModelError, match="up to 1000"):
+        export.changing("LEGS_RUN", fps=3000).plan()
+
+
+def test_quakes_optional_rows_that_fill_a_gap_play_the_edited_gesture():
+    export = editing("q3", text_of("animation.cfg", QUAKE), *HALVES).changing("TORSO_GESTURE", count=12)
+    plan = export.adding(Clip("TORSO_PATROL", 0, 4)).plan()
+    assert rows_in(plan.files[0].text)[25:] == [[60, 12, 0, 20], [60, 12, 0, 20], [132, 4, 0, 15]]
+    assert not plan.warnings
+
+
+def test_halves_that_must_be_laid_out_anew_say_so():
+    shared_start = text_of("animation.cfg", QUAKE.replace("70\t10", "60\t10", 1))
+    plan = editing("q3", shared_start, *HALVES).changing("TORSO_GESTURE", count=12).plan()
+    assert ["back to back" in warning for warning in plan.warnings] == [True]
+
+
+def test_a_mistake_that_an_edited_list_keeps_is_named():
+    export = editing("", text_of("wolfanim.cfg", WOLF.replace("sex m", "colour red")), ModelToPlan("p/body.mds", 40))
+    assert not export.plan().warnings
+    (warning,) = export.changing("walk", fps=20).plan().warnings
+    assert 'p/wolfanim.cfg:3: "colour"' in warning
+
+
+def test_no_row_is_added_after_one_that_could_not_be_read():
+    export = editing("q3", text_of("animation.cfg", QUAKE + "5 5"), *HALVES)
+    with pytest.raises(ModelError, match="has a mistake"):
+        export.adding(Clip("TORSO_PATROL", 0, 4)).plan()
+
+
+def test_a_part_with_too_few_frames_is_sampled_for_the_rest():
+    models = ModelToPlan("p/v_hand.md3", 10), ModelToPlan("p/0.md3", 4, PART)
+    plan = editing("", text_of("weapon.cfg", WEAPON), *models).changing("ATTACK1", count=1).plan()
+    assert frames_in(plan.models[1]) == [(2, 0), (3, 0), (3, 1), (3, 2)]
+
+
+def test_two_files_never_get_one_name(tmp_path):
+    models = [ModelToPlan(f"{folder}/body.mdx", 5) for folder in "ab"]
+    with pytest.raises(ModelError, match="would both be called body"):
+        plan_clips(models, [], PlanOptions(format="mdx", file=tmp_path / "body.mdx"))
+
+
+def test_a_group_cannot_name_a_clip_as_enemy_territory_would_misread_it():
+    for name in ("}", "a\\b", 'a"b', "animfile", "x" * 64):
+        with pytest.raises(ModelError, match="cannot name a clip"):
+            Export("et", MDX, [Clip(name, 0, 1)]).plan()
+
+
+def test_named_clips_that_are_written_on_their_own_keep_their_first_frames():
+    with text_of(".aninc", "a 7 2 0 15 0 0 0\nb 3 2 0 15 0 0 0").open() as clips:
+        text = call_for_bytes("wm_clips_write", clips, call("wm_clip_list_named", ".aninc"), "")
+    assert [line.split()[:2] for line in text.decode().splitlines()[1:]] == [["a", "7"], ["b", "3"]]
 
 
 def test_an_editor_finds_and_plays_clips_by_the_games_rules():

@@ -205,6 +205,93 @@ static wm_status use_mesh(const void *game, wm_error *err)
     return status;
 }
 
+typedef struct planning {
+    const wm_clips *original;
+    const char *models[2];
+    wm_clip_list kind;
+    uint32_t flags;
+    const char *new_clip, *file;
+} planning;
+
+/* Lengthens the first clip, and adds one to the second model. */
+static wm_status plan_clips(const void *context, wm_error *err)
+{
+    const planning *job = context;
+    wm_clip_plan *plan;
+    wm_buffer *json = NULL, *text = NULL;
+    wm_format format = wm_format_of_path(job->models[0]);
+    wm_status status =
+        wm_clip_plan_create(job->original, format, WM_ENGINE_ETLEGACY, job->kind, job->flags, &plan, err);
+    for (size_t m = 0; m < WM_COUNT_OF(job->models) && status == WM_OK; m++)
+        status = wm_clip_plan_add_model(plan, job->models[m], WM_MOTION_BY_NAME, 40, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_clip(plan, wm_clip_name(job->original, 0), 0, 0, 25, 0, 20, WM_CLIP_OWN_FRAMES, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_add_clip(plan, job->new_clip, -1, 0, 3, 0, 20, WM_CLIP_OWN_FRAMES, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_set_columns(plan, job->models[1], 0, 0, 0, 1, 0, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_finish(plan, job->file, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_describe(plan, &json, err);
+    if (status == WM_OK)
+        status = wm_clip_plan_file_text(plan, 0, &text, err);
+    wm_buffer_free(json);
+    wm_buffer_free(text);
+    wm_clip_plan_free(plan);
+    return status;
+}
+
+static void plans_survive_any_allocation_failing(void **state)
+{
+    static const char body[] = "animations/soldier/body.mdx";
+    planning jobs[] = {
+        {NULL, {body, "new.mdx"}, .new_clip = "a b"},
+        {NULL,
+         {body, "new.mdx"},
+         .flags = WM_PLAN_ONLY_CLIPS,
+         .new_clip = "nod",
+         .file = "sample_models/etmain/animations/soldier/body.mdx"},
+        {NULL, {"lower.md3", "upper.md3"}, .new_clip = "nod"},
+        {NULL, {"v_x_hand.md3", "v_x_barrel.md3"}, .kind = WM_CLIP_LIST_WEAPON, .new_clip = "raise"},
+    };
+    (void)state;
+    wm_game *game = open_game("sample_models/etmain");
+    wm_clips *group, *unlisted;
+    assert_ok(wm_game_clips(game, SOLDIER "/body.mdm", &group, &err));
+    assert_ok(wm_clips_create(&unlisted, &err));
+    assert_ok(wm_clips_append(unlisted, "idle1", 1, 0, 20, 0, 0, &err));
+    for (planning *job = jobs; job < jobs + WM_COUNT_OF(jobs); job++) {
+        job->original = job->kind == WM_CLIP_LIST_WEAPON ? unlisted : group;
+        assert_survives_any_allocation_failing(plan_clips, job);
+    }
+    wm_clips_free(group);
+    wm_clips_free(unlisted);
+    wm_game_free(game);
+}
+
+static wm_status read_frame_names(const void *model, wm_error *err)
+{
+    wm_clips *clips;
+    wm_status status = wm_model_clips(model, &clips, err);
+    if (status == WM_OK)
+        assert_string_equal(wm_clip_name(clips, 0), "blink");
+    wm_clips_free(clips);
+    return status;
+}
+
+static void frame_names_survive_any_allocation_failing(void **state)
+{
+    (void)state;
+    wm_game *game = open_game("sample_models/main");
+    wm_model *model;
+    assert_ok(wm_game_load_model(game, SOLDIER "/head.mdc", NULL, &model, &err));
+    assert_ok(wm_model_name_frames(model, "blink", 0, 2, &err));
+    assert_survives_any_allocation_failing(read_frame_names, model);
+    wm_model_free(model);
+    wm_game_free(game);
+}
+
 static void assembling_survives_any_allocation_failing(void **state)
 {
     (void)state;
@@ -248,6 +335,8 @@ int main(void)
         cmocka_unit_test(an_archive_with_any_byte_altered_is_read_or_refused),
         cmocka_unit_test(assembling_survives_any_allocation_failing),
         cmocka_unit_test(clips_and_skins_survive_any_allocation_failing),
+        cmocka_unit_test(plans_survive_any_allocation_failing),
+        cmocka_unit_test(frame_names_survive_any_allocation_failing),
         cmocka_unit_test(packages_survive_any_allocation_failing),
     };
     wm_system_make_folder(SCRATCH);
