@@ -70,10 +70,11 @@ static wm_status take_clips(input *in, selection *selected, wm_error *err)
 static wm_status plan_list(const input *in, const char *to, wm_format format, selection *selected, wm_error *err)
 {
     const char *mdx = wm_clip_mdx(selected->clips, selected->chosen[0]);
+    const char *game_path = in->game ? wm_game_opened_path(in->game) : path_name(in->path);
     wm_status status = wm_clip_plan_create(selected->clips, format, in->chosen->engine, WM_CLIP_LIST_NONE,
                                            WM_PLAN_ONLY_CLIPS, &selected->plan, err);
     if (status == WM_OK)
-        status = wm_clip_plan_add_model(selected->plan, *mdx ? mdx : path_name(in->path), WM_MOTION_WHOLE, 0, err);
+        status = wm_clip_plan_add_model(selected->plan, *mdx ? mdx : game_path, WM_MOTION_WHOLE, 0, err);
     for (uint32_t i = 0; i < in->chosen->clips.count && status == WM_OK; i++)
         status = wm_clip_plan_add_copy(selected->plan, selected->clips, selected->chosen[i], err);
     return status == WM_OK ? wm_clip_plan_finish(selected->plan, to, err) : status;

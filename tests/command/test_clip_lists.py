@@ -58,6 +58,10 @@ def test_one_half_does_not_take_the_other_halfs_rows_away(tmp_path):
     assert (folder / "animation.cfg").read_text() == rows
 
 
+def test_a_list_that_leaves_the_game_folder_with_its_model_needs_no_warning(tmp_path):
+    assert wolfmodel("convert", BODY, tmp_path / "body.mds", "--clip", "walk").stderr == ""
+
+
 def test_a_weapon_writes_the_list_that_its_weap_names(tmp_path):
     rows = "".join(f"{row} 1 20 0\n" for row in range(13))
     files = {f"models/w/{name}": tags_only_md3(["tag_weapon"], 13) for name in ("v_hand.md3", "v_hand2.md3")}

@@ -100,9 +100,11 @@ static wm_clip_plan *plan_list(const wm_clips *clips, int32_t longer)
 /* Says where a frame of the planned model comes from. Past the model's end, the run has no frames. */
 static wm_frame_run source_of_frame(const wm_planned_model *model, uint32_t frame)
 {
-    for (const wm_frame_run *run = model->runs; run < model->runs + model->run_count; frame -= run->count, run++)
-        if (frame < run->count)
-            return (wm_frame_run){run->clip, run->first + frame, 1};
+    for (uint32_t r = 0; r < model->run_count; r++) {
+        if (frame < model->runs[r].count)
+            return (wm_frame_run){model->runs[r].clip, model->runs[r].first + frame, 1};
+        frame -= model->runs[r].count;
+    }
     return (wm_frame_run){0};
 }
 

@@ -248,7 +248,6 @@ wm_status wm_clips_write(const wm_clips *clips, wm_clip_list kind, const char *m
     if (!plan)
         return status;
     plan->has_no_models = true;
-    plan->dialect.has_priority = kind == WM_CLIP_LIST_WOLFANIM;
     status = add_imagined_models(plan, path, err);
     for (uint32_t c = 0; c < clips->table.count && status == WM_OK; c++)
         status = wm_clip_plan_add_copy(plan, clips, c, err);

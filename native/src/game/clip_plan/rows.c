@@ -56,6 +56,8 @@ static void choose_dialect(wm_clip_plan *plan)
         plan->dialect.has_decimal_rates = plan->dialect.has_priority;
     } else if (plan->kind == original->kind) {
         plan->dialect.has_priority = true;
+    } else if (plan->has_no_models) {
+        plan->dialect.has_priority = plan->kind == WM_CLIP_LIST_WOLFANIM && plan->list.has_names;
     }
 }
 
@@ -167,7 +169,7 @@ static void point_at_models(wm_clip_plan *plan)
 
 static void append_row(wm_clip_plan *plan, wm_planned_row row)
 {
-    WM_APPEND(&plan->lookup.arena, plan->rows, plan->row_count, row);
+    plan->rows[plan->row_count++] = row;
 }
 
 static void take_row(wm_planned_row *row, const wm_planned_row *given, bool keeps_name)
@@ -349,17 +351,19 @@ wm_status wm_plan_rows(wm_clip_plan *plan, wm_error *err)
 {
     if (plan->kind == WM_CLIP_LIST_NONE)
         plan->kind = choose_kind(plan);
-    choose_dialect(plan);
     plan->list = can_edit_original(plan) ? plan->original : empty_list(plan);
     plan->legs_offset = plan->list.legs_offset;
+    choose_dialect(plan);
     for (wm_planned_model *model = plan->models; model < plan->models + plan->model_count; model++)
         if (model->motion == WM_MOTION_BY_NAME)
             model->motion = motion_by_name(plan, model);
 
-    for (uint32_t c = 0; c < plan->list.count; c++)
-        append_row(plan, (wm_planned_row){plan->list.clips[c], &plan->list.clips[c], .number = WM_NO_CLIP});
+    /* There is room for every old row, a new one for every clip, and unused ones that fill gaps. */
+    plan->rows = WM_NEW(&plan->lookup.arena, wm_planned_row, plan->list.count + plan->clip_count + WM_MOST_ROWS);
     if (plan->lookup.arena.failed)
         return wm_out_of_memory(err);
+    for (uint32_t c = 0; c < plan->list.count; c++)
+        append_row(plan, (wm_planned_row){plan->list.clips[c], &plan->list.clips[c], .number = WM_NO_CLIP});
     point_at_models(plan);
 
     wm_status status = plan->list.has_names ? place_named_clips(plan, err) : place_clips_by_position(plan, err);

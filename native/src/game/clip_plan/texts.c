@@ -35,12 +35,14 @@ static uint32_t own_include(const wm_clip_plan *plan, const wm_planned_model *mo
 {
     const wm_clip_table *list = &plan->list;
     const char *file = NULL;
-    for (const wm_clip *clip = list->clips; clip < list->clips + list->count && !file; clip++)
-        if (clip->mdx && wm_same_path(clip->mdx, model->path))
-            file = clip->file;
-    for (const wm_clip *clip = list->clips; file && clip < list->clips + list->count; clip++)
+    for (uint32_t c = 0; c < list->count && !file; c++)
+        if (list->clips[c].mdx && wm_same_path(list->clips[c].mdx, model->path))
+            file = list->clips[c].file;
+    for (uint32_t c = 0; file && c < list->count; c++) {
+        const wm_clip *clip = &list->clips[c];
         if (!clip->mdx || wm_same_path(clip->mdx, model->path) != wm_same_path(clip->file, file))
             return 0;
+    }
     for (uint32_t f = 1; file && f < list->files.count; f++)
         if (wm_same_path(list->files.files[f].path, file))
             return f;

@@ -323,8 +323,8 @@ static wm_status edit_row(editor *e, const wm_clip *old, const wm_clip *now)
 
 static const wm_clip *last_row_of(const wm_clip_table *table, const char *mdx)
 {
-    for (const wm_clip *clip = table->clips + table->count; clip > table->clips;) {
-        clip--;
+    for (uint32_t c = table->count; c > 0; c--) {
+        const wm_clip *clip = &table->clips[c - 1];
         if (clip->row != WM_NO_ROW && (!mdx || !clip->mdx || wm_same_path(clip->mdx, mdx)))
             return clip;
     }
