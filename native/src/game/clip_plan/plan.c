@@ -14,8 +14,13 @@ static wm_status memory_status(const wm_clip_plan *plan, wm_error *err)
 static void read_original(wm_clip_plan *plan, const wm_clip_table *table)
 {
     wm_package files = {0};
-    for (const wm_side_file *file = table->files.files; file < table->files.files + table->files.count; file++)
-        WM_APPEND(&files.arena, files.files, files.count, (wm_package_file){file->path, file->text, file->size});
+    /* wm_package_add would refuse a path that only Windows cannot hold. */
+    for (const wm_side_file *file = table->files.files; file < table->files.files + table->files.count; file++) {
+        char key[WM_KEY_SIZE];
+        wm_path_key(file->path, key);
+        wm_package_file held = {file->path, file->text, file->size};
+        wm_table_set(&files.by_path, &files.arena, key, WM_COPY(&files.arena, &held, 1));
+    }
     plan->lookup.package = &files;
     plan->original = wm_clip_table_load(&plan->lookup, table->path, table->kind);
     plan->lookup.package = NULL;
