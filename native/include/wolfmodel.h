@@ -709,6 +709,12 @@ WM_API wm_status wm_package_save(const wm_package *package, const char *destinat
 /* Gives one JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the
  * fields. */
 WM_API wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err);
+/* Gives the same for a model that was loaded from the game path `path`, with these fields too:
+ *   {"skin": the game path of its default skin, or null,
+ *    "textures": [{"surface": name, "shader": what the game draws it with, or null, "image": game path, or null}],
+ *    "files": [{"path": game path, "role": text, "found": bool}]}     all that its character or weapon needs */
+WM_API wm_status wm_game_describe_model(wm_game *game, const char *path, const wm_model *model, wm_buffer **json,
+                                        wm_error *err);
 
 /* Spells any bytes as the library's own strings do, safe to print. Stops at a whole character if `text` is short. */
 WM_API void wm_make_printable(const char *bytes, char *text, size_t text_size);
@@ -768,6 +774,12 @@ WM_API wm_status wm_mod_check(const char *mod, const char *game_folder, wm_engin
                               wm_error *err);
 /* Gives the game path of the file that a finding of wm_mod_check is about, or "" if it is about the whole mod. */
 WM_API const char *wm_finding_file(const wm_findings *findings, uint32_t finding);
+
+/* Lists what a mod holds. The arguments are those of wm_mod_check.
+ *   {"players", "weapons" and "props": [{"name": text, "path": a game path to pass to wm_game_assemble}],
+ *    "models": [the game path of each model that the mod supplies]} */
+WM_API wm_status wm_mod_contents(const char *mod, const char *game_folder, wm_engine engine, wm_buffer **json,
+                                 wm_error *err);
 
 #ifdef __cplusplus
 }

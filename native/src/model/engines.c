@@ -11,7 +11,7 @@
 #define ET_FORMATS (FORMAT(MD3) | FORMAT(MDC) | FORMAT(MDM) | FORMAT(MDX) | FORMAT(TAG))
 #define RTCW_TRAITS                                                                                                    \
     (WM_TRIES_EVERY_IMAGE_TYPE | WM_SKINS_ATTACH_MODELS | WM_SKINS_SCALE_PLAYER | WM_TRUSTS_MDS_IDENT |                \
-     WM_MEASURES_FEET)
+     WM_MEASURES_FEET | WM_SURVIVES_LONG_SKIN_PATH)
 /* A renderer's batch holds `size` vertices and six times as many indices, and overflows when either is full. */
 #define BATCH(size) [WM_LIMIT_VERTICES] = (size)-1, [WM_LIMIT_TRIANGLES] = 2 * (size)-1
 #define NO_LIMIT UINT32_MAX

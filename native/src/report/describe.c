@@ -1,7 +1,6 @@
 /* A model as JSON. */
-#include "base/json.h"
-#include "model/model.h"
-#include "wolfmodel.h"
+#include "report/needed_files.h"
+#include "report/size.h"
 
 void wm_make_printable(const char *bytes, char *text, size_t text_size)
 {
@@ -74,7 +73,7 @@ static void describe_frame_names(wm_json *json, wm_json_node *list, const wm_mod
     }
 }
 
-wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err)
+static wm_json describe(const wm_model *model)
 {
     uint32_t triangle_count = 0;
     for (uint32_t s = 0; s < model->surface_count; s++)
@@ -89,6 +88,10 @@ wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *e
     wm_json_integer(&out, root, "triangle_count", triangle_count);
     if (model->frame_count > 0 && model->format != WM_FORMAT_TAG)
         describe_bounds(&out, &model->frames[0].bounds);
+    wm_arena scratch = {0};
+    describe_vector(&out, root, "size", wm_model_size(model, &scratch));
+    out.failed |= scratch.failed;
+    wm_arena_free(&scratch);
 
     wm_json_node *list = wm_json_array(&out, root, "surfaces");
     for (uint32_t s = 0; s < model->surface_count; s++)
@@ -103,5 +106,74 @@ wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *e
     list = wm_json_array(&out, root, "warnings");
     for (uint32_t w = 0; w < model->warnings.count; w++)
         wm_json_text(&out, list, NULL, model->warnings.text[w]);
+    return out;
+}
+
+wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_error *err)
+{
+    wm_json out = describe(model);
     return wm_json_finish(&out, json, err);
+}
+
+/* ---- In its game ---- */
+
+static const wm_part *part_at(const wm_character *character, const char *path)
+{
+    for (uint32_t p = 0; p < character->part_count; p++)
+        if (wm_same_path(character->parts[p].path, path))
+            return &character->parts[p];
+    return NULL;
+}
+
+static void describe_textures(wm_json *json, wm_character *character, const wm_part *part)
+{
+    wm_json_text(json, json->root, "skin", part->skin.path);
+    wm_json_node *list = wm_json_array(json, json->root, "textures");
+    for (uint32_t s = 0; s < part->model->surface_count; s++) {
+        const wm_surface *surface = &part->model->surfaces[s];
+        const wm_material *material = &character->materials[part->materials[s]];
+        /* An import makes do with whatever was meant. The game draws only what the skin gives. */
+        const char *key = wm_skin_key(&character->lookup.arena, part->model->format, surface->name.stored);
+        bool is_given = *material->shader && (!part->skin.path || wm_skin_find(&part->skin, key));
+        wm_json_node *item = wm_json_object(json, list, NULL);
+        wm_json_text(json, item, "surface", surface->name.text);
+        wm_json_text(json, item, "shader", is_given ? material->shader : NULL);
+        wm_json_text(json, item, "image", is_given && !material->misplaced ? material->image.path : NULL);
+    }
+}
+
+static void describe_needed_files(wm_json *json, wm_character *character)
+{
+    wm_needed_files needed = wm_files_needed_by(character);
+    wm_json_node *list = wm_json_array(json, json->root, "files");
+    for (size_t f = 0; f < needed.count; f++) {
+        wm_json_node *item = wm_json_object(json, list, NULL);
+        wm_json_text(json, item, "path", needed.files[f].path);
+        wm_json_text(json, item, "role", needed.files[f].role);
+        wm_json_bool(json, item, "found", needed.files[f].is_found);
+    }
+}
+
+wm_status wm_game_describe_model(wm_game *game, const char *path, const wm_model *model, wm_buffer **json,
+                                 wm_error *err)
+{
+    *json = NULL;
+    wm_character character;
+    wm_status status = wm_character_assemble(&character, game, path, NULL, NULL, 0, err);
+    const wm_part *part = status == WM_OK ? part_at(&character, path) : NULL;
+    if (!part && status != WM_ERR_MEMORY) {
+        /* A level of detail or a spare head lies with a character, and is no part of it. */
+        wm_character_free(&character);
+        status = wm_character_assemble(&character, game, path, NULL, NULL, WM_ASSEMBLE_ALONE, err);
+        part = character.parts;
+    }
+    if (status == WM_OK) {
+        wm_json out = describe(model);
+        describe_textures(&out, &character, part);
+        describe_needed_files(&out, &character);
+        out.failed |= character.lookup.arena.failed;
+        status = wm_json_finish(&out, json, err);
+    }
+    wm_character_free(&character);
+    return status;
 }
