@@ -131,6 +131,33 @@ static wm_status check_in_game(const void *context, wm_error *err)
     return finish_with_json(status, findings, err);
 }
 
+/* The second game finds the folders, the skins and the shaders in the cache. */
+static wm_status check_twice_through_cache(const void *context, wm_error *err)
+{
+    const subject *s = context;
+    wm_cache *cache;
+    wm_status status = wm_cache_create(&cache, err);
+    for (int turn = 0; turn < 2 && status == WM_OK; turn++) {
+        wm_game *game;
+        wm_findings *findings = NULL;
+        status = wm_cache_open_game(cache, "sample_models/main", NULL, NULL, WM_ENGINE_ANY, &game, err);
+        if (status == WM_OK)
+            status = wm_model_check(s->model, WM_ENGINE_ANY, game, s->path, WM_CHECK_TEXTURES, &findings, err);
+        wm_game_free(game);
+        wm_findings_free(findings);
+    }
+    wm_cache_free(cache);
+    return status;
+}
+
+static void a_cache_survives_any_allocation_failing(void **state)
+{
+    (void)state;
+    subject s = {load_model(SAMPLE_HEAD), NULL, "models/players/soldier/no_skin_has_this_name.mdc"};
+    assert_survives_any_allocation_failing(check_twice_through_cache, &s);
+    wm_model_free(s.model);
+}
+
 static void describing_and_comparing_survive_any_allocation_failing(void **state)
 {
     (void)state;
@@ -166,6 +193,7 @@ int main(void)
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(describing_and_comparing_survive_any_allocation_failing),
         cmocka_unit_test(checking_survives_any_allocation_failing),
+        cmocka_unit_test(a_cache_survives_any_allocation_failing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,7 +59,8 @@ static const cached_skin *cached_skin_at(const wm_game *game, const char *path)
     wm_lookup reading = {.game = game};
     cached_skin read = {.skin = read_skin(&reading, path)};
     read.cost = cost_of(&reading);
-    read.has_mistakes = reading.warnings.count > 0 || reading.arena.failed;
+    read.has_mistakes = reading.warnings.count > 0;
+    cache->arena.failed |= reading.arena.failed;
     if (!read.has_mistakes) {
         charge(&cache->kept_text, read.cost);
         wm_arena_adopt(&cache->arena, &reading.arena);
@@ -67,14 +68,17 @@ static const cached_skin *cached_skin_at(const wm_game *game, const char *path)
     wm_arena_free(&reading.arena);
     known = WM_COPY(&cache->arena, &read, 1);
     wm_table_set(&game->shared->skins, &cache->arena, path, known);
-    return known;
+    return cache->arena.failed ? NULL : known;
 }
 
 wm_skin wm_skin_load(wm_lookup *lookup, const char *path)
 {
     if (!path)
         return (wm_skin){0};
-    const cached_skin *known = can_use_cache(lookup) ? cached_skin_at(lookup->game, path) : NULL;
+    if (!can_use_cache(lookup))
+        return read_skin(lookup, path);
+    const cached_skin *known = cached_skin_at(lookup->game, path);
+    lookup->arena.failed |= !known;
     if (!known || known->has_mistakes)
         return read_skin(lookup, path);
     charge(&lookup->totals, known->cost);
@@ -176,7 +180,10 @@ static const skin_index *skin_index_of(const wm_game *game, const char *folder)
 
 static wm_skin_choices skins_with_key(wm_lookup *lookup, const char *folder, const char *key)
 {
-    const skin_index *index = can_use_cache(lookup) ? skin_index_of(lookup->game, folder) : NULL;
+    if (!can_use_cache(lookup))
+        return read_skins_with_key(lookup, folder, key);
+    const skin_index *index = skin_index_of(lookup->game, folder);
+    lookup->arena.failed |= !index;
     wm_totals after = lookup->totals;
     if (index)
         charge(&after, index->cost);
