@@ -26,7 +26,8 @@ def test_every_call_and_key_of_json_in_the_source_is_observed(observed):
     sources = "".join(path.read_text() for path in (ROOT / "native/src").rglob("*.c"))
     keys = re.findall(r'wm_json_\w+\(&?[\w>-]+,\s+[\w>-]+,\s+"(\w+)"', sources)
     assert len(keys) > 50
-    assert not {*calls, *keys} - seen, "add a call that shows these to tests/support/command_interface.py"
+    unseen = {*calls, *keys} - seen
+    assert not unseen, f"add calls that show {sorted(unseen)} to tests/support/command_interface.py"
 
 
 def test_a_field_that_is_renamed_or_changes_type_is_noticed():
