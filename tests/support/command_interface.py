@@ -170,6 +170,11 @@ def _library_lines(library: _Library, place: Path) -> Iterator[str]:
         yield from library.fields("wm_clips_describe", clips)
         for shader in (*SHADERS, "absent"):
             yield from library.fields("wm_game_material", game, shader, None)
+        # These calls came after the first release.
+        if hasattr(library.calls, "wm_game_describe_model"):
+            model = library.create("wm_game_load_model", game, game_path, None)
+            yield from library.fields("wm_game_describe_model", game, game_path, model)
+            yield from library.fields("wm_mod_contents", str(place / folder), None, 0)
         if path == BODY and hasattr(library.calls, "wm_clip_plan_create"):
             plan = library.create("wm_clip_plan_create", clips, 3, 0, 0, 1)
             library.call("wm_clip_plan_add_model", plan, game_path, 0, 40)

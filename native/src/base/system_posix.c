@@ -1,6 +1,6 @@
 /* These make flock visible, which is in every Unix but not in POSIX. The locks of POSIX do not keep threads apart. */
-#define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
+#define _DEFAULT_SOURCE  /* NOLINT(bugprone-reserved-identifier) */
+#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 
 #include "base/system.h"
 

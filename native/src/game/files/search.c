@@ -296,7 +296,7 @@ const char *wm_found_label(wm_lookup *lookup, const wm_found *found)
 
 wm_status wm_found_read(wm_lookup *lookup, const wm_found *found, wm_buffer **bytes, wm_error *err)
 {
-    if (found->held)
+    if (!found->source)
         return wm_buffer_create(found->held, (size_t)found->size, bytes, err);
     if (found->file)
         return wm_file_read(found->file, bytes, err);
