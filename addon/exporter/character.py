@@ -1,16 +1,31 @@
-"""Export Character: every part at its game path, with its skin and its further MDX files."""
+"""Export Character: every part at its game path, with its skin, its further MDX files and any list that changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
 
 import bpy
 
+from ..ffi.clips import PlanOptions
 from ..ffi.library import ModelError
+from ..ffi.model import format_of_path
 from ..scene.actions import timeline_of, users_take
 from ..scene.characters import all_parts, armature_in, current_parts, further_mdx, objects_of
+from ..scene.clip_lists import lacks_lists, list_text
+from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
 from ..stored.source import model_bytes
-from .left_out import clips_left_out, objects_left_out, replaced_actions
+from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, sample
+from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
+from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
 from .skins import edited_skin
+
+_Layouts = Mapping[tuple[bpy.types.Collection, str], Layout]  # The key is a part, and a further MDX's path or "".
+
+
+def _require_path(part: bpy.types.Collection) -> None:
+    if not part.wolfmodel_part.path:
+        raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
 
 
 def _require_own_animation(part: bpy.types.Collection) -> None:
@@ -24,27 +39,83 @@ def _require_own_animation(part: bpy.types.Collection) -> None:
         )
 
 
-def _add_further_mdx(export: PartFiles, part: bpy.types.Collection) -> None:
+def _placed_clips(export: PartFiles, files: Sequence[FrameFile], of_head: bool) -> Iterator[PlacedClip]:
+    """A clip whose action was deleted is left out, so that its row and its old frames stay."""
+    deleted = {path.lower() for file in files for path, take in further_mdx(file.part).items() if take is None}
+    for clip in clips_of(export.character, of_head):
+        try:
+            if clip.mdx.lower() not in deleted and (placed := place_clip(clip, files)):
+                yield placed
+        except ModelError as error:
+            export.warnings.append(f"a clip was left as the game has it: {error}")
+
+
+def _has_list(character: bpy.types.Collection, first: FrameFile, of_head: bool) -> bool:
+    """A model on its own gets no new list, which might replace another model's. A skeleton cannot do without."""
+    stored = character.wolfmodel_figure
+    if list_text(character, of_head):
+        return True
+    if of_head:
+        return lacks_lists(character) and format_of_path(all_parts(character)[0].wolfmodel_part.path) == "mdm"
+    return bool(stored.is_character or stored.clip_list_kind or armature_in(first.part))
+
+
+def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
+    """Adds the list if it has changed. Returns no layouts if every clip is as it was imported."""
+    parts = listed_parts(export.character, of_head)
+    files = [own_file(export.context.scene, part, part.wolfmodel_part.path) for part in parts]
+    files += (file for part in parts for file in further_files(part))
+    clips = list(_placed_clips(export, files, of_head))
+    changed = [clip for clip in clips if not clip.is_as_imported]
+    if not changed:
+        return []
+    has_list = _has_list(export.character, files[0], of_head)
+    if of_head and not has_list:
+        export.warnings += (
+            f'the changes to the head\'s clip "{clip.row.name}" were not written; edit the head on the whole timeline'
+            for clip in changed
+            if clip.has_own_frames or not lacks_lists(export.character)
+        )
+        return []
+    if not has_list and not any(clip.has_own_frames for clip in changed):
+        return []
+    options = PlanOptions(
+        format=format_of_path(parts[0].wolfmodel_part.path),
+        original=list_text(export.character, of_head),
+        engine=export.engine,
+        kind="head.anim" if of_head else "",
+    )
+    return lay_out(export, files, clips, options, writes_list=has_list)
+
+
+def _plan_lists(export: PartFiles) -> _Layouts:
+    layouts = (layout for of_head in (False, True) for layout in _plan_list(export, of_head))
+    return {(each.file.part, each.file.path if each.file.take else ""): each for each in layouts}
+
+
+def _add_further_mdx(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) -> None:
     for path, take in further_mdx(part).items():
         if take is None:
             export.warnings.append(f"the action of {path} was deleted, so it was left out; the game will use its own")
             continue
-        with export.sample(part, path, [Run(keyed_frames(take.action), {armature_in(part): take})]) as mdx:
+        layout = layouts.get((part, path))
+        runs = [Run(keyed_frames(take.action), {armature_in(part): take})]
+        with sample(export, layout, path) if layout else export.sample(part, path, runs) as mdx:
             export.add(path, mdx.write())
 
 
-def _add_part(export: PartFiles, part: bpy.types.Collection) -> None:
+def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) -> None:
     stored = part.wolfmodel_part
-    if not stored.path:
-        raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
-    _require_own_animation(part)
     export.warnings += replaced_actions(part)
-    export.warnings += clips_left_out(export.character, part)
-    with export.sample(part, stored.path) as model:
+    layout = layouts.get((part, ""))
+    with sample(export, layout, stored.path) if layout else export.sample(part, stored.path) as model:
         export.add_model(stored.path, model, stored.mdx_path)
+        if layout and not layout.keeps_frames:
+            for path, data in level_files(export, layout, stored.path, model).items():
+                export.add(path, data)
         if stored.skin_path:
             export.add(stored.skin_path, edited_skin(part, model, export.warnings))
-    _add_further_mdx(export, part)
+    _add_further_mdx(export, part, layouts)
 
 
 def _is_edited(export: PartFiles, part: bpy.types.Collection) -> bool:
@@ -78,12 +149,18 @@ def _require_character(context: bpy.types.Context, character: bpy.types.Collecti
 
 
 def character_files(context: bpy.types.Context, character: bpy.types.Collection, engine: str) -> PartFiles:
-    """Returns the files by game path."""
+    """Returns the files by game path. A clip list is among them only if it has changed."""
     _require_character(context, character)
+    recover_lists(character)
     export = PartFiles(context, character, engine, writes_skins=True)
-    for part in current_parts(character).values():
+    parts = current_parts(character).values()
+    for part in filter(objects_of, parts):
+        _require_path(part)
+        _require_own_animation(part)
+    layouts = _plan_lists(export)
+    for part in parts:
         if objects_of(part):
-            _add_part(export, part)
+            _add_part(export, part, layouts)
         else:
             export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
     if not export.files:

@@ -1,105 +1,113 @@
-"""Export Clips: chosen clips back to back, and the list that matches them."""
+"""Export Clips: a model with the chosen clips, the other files that hold their frames, and the list of them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import bpy
 
-from ..ffi.game import Clip, clip_list_text, game_path_of
+from ..ffi.clips import PlanOptions
 from ..ffi.library import ModelError
-from ..ffi.model import format_of_path
-from ..scene.actions import name_of, owners_in, timeline_of, users_take
+from ..ffi.model import Model, format_of_path
 from ..scene.active import has_clips_of_its_own
-from ..scene.characters import current_parts, frames_of, longest_frames, objects_of, range_in, takes_of
-from ..scene.sampling import Run
+from ..scene.characters import longest_frames
+from ..scene.clip_lists import list_text
+from ..scene.migration import recover_lists
 from ..stored.game import StoredClip
+from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, sample
 from .file import replaced_mdx_warnings
+from .frame_files import FrameFile, further_files, own_file, place_clip, require_timelines
 from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
 
-_BY_POSITION = {"animation.cfg", "weapon.cfg", "head.anim"}  # The rows of these lists have no names.
+
+@dataclass(frozen=True)
+class ClipExport:
+    """What Export Clips is asked for."""
+
+    part: bpy.types.Collection
+    file: Path  # The part is written here, and everything else beside it.
+    clips: Sequence[StoredClip]
+    engine: str = ""
+    list_kind: str = ""  # If this is empty, the engine and the part decide.
 
 
-def _require_timeline(part: bpy.types.Collection, clip: StoredClip) -> None:
-    """A clip that is a range of frames would come out still, or as another clip, if the timeline has been deleted."""
-    for owner in owners_in(objects_of(part)):
-        stored = owner.wolfmodel_animation
-        if not stored.timeline.is_set or timeline_of(owner):
-            continue
-        active = users_take(owner)
-        is_another_clip = active and any(each.action == active.action for each in stored.takes)
-        if is_another_clip or (active is None and getattr(owner, "type", "") == "ARMATURE"):
-            raise ModelError(
-                f'the action that has the frames of the clip "{clip.name}" was deleted from {name_of(owner)}; undo '
-                "that, or make the one that is to replace it active"
-            )
+def _are_all(character: bpy.types.Collection, chosen: Sequence[StoredClip], of_head: bool) -> bool:
+    """True if the chosen clips are the whole list in its own order, and no imported clip has been removed from it."""
+    clips = clips_of(character, of_head)
+    imported = {clip.record for clip in character.wolfmodel_figure.imported_clips if (clip.group == "head") == of_head}
+    has_every_row = bool(imported) and imported <= {clip.record for clip in clips}
+    return has_every_row and list(chosen) == [clip for clip in clips if longest_frames(clip, character)]
 
 
-def runs_of(part: bpy.types.Collection, clips: Sequence[StoredClip]) -> list[Run]:
-    """Returns a run for each of the clips that has frames in the part."""
-    moving = [clip for clip in clips if (found := range_in(clip, part)) and not found.is_held]
-    if on_timeline := next((clip for clip in moving if not clip.track), None):
-        _require_timeline(part, on_timeline)
-    return [Run(frames, takes_of(clip, part)) for clip in moving if (frames := frames_of(clip, part))]
+def _frame_files(export: PartFiles, asked: ClipExport, of_head: bool) -> list[FrameFile]:
+    scene = export.context.scene
+    stored = export.character.wolfmodel_figure
+    is_in_a_game = stored.is_character or stored.clip_lists
+    files = [own_file(scene, asked.part, (is_in_a_game and asked.part.wolfmodel_part.path) or asked.file.name)]
+    for part in listed_parts(export.character, of_head):
+        if part != asked.part:
+            files.append(own_file(scene, part, part.wolfmodel_part.path))
+    return files
 
 
-def _as_listed(clip: StoredClip, count: int) -> Clip:
-    columns = ("loop", "fps", "move_speed", "blend", "priority", "animated_mask", "hidden_mask")
-    return Clip(clip.name, 0, count, **{name: getattr(clip, name) for name in columns})
+def _has_frame_count(file: Path, count: int) -> bool:
+    try:
+        with Model.load(file) as model:
+            return model.frame_count == count
+    except ModelError:
+        return False
 
 
-def _list_kind(character: bpy.types.Collection, file: Path) -> str:
-    kind = character.wolfmodel_figure.clip_list_kind
-    file_format = format_of_path(file)
-    if file_format in {"mdm", "mdx"}:
-        return ".aninc"
-    return str(kind) if kind in _BY_POSITION and file_format != "mds" else "wolfanim.cfg"
+def _add_levels(export: PartFiles, layout: Layout, file: Path, model: Model) -> None:
+    """Levels of detail go only beside a model that keeps its name. Those that still match it are left alone."""
+    if file.stem.lower() != PurePosixPath(layout.file.part.wolfmodel_part.path).stem.lower():
+        return
+    first_level = file.with_stem(f"{file.stem}_1")
+    if not (layout.keeps_frames and _has_frame_count(first_level, model.frame_count)):
+        for name, data in level_files(export, layout, file.name, model).items():
+            export.add(name, data)
 
 
-def _name_beside(export: PartFiles, part: bpy.types.Collection, file: Path, usual: str) -> str:
-    """A file that has the usual name is another model's, and is kept, unless `file` replaces the part itself."""
-    own_name = PurePosixPath(part.wolfmodel_part.path or part.name).stem
-    if file.stem.lower() == own_name.lower() or not (file.parent / usual).exists():
-        return usual
-    export.warnings.append(f"{usual} is there already, so the new one is {file.stem}.{usual}; rename it to use it")
-    return f"{file.stem}.{usual}"
-
-
-def _add_part(export: PartFiles, part: bpy.types.Collection, file: Path, runs: Sequence[Run]) -> None:
-    if not all(run.takes for run in runs):
+def _add_model(export: PartFiles, layout: Layout, folder: Path) -> None:
+    part = layout.file.part
+    file = folder / layout.planned.path
+    if not all(run.takes for run in layout.runs()):
         export.warnings += replaced_actions(part)
-    with export.sample(part, file.name, runs) as model:
+    with sample(export, layout, file.name) as model:
         export.warnings += replaced_mdx_warnings(model, file, part)
         export.add_model(file.name, model)
+        _add_levels(export, layout, file, model)
 
 
-def clip_files(
-    context: bpy.types.Context,
-    character: bpy.types.Collection,
-    engine: str,
-    part: bpy.types.Collection,
-    file: Path,
-    clips: Sequence[StoredClip],
-) -> PartFiles:
-    """Returns, by bare name, the part as `file`, the other parts that the clips move, and the list of the clips."""
-    export = PartFiles(context, character, engine, writes_skins=False)
-    is_head = has_clips_of_its_own(character, part)
-    kind = "head.anim" if is_head else _list_kind(character, file)
-    clips = [clip for clip in clips if (clip.group == "head") == is_head]
-    if kind in _BY_POSITION:
-        rows = {clip: row for row, clip in enumerate(character.wolfmodel_figure.clips)}
-        clips = sorted(clips, key=rows.__getitem__)
-    for each in current_parts(character).values():
-        runs = runs_of(each, clips)
-        if each == part and not runs:
-            raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
-        if each == part:
-            _add_part(export, part, file, runs)
-        elif runs and objects_of(each):
-            usual = PurePosixPath(each.wolfmodel_part.path).name
-            _add_part(export, each, file.parent / _name_beside(export, part, file, usual), runs)
-    listed = [_as_listed(clip, count) for clip in clips if (count := len(longest_frames(clip, character)))]
-    list_name = f"{file.stem}.aninc" if kind == ".aninc" else _name_beside(export, part, file, kind)
-    export.add(list_name, clip_list_text(listed, kind, game_path_of(file) or file.name))
+def clip_files(context: bpy.types.Context, character: bpy.types.Collection, asked: ClipExport) -> PartFiles:
+    """Returns the files by bare name. With every clip, frames stay where they are; otherwise they are back to back."""
+    recover_lists(character)
+    export = PartFiles(context, character, asked.engine, writes_skins=False)
+    of_head = has_clips_of_its_own(character, asked.part)
+    chosen = [clip for clip in asked.clips if (clip.group == "head") == of_head]
+    file_format = format_of_path(asked.file)
+    files = _frame_files(export, asked, of_head)
+    further = further_files(asked.part)
+    keeps_layout = _are_all(character, chosen, of_head) and (not further or file_format in {"mdm", "mdx"})
+    if keeps_layout:
+        chosen = clips_of(character, of_head)
+        files += further
+    require_timelines(files, chosen)
+    clips = [placed for clip in chosen if (placed := place_clip(clip, files)) and (keeps_layout or placed.row.count)]
+    if not any(file.part == asked.part for clip in clips for file in clip.sources):
+        raise ModelError(f"none of the chosen clips moves {asked.part.name}; choose others, or select another part")
+    if not file_format:
+        raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm or .mdx")
+    options = PlanOptions(
+        format=file_format,
+        original=list_text(character, of_head),
+        engine=asked.engine,
+        kind=asked.list_kind or ("head.anim" if of_head else ""),
+        only_clips=not keeps_layout,
+        file=asked.file,
+    )
+    for layout in lay_out(export, files, clips, options, writes_list=True):
+        _add_model(export, layout, asked.file.parent)
     export.warnings += objects_left_out(context.scene, character)
     return export

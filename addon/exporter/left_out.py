@@ -1,6 +1,6 @@
 """Naming whatever is in a character and does not reach its files."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import bpy
 
@@ -17,8 +17,8 @@ from ..scene.actions import (
 )
 from ..scene.characters import all_parts, character_of, deleted_parts, objects_of
 from ..scene.models import model_of
+from ..scene.sampling import Run
 from ..stored.names import is_tag
-from .scene_warnings import edited_split_warning
 
 _SHAPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
@@ -92,14 +92,14 @@ def replaced_actions(part: bpy.types.Collection) -> Iterator[str]:
             )
 
 
-def clips_left_out(character: bpy.types.Collection, part: bpy.types.Collection) -> Iterator[str]:
-    """Yields a warning for each action of a clip that holds frames which are in no timeline or MDX."""
-    tracks = dict.fromkeys(clip.track for clip in character.wolfmodel_figure.clips if clip.track)
+def keys_left_out(part: bpy.types.Collection, frames: range, runs: Sequence[Run]) -> Iterator[str]:
+    """Yields a warning if a timeline has keys after the model's own `frames`, and after every clip on it."""
+    last = max(max(each) for each in (frames, *(run.frames for run in runs if not run.takes)) if each)
     for owner in owners_in(objects_of(part)):
-        yield from map(edited_split_warning, edited_splits(owner))
-        timeline = displaced_timeline(owner) or users_take(owner)
-        for take in filter(None, (read_take(stored_take(owner, track)) for track in tracks)):
-            action = take.action
-            is_written = action.wolfmodel_game_path or (timeline and timeline.action == action)
-            if not (is_written or action.wolfmodel.split_digest):
-                yield f'the action "{action.name}" belongs to no game path, and was not written; Export Clips writes it'
+        timeline = timeline_of(owner)
+        if timeline and timeline.action.curve_frame_range[1] > last:
+            yield (
+                f"{name_of(owner)} has keys after frame {last}, where the model's range and its clips end; to export "
+                "them, add them as a clip"
+            )
+            return

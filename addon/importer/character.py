@@ -1,6 +1,5 @@
 """Building a model or a whole character from what the library has found, and changing its skin."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -12,8 +11,10 @@ from ..ffi.game import Assembly, Game, Part
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.attaching import hang
-from ..scene.characters import add_part, all_parts, current_parts, objects_of, require_local, set_tag
-from ..scene.game_folders import game_folders, is_on_disk, open_game
+from ..scene.characters import add_part, all_parts, current_parts, objects_of, places_of, require_local, set_tag
+from ..scene.clip_lists import keep_levels
+from ..scene.game_folders import open_game
+from ..scene.home import open_home
 from ..scene.playing import hide_as_in_game, replay
 from ..stored.properties import DATA_VERSION
 from .clips import keep_clips
@@ -47,7 +48,7 @@ def _remember_character(character: bpy.types.Collection, game: Game, file: str, 
     stored.path = game.opened_path
 
 
-def _remember_part(model: bpy.types.Collection, part: Part, place: str) -> None:
+def _remember_part(model: bpy.types.Collection, game: Game, part: Part, place: str) -> None:
     stored = model.wolfmodel_part
     stored.place = place
     stored.role = part.role
@@ -55,16 +56,8 @@ def _remember_part(model: bpy.types.Collection, part: Part, place: str) -> None:
     stored.path = stored.imported_path = part.path
     stored.rest_frame = part.rest_frame
     stored.mdx_path = part.mdx or ""
-
-
-def _places(parts: Sequence[Part]) -> list[str]:
-    seen = Counter[str]()
-    places = []
-    for part in parts:
-        name = f"{part.role} {part.tag}"
-        places.append(f"{name} {seen[name]}")
-        seen[name] += 1
-    return places
+    stored.motion = part.motion
+    keep_levels(model, game)
 
 
 def _move_to_tag(model: bpy.types.Collection, tag: bpy.types.Object | None) -> None:
@@ -91,7 +84,7 @@ class _CharacterBuilder:
             model = handles.enter_context(Model.read(self.game.read(part.path), part.path))
             skeleton = handles.enter_context(self.game.load_model(part.mdx)) if part.mdx else None
             made = build_model(self.context, part.path, model, self.options, skeleton, self.character)
-        _remember_part(made.collection, part, place)
+        _remember_part(made.collection, self.game, part, place)
         add_part(self.character, made.collection)
         occasional = (item for item, surface in zip(made.surfaces, part.surfaces, strict=True) if surface.hidden)
         hide_as_in_game(self.context, made.surfaces if part.hidden else occasional, True)
@@ -140,7 +133,7 @@ class _CharacterBuilder:
 
     def fit(self, assembly: Assembly) -> None:
         before = set(current_parts(self.character).values())
-        models = [self._model_for(*pair) for pair in zip(assembly.parts, _places(assembly.parts), strict=True)]
+        models = [self._model_for(*pair) for pair in zip(assembly.parts, places_of(assembly.parts), strict=True)]
         for part, model in zip(assembly.parts, models, strict=True):
             if model:
                 is_new = any(made.collection == model for made in self.built)
@@ -181,7 +174,7 @@ def import_character(
         _remember_character(character, game, file, options)
         builder = _CharacterBuilder(context, game, character, options, warnings)
         builder.fit(assembly)
-        keep_clips(context, game, character, assembly, _places(assembly.parts), warnings)
+        keep_clips(context, game, character, assembly, places_of(assembly.parts), warnings)
     return builder.built
 
 
@@ -197,7 +190,7 @@ def add_materials_and_clips(
         made.warnings.append(f"textures and clips were left out: {error}")
         return
     made.warnings += assembly.warnings
-    _remember_part(character, assembly.parts[0], "")
+    _remember_part(character, game, assembly.parts[0], "")
     _remember_skins(character, assembly)
     apply_skin(game, character, assembly.parts[0], made.warnings, is_new=True)
     character.wolfmodel_part.mdx_path = made.mdx_path
@@ -211,12 +204,7 @@ def switch_skin(
     if not stored.path:
         raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
     require_local(character)
-    # The .blend may have come from another computer. The folders in the preferences are used then.
-    file = stored.file if is_on_disk(stored.file) else stored.path
-    game_dir = stored.game_dir if is_on_disk(stored.game_dir) else ""
-    if not (is_on_disk(file) or any(game_folders(game_dir))):
-        raise ModelError(f"the game that {character.name} came from is not there any more; set the game folder")
-    with open_game(file, game_dir, warnings) as game, all_or_nothing():
+    with open_home(character, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, skin, head_skin, alone=not stored.is_character)
         warnings += assembly.warnings
         if stored.is_character:

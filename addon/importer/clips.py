@@ -5,26 +5,12 @@ from pathlib import PurePosixPath
 
 import bpy
 
-from ..ffi.game import Assembly, Clip, Game
+from ..ffi.game import Assembly, Game
 from ..ffi.library import ModelError
 from ..scene.actions import TrackNames, add_take
 from ..scene.characters import armature_in, current_parts
-from ..scene.clips import add_range
+from ..scene.clip_lists import fill_clip, keep_lists
 from .skeletal_actions import add_animation, fits
-
-
-def _keep_clip(character: bpy.types.Collection, clip: Clip, places: Sequence[str], track: str) -> None:
-    kept = character.wolfmodel_figure.clips.add()
-    kept.track = track
-    kept.is_reversed = clip.reversed
-    for name in ("name", "group", "fps", "loop", "move_speed", "blend", "priority", "animated_mask", "hidden_mask"):
-        setattr(kept, name, getattr(clip, name))
-    for frames in clip.parts:
-        added = add_range(kept, places[frames.part], frames.first, frames.count)
-        added.is_held = frames.held
-        added.has_takes = bool(track) and frames.part == 0  # An MDX moves only the body.
-    for part in clip.hidden_parts:
-        kept.hidden_places.add().name = places[part]
 
 
 def _keep_mdx(context: bpy.types.Context, game: Game, armature: bpy.types.Object, path: str) -> str:
@@ -48,7 +34,6 @@ def keep_clips(
     warnings: list[str],
 ) -> None:
     """A character gets every MDX of its animation group. A model on its own gets only the clips of its own MDX."""
-    character.wolfmodel_figure.clip_list_kind = assembly.clip_list_kind
     body = current_parts(character)[places[0]]
     armature = armature_in(body)
     tracks = {"": "", body.wolfmodel_part.mdx_path.lower(): "", body.wolfmodel_part.path.lower(): ""}
@@ -58,6 +43,11 @@ def keep_clips(
                 tracks[path.lower()] = _keep_mdx(context, game, armature, path)
             except ModelError as error:
                 warnings.append(f"the clips of {path} were left out: {error}")
-    for clip in assembly.clips:
-        if (track := tracks.get((clip.mdx or "").lower())) is not None:
-            _keep_clip(character, clip, places, track)
+    clips = [clip for clip in assembly.clips if (clip.mdx or "").lower() in tracks]
+    keep_lists(character, game, assembly, clips, places)
+    for record, clip in enumerate(clips):
+        kept = character.wolfmodel_figure.clips.add()
+        fill_clip(kept, clip, places, record)
+        kept.track = tracks[(clip.mdx or "").lower()]
+        if kept.track:
+            kept.ranges[0].has_takes = True  # An MDX moves only the body.

@@ -4,15 +4,28 @@ Every answer comes from stored pointers. None depends on the selection, on where
 or on NLA tracks.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import bpy
 
 from ..compat import Take
+from ..ffi.game import Part
 from ..ffi.library import ModelError
 from ..stored.game import ClipRange, StoredClip
 from ..stored.names import is_tag, name_in_file
 from .actions import name_of, owners_in, read_take, stored_take
+
+
+def places_of(parts: Sequence[Part]) -> list[str]:
+    """Returns the `place` of each part of an assembly."""
+    seen = Counter[str]()
+    places = []
+    for part in parts:
+        name = f"{part.role} {part.tag}"
+        places.append(f"{name} {seen[name]}")
+        seen[name] += 1
+    return places
 
 
 def all_parts(character: bpy.types.Collection) -> list[bpy.types.Collection]:
@@ -156,7 +169,9 @@ def frames_of(clip: StoredClip, part: bpy.types.Collection) -> range:
 
 def longest_frames(clip: StoredClip, character: bpy.types.Collection) -> range:
     """Returns the frames of the first part that goes through the whole clip."""
-    return max((frames_of(clip, part) for part in current_parts(character).values()), key=len, default=range(0))
+    parts = current_parts(character)
+    moving = (parts[each.place] for each in clip.ranges if each.place in parts and (each.has_takes or not each.is_held))
+    return max((frames_of(clip, part) for part in moving), key=len, default=range(0))
 
 
 def further_mdx(part: bpy.types.Collection) -> dict[str, Take | None]:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import bpy
 
 from ..compat import NewAction, Take, curves_for, is_same_take
+from ..ffi.clips import clip_named
 from ..ffi.library import ModelError
 from ..progress import progress
-from ..stored.game import ClipRange, StoredClip
+from ..stored.clip_records import add_range, take_over
+from ..stored.game import StoredClip
 from ..stored.properties import DATA_VERSION
 from .actions import (
     TrackNames,
@@ -24,14 +26,6 @@ from .actions import (
 from .active import clip_group
 from .characters import armature_in, current_parts, frames_of, objects_of, range_in, require_local, takes_of
 from .curves import digest_of, values_at, write_keys
-
-
-def add_range(clip: StoredClip, place: str, first: int, count: int) -> ClipRange:
-    added = clip.ranges.add()
-    added.place = place
-    added.first = first
-    added.count = count
-    return added
 
 
 def _track_names(character: bpy.types.Collection) -> TrackNames:
@@ -58,11 +52,35 @@ def _played_frames(scene: bpy.types.Scene) -> range:
     return range(scene.frame_start, scene.frame_end + 1)
 
 
+def _replace_namesake(character: bpy.types.Collection) -> int:
+    """Puts the last clip in the place of an earlier one of its name, if there is one. Returns its index."""
+    clips = character.wolfmodel_figure.clips
+    last = len(clips) - 1
+    new = clips[last]
+    names = [clip.name if (clip.group == "head") == (new.group == "head") else "" for clip in clips[:last]]
+    index = clip_named(names, new.name)
+    if index is None or not new.added_fps:
+        return last
+    take_over(new, clips[index])
+    new.name = clips[index].name
+    clips.remove(index)
+    clips.move(last - 1, index)
+    return index
+
+
 def add_clip(
-    scene: bpy.types.Scene, character: bpy.types.Collection, part: bpy.types.Collection, action: bpy.types.Action | None
+    scene: bpy.types.Scene,
+    character: bpy.types.Collection,
+    part: bpy.types.Collection,
+    action: bpy.types.Action | None,
+    name: str = "",
 ) -> StoredClip:
-    """Adds an action for the part's armature. Without an action, adds the frames that the scene plays of the part."""
+    """Adds an action for the part's armature. Without an action, adds the frames that the scene plays of the part.
+
+    It replaces a clip of the same name, and keeps that clip's rate, loop and row. It becomes the active clip.
+    """
     require_local(character)
+    name = name or (action.name if action else "")
     if action:
         part = next(filter(armature_in, (part, *current_parts(character).values())), None)
         if part is None:
@@ -76,17 +94,22 @@ def add_clip(
     group = clip_group(character, part)
     character.wolfmodel_figure.version = DATA_VERSION
     clip = character.wolfmodel_figure.clips.add()
-    clip.name = action.name if action else "clip"
     clip.group = group
     clip.fps = scene.render.fps / scene.render.fps_base
+    clip.added_fps = clip.fps
     clip.is_whole_action = action is not None
     frames = _played_frames(scene)
+    if action:
+        frames = range(round(action.frame_range[0]), round(action.frame_range[1]) + 1)
     add_range(clip, part.wolfmodel_part.place, frames.start, len(frames)).has_takes = bool(takes)
+    clip.name = name or "clip"
     if takes:
         clip.track = _track_names(character).new(clip.name)
     for owner, take in takes.items():
         add_take(owner, clip.track, take)
-    return clip
+    stored = character.wolfmodel_figure
+    stored.active_clip = _replace_namesake(character) if name else len(stored.clips) - 1
+    return stored.clips[stored.active_clip]
 
 
 class _Cut(NamedTuple):
@@ -136,6 +159,8 @@ def split_into_actions(context: bpy.types.Context, character: bpy.types.Collecti
                 name = cut.clip.name if owner == armature else f"{cut.clip.name} {name_of(owner)}"
                 add_take(owner, tracks[cut.clip], _copy_frames(owner, source, cut.frames, name))
             if found := range_in(cut.clip, cut.part):
+                found.split_first = cut.frames.start
+                found.split_step = cut.frames.step
                 found.first = 0
                 found.has_takes = True
     for clip, track in tracks.items():

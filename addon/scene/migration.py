@@ -5,16 +5,22 @@ tracks. This reads those once, and stores pointers. Linked data is migrated in m
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ..compat import AFTER_APPEND, Take, take_in
+from ..ffi.game import Clip
+from ..ffi.library import ModelError
 from ..stored.game import StoredClip
 from ..stored.names import is_tag, name_in_file, unnumbered
 from ..stored.properties import DATA_VERSION
 from .actions import active_take, owners_in, set_timeline, store_take, stored_take, timeline_of, write_take
-from .characters import add_part, all_parts, objects_of, range_in, set_tag
+from .characters import add_part, all_parts, current_parts, further_mdx, objects_of, places_of, range_in, set_tag
+from .clip_lists import keep_levels, keep_lists, lacks_lists
+from .home import open_home
 from .retiming import RETIMING_TRACK, remove_track
 
 _SET_ASIDE_TRACK = "wolfmodel timeline"  # It held the user's action while a clip's action was active.
@@ -85,6 +91,10 @@ def _find_renamed_track(owner: bpy.types.ID, clip: StoredClip) -> None:
             return
 
 
+def _mdx_of(clip: StoredClip, owners: Sequence[bpy.types.ID]) -> str:
+    return next((stored.game_path for owner in owners if (stored := stored_take(owner, clip.track))), "")
+
+
 def _migrate_clips(character: bpy.types.Collection, part: bpy.types.Collection) -> None:
     clips = [clip for clip in character.wolfmodel_figure.clips if clip.track]
     objects = objects_of(part)
@@ -96,6 +106,7 @@ def _migrate_clips(character: bpy.types.Collection, part: bpy.types.Collection) 
                 if not stored_take(owner, clip.track):
                     _find_renamed_track(owner, clip)
             found.has_takes = bool(owners)
+            clip.mdx = clip.mdx or _mdx_of(clip, owners)
 
 
 def _find_tag(part: bpy.types.Collection, character: bpy.types.Collection) -> bpy.types.Object | None:
@@ -138,6 +149,55 @@ def migrate() -> None:
     # These are the objects of models with no clips, and objects that were appended without their collection.
     imported = (item for item in bpy.data.objects if item.wolfmodel.source)
     _migrate_owners([item for item in imported if item.wolfmodel.source.wolfmodel.version == 1], set())
+
+
+def _matching_clips(character: bpy.types.Collection, listed: Sequence[Clip]) -> list[StoredClip] | None:
+    """Returns the stored clip for each of the game's, or None if one is missing or starts at another frame."""
+    by_name: dict[str, list[StoredClip]] = {}
+    for stored in character.wolfmodel_figure.clips:
+        by_name.setdefault(stored.name, []).append(stored)
+    matches = []
+    for clip in listed:
+        if not by_name.get(clip.name):
+            return None
+        stored = by_name[clip.name].pop(0)
+        if clip.parts and not stored.is_whole_action and stored.ranges[0].first != clip.parts[0].first:
+            return None
+        matches.append(stored)
+    return matches
+
+
+def _link_to_record(stored: StoredClip, clip: Clip, record: int) -> None:
+    stored.record = record
+    stored.row = clip.row
+    stored.mdx = clip.mdx or ""
+
+
+def recover_lists(character: bpy.types.Collection) -> None:
+    """Version 1 kept no clip lists. This takes them from the game, if it is there and its clips still match.
+
+    It runs before an export and not when the .blend opens, because opening a game takes time.
+    """
+    stored = character.wolfmodel_figure
+    if not lacks_lists(character):
+        return
+    with suppress(ModelError), open_home(character, []) as game:
+        assembly = game.assemble(game.opened_path, stored.skin, stored.head_skin, alone=not stored.is_character)
+        places = places_of(assembly.parts) if stored.is_character else [""]
+        parts = current_parts(character)
+        paths = (path for part in parts.values() for path in (part.wolfmodel_part.mdx_path, *further_mdx(part)))
+        imported = {"", stored.path.lower(), *map(str.lower, paths)}
+        listed = [clip for clip in assembly.clips if (clip.mdx or "").lower() in imported]
+        matches = _matching_clips(character, listed)
+        if not (matches and assembly.clip_lists):
+            return
+        keep_lists(character, game, assembly, listed, places)
+        for record, (match, clip) in enumerate(zip(matches, listed, strict=True)):
+            _link_to_record(match, clip, record)
+        for place, found in zip(places, assembly.parts, strict=True):
+            if place in parts:
+                parts[place].wolfmodel_part.motion = found.motion
+                keep_levels(parts[place], game)
 
 
 _seen_collections: set[int] = set()  # Each is a `session_uid`.

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import bpy
 
+from ..ffi.clips import clip_named, playback
 from ..ffi.library import ModelError
 from ..stored.game import StoredClip
 from .actions import active_take, displaced_timeline, owners_in, timeline_of
@@ -14,18 +15,10 @@ from .retiming import release, retime, show_take
 
 def find_clip(character: bpy.types.Collection, name: str) -> int:
     """Returns the clip's index. Letter case does not matter, and "walk" also finds LEGS_WALK."""
-    names = [clip.name.lower() for clip in character.wolfmodel_figure.clips]
-    for prefix in ("", "both_", "legs_", "torso_"):
-        if prefix + name.lower() in names:
-            return names.index(prefix + name.lower())
-    raise ModelError(f'{character.name} has no clip named "{name}"; the Clips panel lists those that it has')
-
-
-def _frame_at(frames: range, loop: int, step: int) -> int:
-    loop = min(loop, len(frames))
-    if step < len(frames):
-        return frames[step]
-    return frames[len(frames) - loop + (step - len(frames)) % loop] if loop else frames[-1]
+    index = clip_named([clip.name for clip in character.wolfmodel_figure.clips], name)
+    if index is None:
+        raise ModelError(f'{character.name} has no clip named "{name}"; the Clips panel lists those that it has')
+    return index
 
 
 def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: range, fps: float) -> None:
@@ -34,7 +27,7 @@ def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: ra
     takes = {}
     if clip:
         frames = frames_of(clip, part)
-        shown = [_frame_at(frames, clip.loop, int(step * clip.fps / fps)) for step in range(len(timeline))]
+        shown = [frames[place] for place in playback(len(frames), clip.loop, clip.fps, fps, len(timeline))]
         takes = takes_of(clip, part)
     is_retimed = shown != list(timeline)
     for owner in owners_in(objects_of(part)):

@@ -7,6 +7,7 @@ model that was imported on its own is a character too, and is its own only part.
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from .clip_records import on_rename
 from .properties import EXTENDABLE, OVERRIDABLE
 
 
@@ -20,9 +21,29 @@ class ClipRange(bpy.types.PropertyGroup):
     count: IntProperty(name="Length", description="The number of frames in the clip", default=1, min=0)
     is_held: BoolProperty()  # True for a part of a weapon that has no frames for the clip, and stays still.
     has_takes: BoolProperty()  # True if the frames are in the clip's own actions, and not in the part's timeline.
+    split_first: IntProperty()  # The frame of the timeline that became frame 0 of the clip's actions.
+    split_step: IntProperty()  # It is 1 for a split clip, -1 if that played backwards, and otherwise 0.
+
+
+def _length(clip: "StoredClip") -> int:
+    return max((each.count for each in clip.ranges if not each.is_held), default=0)
+
+
+def _set_length(clip: "StoredClip", length: int) -> None:
+    for each in clip.ranges:
+        if not each.is_held:
+            each.count = length
 
 
 class StoredClip(bpy.types.PropertyGroup):
+    name: StringProperty(name="Name", update=on_rename)
+    length: IntProperty(
+        name="Length", description="The number of frames in the clip", min=0, get=_length, set=_set_length
+    )
+    record: IntProperty(default=-1)  # Its index in the character's `imported_clips`, or -1 for a new clip.
+    row: IntProperty(default=-1)  # Its row in the game's list, or -1 if it has none.
+    mdx: StringProperty()  # In Enemy Territory, the game path of the MDX that holds its frames.
+    added_fps: FloatProperty()  # The rate that Add Clip gave it. It is 0 for a clip that stands for an older one.
     ranges: CollectionProperty(type=ClipRange)  # There is one for each part that the clip moves.
     track: StringProperty()  # The name under which owners store the clip's actions. It is empty for the timeline.
     is_whole_action: BoolProperty()  # True if the clip is as long as its actions, whatever `ranges` says.
@@ -49,6 +70,19 @@ class StoredClip(bpy.types.PropertyGroup):
     is_playing: BoolProperty(override=OVERRIDABLE)
 
 
+class StoredFile(bpy.types.PropertyGroup):
+    """Its `name` is its game path."""
+
+    text: StringProperty()  # The file's bytes, in hexadecimal.
+
+
+class StoredList(bpy.types.PropertyGroup):
+    """A clip list as it was imported. Its `name` is its game path."""
+
+    kind: StringProperty()
+    files: CollectionProperty(type=StoredFile)  # The list itself, and the files that it includes.
+
+
 class PartLink(bpy.types.PropertyGroup):
     collection: PointerProperty(type=bpy.types.Collection, override=OVERRIDABLE)  # It is None once deleted.
     path: StringProperty()  # The game path that the part was imported from, by which a deleted part is named.
@@ -68,6 +102,8 @@ class StoredCharacter(bpy.types.PropertyGroup):
     head_skin: StringProperty()
     head_skins: CollectionProperty(type=StoredName)
     clip_list_kind: StringProperty()
+    clip_lists: CollectionProperty(type=StoredList)
+    imported_clips: CollectionProperty(type=StoredClip)  # These never change, and so show what the user has changed.
     clips: CollectionProperty(type=StoredClip, override=OVERRIDABLE)
     active_clip: IntProperty(default=-1, override=OVERRIDABLE)
 
@@ -89,6 +125,7 @@ class StoredPart(bpy.types.PropertyGroup):
     imported_path: StringProperty()
     is_spare: BoolProperty()  # True if only another skin uses the part.
     is_occasional: BoolProperty()  # True if the game shows the part only at times, as it does a muzzle flash.
+    motion: IntProperty()  # What the part is to its clip list, as a wm_motion.
     rest_frame: IntProperty()
     mdx_path: StringProperty()
     skin_path: StringProperty(
@@ -121,6 +158,8 @@ _register_groups, _unregister_groups = bpy.utils.register_classes_factory(
         StoredName,
         ClipRange,
         StoredClip,
+        StoredFile,
+        StoredList,
         PartLink,
         StoredCharacter,
         SkinnedSurface,

@@ -105,10 +105,13 @@ class ClipsPanel(_SubPanel, bpy.types.Panel):
 
     def _draw_clip(self, clip: StoredClip) -> None:
         column = self.layout.column(align=True)
-        column.use_property_split, column.use_property_decorate = True, False
-        if len(clip.ranges) == 1 and not clip.is_whole_action:
-            column.prop(clip.ranges[0], "first")
-            column.prop(clip.ranges[0], "count")
+        column.use_property_split = True
+        column.use_property_decorate = False
+        moving = [each for each in clip.ranges if not each.is_held]
+        if len(moving) == 1 and not clip.is_whole_action:
+            column.prop(moving[0], "first")
+        if not clip.is_whole_action:
+            column.prop(clip, "length")
         for name in ("fps", "loop", "move_speed"):
             column.prop(clip, name)
 

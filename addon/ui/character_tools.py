@@ -79,6 +79,11 @@ def _action_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _t
     return [action.name for action in bpy.data.actions]
 
 
+def _clip_names(_operator: bpy.types.Operator, context: bpy.types.Context, _typed: str) -> Iterable[str]:
+    stored = active_character(context).wolfmodel_figure
+    return list(dict.fromkeys(clip.name for clip in (*stored.clips, *stored.imported_clips)))
+
+
 class AddClip(_Edit, bpy.types.Operator):
     """Add a clip to the list. It can be an action of the armature, or the frame range of the timeline"""
 
@@ -91,6 +96,12 @@ class AddClip(_Edit, bpy.types.Operator):
         search=_action_names,
         options={"SKIP_SAVE"},
     )
+    clip: StringProperty(
+        name="Name",
+        description="A clip of this name is replaced, and keeps its rate and loop. If blank, the action's name is used",
+        search=_clip_names,
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return set(context.window_manager.invoke_props_dialog(self))
@@ -100,8 +111,7 @@ class AddClip(_Edit, bpy.types.Operator):
             raise ModelError(f'there is no action named "{self.action}"')
         character = active_character(context)
         part = part_with_clips(character, active_part(context))
-        add_clip(context.scene, character, part, bpy.data.actions.get(self.action))
-        character.wolfmodel_figure.active_clip = len(character.wolfmodel_figure.clips) - 1
+        add_clip(context.scene, character, part, bpy.data.actions.get(self.action), self.clip)
 
 
 class RemoveClip(_Edit, bpy.types.Operator):

@@ -20,7 +20,7 @@ from support.places import ROOT, SAMPLES
 from support.scene import export_model, import_model, select_only
 
 RELEASED = ROOT / "tests/blender/released"
-_COMPUTED = {"rna_type", "wolfmodel_clip", "wolfmodel_torso_weight", "wolfmodel_torso_parent"}
+_COMPUTED = {"rna_type", "length", "wolfmodel_clip", "wolfmodel_torso_weight", "wolfmodel_torso_parent"}
 
 
 def _flatten(owner, prefix, path):
