@@ -14,7 +14,7 @@ from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
 from ..stored.source import model_bytes
-from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, sample
+from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
 from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
 from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
@@ -44,7 +44,7 @@ def _placed_clips(export: PartFiles, files: Sequence[FrameFile], of_head: bool) 
     deleted = {path.lower() for file in files for path, take in further_mdx(file.part).items() if take is None}
     for clip in clips_of(export.character, of_head):
         try:
-            if clip.mdx.lower() not in deleted and (placed := place_clip(clip, files)):
+            if clip.mdx.lower() not in deleted and (placed := place_clip(clip, files, prefers_timeline=True)):
                 yield placed
         except ModelError as error:
             export.warnings.append(f"a clip was left as the game has it: {error}")
@@ -66,6 +66,7 @@ def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
     files = [own_file(export.context.scene, part, part.wolfmodel_part.path) for part in parts]
     files += (file for part in parts for file in further_files(part))
     clips = list(_placed_clips(export, files, of_head))
+    export.warnings += outdated_splits(clips, "the timeline was")
     changed = [clip for clip in clips if not clip.is_as_imported]
     if not changed:
         return []

@@ -78,23 +78,28 @@ def listed_parts(character: bpy.types.Collection, of_head: bool) -> list[bpy.typ
     return [part for place, part in current_parts(character).items() if place in places and objects_of(part)]
 
 
-def _warnings_about(clips: Sequence[PlacedClip]) -> Iterator[str]:
+def _doubled_names(clips: Sequence[PlacedClip]) -> Iterator[str]:
     names: set[str] = set()
     for clip in clips:
         name = clip.row.name
         if clip.stored.record < 0 and name.lower() in names:
             yield f'two clips are named "{name}", and the game plays only the first; rename or remove one'
         names.add(name.lower())
-        if clip.hides_timeline_edits:
-            yield (
-                f'the timeline was changed after "{name}" was split into actions, and the clip was written from its '
-                "actions; to use the timeline's frames, add the clip again"
-            )
+
+
+def outdated_splits(clips: Sequence[PlacedClip], written: str) -> Iterator[str]:
+    """Yields a warning if clips and the timeline disagree. `written` says which of the two was used."""
+    names = [f'"{clip.row.name}"' for clip in clips if clip.is_outdated]
+    if names:
+        yield (
+            f"the timeline was changed after it was split into actions, and no longer matches {', '.join(names)}; "
+            f"{written} written. Export Character writes the timeline, and Export Clips the actions"
+        )
 
 
 def _require_right_parts(layouts: Sequence[Layout], clips: Sequence[PlacedClip]) -> None:
     """Where rows go by position, a clip's name decides which half the game plays it on."""
-    written = {run.clip for layout in layouts for run in layout.planned.runs}
+    written = {run.clip for layout in layouts for run in layout.planned.runs if run.clip >= 0}
     for layout in layouts:
         runs = (run for run in layout.planned.runs if run.clip >= 0)
         written -= {run.clip for run in runs if range_in(clips[run.clip].stored, layout.file.part)}
@@ -119,7 +124,7 @@ def lay_out(
     plan = plan_clips(models, [clip.row for clip in clips], replace(options, own_frames=own_frames))
     layouts = [Layout(file, planned, clips) for file, planned in zip(files, plan.models, strict=True) if planned.runs]
     _require_right_parts(layouts, clips)
-    export.warnings += _warnings_about(clips)
+    export.warnings += _doubled_names(clips)
     if writes_list:
         export.warnings += plan.warnings
         for text in plan.files:

@@ -1,7 +1,6 @@
 """Export Clips: a model with the chosen clips, the other files that hold their frames, and the list of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import bpy
@@ -14,22 +13,11 @@ from ..scene.characters import longest_frames
 from ..scene.clip_lists import list_text
 from ..scene.migration import recover_lists
 from ..stored.game import StoredClip
-from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, sample
+from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
 from .file import replaced_mdx_warnings
 from .frame_files import FrameFile, further_files, own_file, place_clip, require_timelines
 from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
-
-
-@dataclass(frozen=True)
-class ClipExport:
-    """What Export Clips is asked for."""
-
-    part: bpy.types.Collection
-    file: Path  # The part is written here, and everything else beside it.
-    clips: Sequence[StoredClip]
-    engine: str = ""
-    list_kind: str = ""  # If this is empty, the engine and the part decide.
 
 
 def _are_all(character: bpy.types.Collection, chosen: Sequence[StoredClip], of_head: bool) -> bool:
@@ -40,15 +28,14 @@ def _are_all(character: bpy.types.Collection, chosen: Sequence[StoredClip], of_h
     return has_every_row and list(chosen) == [clip for clip in clips if longest_frames(clip, character)]
 
 
-def _frame_files(export: PartFiles, asked: ClipExport, of_head: bool) -> list[FrameFile]:
+def _frame_files(export: PartFiles, part: bpy.types.Collection, file: Path, of_head: bool) -> list[FrameFile]:
+    """The part comes first. A model that had no list goes by its new name."""
     scene = export.context.scene
     stored = export.character.wolfmodel_figure
-    is_in_a_game = stored.is_character or stored.clip_lists
-    files = [own_file(scene, asked.part, (is_in_a_game and asked.part.wolfmodel_part.path) or asked.file.name)]
-    for part in listed_parts(export.character, of_head):
-        if part != asked.part:
-            files.append(own_file(scene, part, part.wolfmodel_part.path))
-    return files
+    path = part.wolfmodel_part.path if stored.is_character or stored.clip_lists else ""
+    others = (other for other in listed_parts(export.character, of_head) if other != part)
+    files = [own_file(scene, other, other.wolfmodel_part.path) for other in others]
+    return [own_file(scene, part, path or file.name), *files]
 
 
 def _has_frame_count(file: Path, count: int) -> bool:
@@ -80,34 +67,47 @@ def _add_model(export: PartFiles, layout: Layout, folder: Path) -> None:
         _add_levels(export, layout, file, model)
 
 
-def clip_files(context: bpy.types.Context, character: bpy.types.Collection, asked: ClipExport) -> PartFiles:
-    """Returns the files by bare name. With every clip, frames stay where they are; otherwise they are back to back."""
+def clip_files(
+    context: bpy.types.Context,
+    character: bpy.types.Collection,
+    engine: str,
+    part: bpy.types.Collection,
+    file: Path,
+    chosen: Sequence[StoredClip],
+    list_kind: str = "",
+) -> PartFiles:
+    """Returns the part as `file`, and what goes beside it, by bare name.
+
+    If every clip is chosen, frames stay where they are. Otherwise the clips are written back to back.
+    """
+    file_format = format_of_path(file)
+    if not file_format:
+        raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm or .mdx")
     recover_lists(character)
-    export = PartFiles(context, character, asked.engine, writes_skins=False)
-    of_head = has_clips_of_its_own(character, asked.part)
-    chosen = [clip for clip in asked.clips if (clip.group == "head") == of_head]
-    file_format = format_of_path(asked.file)
-    files = _frame_files(export, asked, of_head)
-    further = further_files(asked.part)
+    export = PartFiles(context, character, engine, writes_skins=False)
+    of_head = has_clips_of_its_own(character, part)
+    chosen = [clip for clip in chosen if (clip.group == "head") == of_head]
+    files = _frame_files(export, part, file, of_head)
+    further = further_files(part)
     keeps_layout = _are_all(character, chosen, of_head) and (not further or file_format in {"mdm", "mdx"})
     if keeps_layout:
         chosen = clips_of(character, of_head)
         files += further
     require_timelines(files, chosen)
-    clips = [placed for clip in chosen if (placed := place_clip(clip, files)) and (keeps_layout or placed.row.count)]
-    if not any(file.part == asked.part for clip in clips for file in clip.sources):
-        raise ModelError(f"none of the chosen clips moves {asked.part.name}; choose others, or select another part")
-    if not file_format:
-        raise ModelError("the file name does not say which format to write; end it in .md3, .mdc, .mds, .mdm or .mdx")
+    placed = (place_clip(clip, files, prefers_timeline=False) for clip in chosen)
+    clips = [clip for clip in placed if clip and (keeps_layout or clip.row.count)]
+    export.warnings += outdated_splits(clips, "the actions were")
+    if not any(each.part == part for clip in clips for each in clip.sources):
+        raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
     options = PlanOptions(
         format=file_format,
         original=list_text(character, of_head),
-        engine=asked.engine,
-        kind=asked.list_kind or ("head.anim" if of_head else ""),
+        engine=engine,
+        kind=list_kind or ("head.anim" if of_head else ""),
         only_clips=not keeps_layout,
-        file=asked.file,
+        file=file,
     )
     for layout in lay_out(export, files, clips, options, writes_list=True):
-        _add_model(export, layout, asked.file.parent)
+        _add_model(export, layout, file.parent)
     export.warnings += objects_left_out(context.scene, character)
     return export

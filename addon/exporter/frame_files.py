@@ -13,12 +13,11 @@ from ..ffi.library import ModelError
 from ..scene.actions import name_of, owners_in, timeline_of, users_take
 from ..scene.characters import armature_in, frames_of, further_mdx, objects_of, range_in, takes_of
 from ..scene.clip_lists import record_of
-from ..scene.curves import digest_of
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
-from ..scene.splits import Timeline
+from ..scene.splits import Timeline, is_unedited_split, split_source
 from ..stored.clip_records import COLUMNS
-from ..stored.game import StoredClip
+from ..stored.game import ClipRange, StoredClip
 
 
 class FrameFile:
@@ -34,14 +33,13 @@ class FrameFile:
         self._timelines = {owner: own for owner in owners if (own := timeline_of(owner) or users_take(owner))}
         self._timeline = Timeline(self._timelines | self.takes, frames)
 
-    def frames_like(self, clip: StoredClip) -> range | None:
+    def frames_like(self, clip: StoredClip, found: ClipRange) -> range | None:
         """Returns the file's frames that the clip plays, or None if only the clip's own actions have them."""
+        frames = frames_of(clip, self.part)
         takes = takes_of(clip, self.part)
         if not (takes or self.takes):
-            return frames_of(clip, self.part)
-        return self._timeline.frames_like(
-            range_in(clip, self.part), frames_of(clip, self.part), self._timelines | takes
-        )
+            return frames
+        return self._timeline.frames_like(found, frames, self._timelines | takes)
 
     def kept_run(self, first: int, count: int) -> Run:
         start = self.frames.start + first
@@ -99,25 +97,16 @@ class PlacedClip:
     stored: StoredClip
     row: Clip  # This is what the plan is told.
     sources: dict[FrameFile, range | None]  # Each file that it moves has its frames there, or None.
-    has_own_frames: bool
+    has_own_frames: bool = False
+    is_outdated: bool = False  # True if the timeline was edited after the clip was split, and the clip was not.
 
     @property
     def is_as_imported(self) -> bool:
         record = record_of(self.stored)
-        if record is None or self.has_own_frames:
-            return False
-        lead = next((file for file in self.sources if range_in(record, file.part)), None)
-        found = lead and range_in(record, lead.part)
-        if not found:
+        found = range_in(record, next(iter(self.sources)).part) if record else None
+        if record is None or found is None or self.has_own_frames:
             return False
         return replace(self.row, mdx=None) == _row_of(record, found.first, found.count, record.is_reversed)
-
-    @property
-    def hides_timeline_edits(self) -> bool:
-        """True if the timeline was changed after the clip was split from it, and the clip's actions were not."""
-        files = [file for file, source in self.sources.items() if source is None]
-        actions = [take.action for file in files for take in takes_of(self.stored, file.part).values()]
-        return bool(actions) and all(action.wolfmodel.split_digest == digest_of(action) for action in actions)
 
 
 def _row_of(clip: StoredClip, first: int, count: int, is_reversed: bool) -> Clip:
@@ -125,54 +114,58 @@ def _row_of(clip: StoredClip, first: int, count: int, is_reversed: bool) -> Clip
     return Clip(clip.name, first, count, reversed=is_reversed, row=clip.row, **columns)
 
 
-def _files_of(clip: StoredClip, files: Sequence[FrameFile]) -> list[FrameFile]:
-    in_further_mdx = [file for file in files if file.take and file.path.lower() == clip.mdx.lower()]
-    return in_further_mdx or [file for file in files if not file.take and range_in(clip, file.part)]
+def _ranges_by_file(clip: StoredClip, files: Sequence[FrameFile]) -> dict[FrameFile, ClipRange]:
+    further = [file for file in files if file.take and file.path.lower() == clip.mdx.lower()]
+    own = (file for file in files if not file.take)
+    return {file: found for file in further or own if (found := range_in(clip, file.part))}
 
 
 def _first_in(file: FrameFile, source: range) -> int:
     return min(source[0], source[-1]) - file.frames.start
 
 
-def _can_be_counted(clip: StoredClip, file: FrameFile, source: range | None, first: int, count: int) -> bool:
-    """True if the game finds these frames of the file from a row with this first frame and length."""
-    if source is None or len(source) != count:
+def _can_be_counted(clip: StoredClip, file: FrameFile, source: range | None, row: Clip) -> bool:
+    """True if the game finds these frames of the file from this row."""
+    if source is None or len(source) != row.count:
         return False
     record = record_of(clip)
     old = range_in(record, file.part) if record else None
-    starts_as_before = bool(old) and old.first == _first_in(file, source)
+    old_span = (old.first, old.count) if old else None
+    is_as_before = old_span == (_first_in(file, source), row.count)
     if animated_bit(file.part.wolfmodel_part.motion):
-        return starts_as_before  # The list has no column for the first frame of a weapon's part.
+        return is_as_before  # The list has no column for the first frame of a weapon's part.
     is_inside = source[0] in file.frames and source[-1] in file.frames
-    return _first_in(file, source) == first and (is_inside or (starts_as_before and old.count == count))
+    return _first_in(file, source) == row.first and (is_inside or is_as_before)
 
 
-def place_clip(clip: StoredClip, files: Sequence[FrameFile]) -> PlacedClip | None:
-    """Returns None if the clip moves none of the files."""
+def place_clip(clip: StoredClip, files: Sequence[FrameFile], prefers_timeline: bool) -> PlacedClip | None:
+    """Returns None if the clip moves none of the files.
+
+    With `prefers_timeline`, a split clip that was not edited has the timeline's frames, even if those were.
+    """
+    ranges = _ranges_by_file(clip, files)
     sources = {}
-    newly_animated = 0
-    for file in _files_of(clip, files):
-        source = file.frames_like(clip)
-        if not range_in(clip, file.part).is_held:
+    animated_mask = clip.animated_mask
+    is_outdated = False
+    for file, found in ranges.items():
+        source = file.frames_like(clip, found)
+        is_stale = source is None and found.split_step != 0 and is_unedited_split(takes_of(clip, file.part))
+        is_outdated |= is_stale
+        if is_stale and (prefers_timeline or found.is_held):
+            source = split_source(found, frames_of(clip, file.part))
+        if not found.is_held:
             sources[file] = source
-        elif source is None and _moves(clip, file.part):
+        elif source is None and found.has_takes:  # The user has keyed a part of a weapon that the clip held still.
             sources[file] = None
-            newly_animated |= animated_bit(file.part.wolfmodel_part.motion)
+            animated_mask |= animated_bit(file.part.wolfmodel_part.motion)
     if not sources:
         return None
     lead, source = next(iter(sources.items()))
     count = max(len(frames_of(clip, file.part)) for file in sources)
     if not count:
-        row = _row_of(clip, range_in(clip, lead.part).first, 0, clip.is_reversed)
-        return PlacedClip(clip, replace(row, mdx=lead.path), sources, has_own_frames=False)
-    first = _first_in(lead, source) if source else 0
-    is_counted = all(_can_be_counted(clip, file, frames, first, count) for file, frames in sources.items())
-    row = _row_of(clip, max(first, 0), count, is_reversed=bool(source and source.step < 0))
-    row = replace(row, mdx=lead.path, animated_mask=row.animated_mask | newly_animated)
-    return PlacedClip(clip, row, sources, has_own_frames=not is_counted)
-
-
-def _moves(clip: StoredClip, part: bpy.types.Collection) -> bool:
-    """True if the user has keyed a part of a weapon that the clip held still."""
-    actions = (take.action for take in takes_of(clip, part).values())
-    return any(action.wolfmodel.split_digest != digest_of(action) for action in actions)
+        return PlacedClip(clip, replace(_row_of(clip, ranges[lead].first, 0, clip.is_reversed), mdx=lead.path), sources)
+    first = max(_first_in(lead, source), 0) if source else 0
+    row = _row_of(clip, first, count, is_reversed=bool(source and source.step < 0))
+    row = replace(row, mdx=lead.path, animated_mask=animated_mask)
+    is_counted = all(_can_be_counted(clip, file, frames, row) for file, frames in sources.items())
+    return PlacedClip(clip, row, sources, has_own_frames=not is_counted, is_outdated=is_outdated)

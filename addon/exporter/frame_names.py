@@ -56,15 +56,22 @@ def _name_spans(model: Model, spans: Sequence[_Span], timeline: Sequence[int | N
             name_frames(model, name, range(written[0], written[-1] + 1))
 
 
+def _has_clips_in_frame_names(part: bpy.types.Collection) -> bool:
+    stored = character_of(part).wolfmodel_figure
+    return bool(stored.imported_clips and not stored.clip_lists)
+
+
 def name_timeline_frames(
     scene: bpy.types.Scene, model: Model, part: bpy.types.Collection | None, runs: Sequence[Run]
 ) -> None:
-    """Markers belong to the whole scene, so they do not change a model that is exactly as it was imported."""
+    """A model that is exactly as it was imported keeps its names, unless those names were its clips."""
     if model.format not in HAS_FRAME_NAMES:
         return
     timeline = [None if run.takes else frame for run in runs for frame in run.frames][: model.frame_count]
     last = max((frame for frame in timeline if frame is not None), default=0)
     marked = list(_marked_spans(scene, last))
-    if marked and part and model.write() == model_bytes(part.wolfmodel.source):
+    changed = _changed_spans(part) if part else []
+    if part and (marked or changed) and model.write() == model_bytes(part.wolfmodel.source):
         marked = []
-    _name_spans(model, [*marked, *(_changed_spans(part) if part else ())], timeline)
+        changed = changed if _has_clips_in_frame_names(part) else []
+    _name_spans(model, [*marked, *changed], timeline)

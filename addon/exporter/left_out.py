@@ -7,11 +7,8 @@ import bpy
 from ..scene.actions import (
     clip_actions,
     displaced_timeline,
-    edited_splits,
     name_of,
     owners_in,
-    read_take,
-    stored_take,
     timeline_of,
     users_take,
 )

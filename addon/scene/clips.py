@@ -20,6 +20,7 @@ from .actions import (
     name_of,
     owners_in,
     set_timeline,
+    stored_take,
     timeline_of,
     users_take,
 )
@@ -141,6 +142,11 @@ def _copy_frames(owner: bpy.types.ID, source: Take, frames: range, name: str) ->
     return new.take
 
 
+def _is_mdx(armature: bpy.types.Object, track: str) -> bool:
+    stored = stored_take(armature, track)
+    return bool(stored and stored.game_path)
+
+
 def split_into_actions(context: bpy.types.Context, character: bpy.types.Collection, clips: Sequence[StoredClip]) -> int:
     """Gives each clip actions of its own, which start at frame 0. Returns how many clips were split."""
     require_local(character)
@@ -159,8 +165,9 @@ def split_into_actions(context: bpy.types.Context, character: bpy.types.Collecti
                 name = cut.clip.name if owner == armature else f"{cut.clip.name} {name_of(owner)}"
                 add_take(owner, tracks[cut.clip], _copy_frames(owner, source, cut.frames, name))
             if found := range_in(cut.clip, cut.part):
+                is_from_a_file = not found.has_takes or bool(armature and _is_mdx(armature, cut.clip.track))
                 found.split_first = cut.frames.start
-                found.split_step = cut.frames.step
+                found.split_step = cut.frames.step if is_from_a_file else 0
                 found.first = 0
                 found.has_takes = True
     for clip, track in tracks.items():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compat import Take, curves_for, is_same_take
 from ..stored.game import ClipRange
-from .curves import values_at
+from .curves import digest_of, values_at
 
 Takes = Mapping[bpy.types.ID, Take]
 _Pair = tuple[bpy.types.FCurve, bpy.types.FCurve]
@@ -15,6 +15,17 @@ _Pair = tuple[bpy.types.FCurve, bpy.types.FCurve]
 
 def _channels(owner: bpy.types.ID, take: Take | None) -> dict[tuple[str, int, bool], bpy.types.FCurve]:
     return {(curve.data_path, curve.array_index, curve.mute): curve for curve in curves_for(owner, take)}
+
+
+def split_source(found: ClipRange, frames: range) -> range | None:
+    """Returns the timeline's frames that these frames of a split clip were copied from, if that is known."""
+    first = found.split_first
+    step = found.split_step
+    return range(first + frames.start * step, first + frames.stop * step, frames.step * step) if step else None
+
+
+def is_unedited_split(takes: Takes) -> bool:
+    return bool(takes) and all(take.action.wolfmodel.split_digest == digest_of(take.action) for take in takes.values())
 
 
 class Timeline:
@@ -37,10 +48,8 @@ class Timeline:
         return pairs
 
     def _possible_sources(self, found: ClipRange, frames: range, pairs: list[_Pair]) -> Iterator[range]:
-        if step := found.split_step:
-            yield range(
-                found.split_first + frames.start * step, found.split_first + frames.stop * step, frames.step * step
-            )
+        if source := split_source(found, frames):
+            yield source
             return
         # Data version 1 did not store where a clip was split from, so its first pose is looked for.
         firsts = list(self._frames)

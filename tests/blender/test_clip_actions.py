@@ -98,6 +98,7 @@ def test_changing_the_tracks_of_a_playing_clip_changes_no_file(change, tmp_path)
     character.wolfmodel_figure.clips["walk"].is_reversed = True
     bpy.ops.wolfmodel.play_clip(clip="walk")
     change(the_armature().animation_data.nla_tracks)
+    character.wolfmodel_figure.clips["walk"].is_reversed = False  # It goes on playing backwards.
     assert_unedited(export_character(tmp_path / "mod"), 6)
     bpy.ops.wolfmodel.stop_clips()
     bpy.context.scene.frame_set(25)

@@ -200,8 +200,9 @@ def test_a_clips_priority_goes_back_into_the_list(tmp_path):
     folder = copy_of_game(tmp_path) / SOLDIER
     (folder / "wolfanim.cfg").write_text("VERSION 2 SKELETAL STARTANIMS\nfall 20 5 0 15 0 100 42\nENDANIMS")
     import_model(folder / "body.mds")
+    bpy.context.collection.wolfmodel_figure.clips["fall"].fps = 16
     export_clips(tmp_path / "body.mds")
-    assert "fall\t0\t5\t0\t15\t0\t100\t42\n" in (tmp_path / "wolfanim.cfg").read_text()
+    assert "fall 20 5 0 16 0 100 42\n" in (tmp_path / "wolfanim.cfg").read_text()
 
 
 def test_another_models_clip_list_is_not_overwritten(tmp_path, capfd):
@@ -246,7 +247,9 @@ def test_a_split_action_that_an_export_leaves_out_is_named(tmp_path, capfd):
     assert '"walk" is playing' in said()[0]
     key(bpy.context.object.pose.bones["skull"], "rotation_quaternion", {5: (0.7, 0.7, 0, 0)})
     for _ in ("playing", "stopped"):
-        assert all('edits to the split action "walk"' in text and '"idle"' not in text for text in said())
+        by_file, by_character = said()
+        assert 'edits to the split action "walk"' in by_file and '"idle"' not in by_file
+        assert "not written" not in by_character
         bpy.ops.wolfmodel.stop_clips()
     export_clips(tmp_path / "clips.mds")
     assert "not written" not in reports(capfd)

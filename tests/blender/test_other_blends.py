@@ -51,7 +51,10 @@ def bring(library, name, how, tmp_path):
 def assert_as_imported(library, folder, count):
     """The samples may be made anew, so the files of a released .blend are compared with those of its own export."""
     written = {path.relative_to(folder): digest(path) for path in folder.rglob("*.*")}
-    assert len(written) == count
+    # Version 1 kept no clip lists, and its game is gone, so it gets new ones.
+    lists = [path for path in written if path.suffix in {".cfg", ".aninc", ".anim"}]
+    assert bool(lists) == (library == VERSION_1)
+    assert len(written) - len(lists) == count
     assert not [note for note in notes() if "action" in note or "part" in note or "parent" in note]
     is_et = count == 8
     bpy.ops.wm.open_mainfile(filepath=str(library))
