@@ -8,7 +8,10 @@ from support.characters import (
     SOLDIER,
     clip_rows,
     copy_of_game,
+    export_clips,
     import_character,
+    play,
+    shown,
     meshes_of,
     openarena_rows,
     parts_of,
@@ -19,25 +22,6 @@ from support.places import BODY, HEAD, RIFLE, SAMPLES, openarena
 from support.scene import add, add_armature, export_model, import_model, key, reports, select_only
 
 ET_SOLDIER = SAMPLES / "etmain/characters/soldier.char"
-
-
-def play(name):
-    """The scene frames that it takes."""
-    assert bpy.ops.wolfmodel.play_clip(clip=name) == {"FINISHED"}
-    return range(bpy.context.scene.frame_preview_start, bpy.context.scene.frame_preview_end + 1)
-
-
-def shown(part, frames):
-    positions = []
-    for frame in frames:
-        bpy.context.scene.frame_set(frame)
-        positions.append(positions_of(part))
-    return np.array(positions)
-
-
-def export_clips(path, **options):
-    assert bpy.ops.export_scene.wolfmodel_clips(filepath=str(path), **options) == {"FINISHED"}
-    return path
 
 
 def named_rows(path):

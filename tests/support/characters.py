@@ -23,6 +23,25 @@ def export_character(path):
     return path
 
 
+def play(name):
+    """Returns the scene frames that the clip takes."""
+    assert bpy.ops.wolfmodel.play_clip(clip=name) == {"FINISHED"}
+    return range(bpy.context.scene.frame_preview_start, bpy.context.scene.frame_preview_end + 1)
+
+
+def shown(part, frames):
+    positions = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        positions.append(positions_of(part))
+    return np.array(positions)
+
+
+def export_clips(path, **options):
+    assert bpy.ops.export_scene.wolfmodel_clips(filepath=str(path), **options) == {"FINISHED"}
+    return path
+
+
 def assert_unedited(folder, count, game="main"):
     """Asserts that the folder holds this many files, and that each is the sample's, byte for byte."""
     written = [path.relative_to(folder) for path in folder.rglob("*.*")]
