@@ -130,11 +130,11 @@ def _can_be_counted(clip: StoredClip, file: FrameFile, source: range | None, row
         return False
     record = record_of(clip)
     old = range_in(record, file.part) if record else None
-    old_span = (old.first, old.count) if old else None
-    is_as_before = old_span == (_first_in(file, source), row.count)
+    starts_as_before = old is not None and old.first == _first_in(file, source)
     if animated_bit(file.part.wolfmodel_part.motion):
-        return is_as_before  # The list has no column for the first frame of a weapon's part.
+        return starts_as_before  # The list has no column for the first frame of a weapon's part.
     is_inside = source[0] in file.frames and source[-1] in file.frames
+    is_as_before = starts_as_before and record is not None and record.length == row.count
     return _first_in(file, source) == row.first and (is_inside or is_as_before)
 
 

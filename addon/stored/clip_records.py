@@ -37,8 +37,6 @@ def take_over(clip: Any, old: Any) -> None:
     for name in COLUMNS:
         if getattr(clip, name) == (clip.added_fps if name == "fps" else 0):
             setattr(clip, name, getattr(old, name))
-    if old.loop and old.loop == old.length == clip.loop:
-        clip.loop = max(clip.loop, clip.length)  # A clip that looped as a whole still does.
     clip.added_fps = 0
     clip.record = old.record
     clip.row = old.row

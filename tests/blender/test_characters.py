@@ -207,10 +207,10 @@ def test_both_exports_say_what_will_fail_in_the_game(tmp_path, capfd):
     body = parts_of(import_character(BODY))["body"]
     tag_of(body, "tag_footleft").name = "tag_toe"
     meshes_of(body)[0].active_material = bpy.data.materials.new("textures/nowhere")
-    export_character(tmp_path / "out.pk3")
+    bpy.ops.export_scene.wolfmodel_character(filepath=str(tmp_path / "out.pk3"), engine="RTCW_SP")
     said = reports(capfd)
     assert 'Will fail in the game: body.mds: there is no tag "tag_footleft"' in said and "textures/nowhere" in said
-    bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "body.mds"))
+    bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "body.mds"), engine="RTCW_SP")
     assert 'Will fail in the game: body.mds: there is no tag "tag_footleft"' in reports(capfd)
 
 

@@ -10,12 +10,11 @@ from support.characters import (
     copy_of_game,
     export_clips,
     import_character,
-    play,
-    shown,
     meshes_of,
     openarena_rows,
     parts_of,
-    positions_of,
+    play,
+    shown,
 )
 from support.game_files import tags_only_md3, write_files
 from support.places import BODY, HEAD, RIFLE, SAMPLES, openarena
