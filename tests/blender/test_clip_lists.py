@@ -75,10 +75,8 @@ def nod_in(clip, frame):
 
 def test_all_clips_of_an_unedited_body_give_the_same_files(tmp_path):
     folder = copy_of_game(tmp_path) / SOLDIER
-    text = (
-        "VERSION 2\r\nSKELETAL\r\nsex f\r\nSTARTANIMS\r\n"
+    text = "VERSION 2\r\nSKELETAL\r\nsex f\r\nSTARTANIMS\r\n"
     text += "walk 20 20 20 20 46 // mine\r\nstep 22 4 0 9 0\r\nENDANIMS\r\n"
-    )
     text += "HEADFRAMES\r\n" + "h 0 1 0\r\n" * 15
     (folder / "wolfanim.cfg").write_bytes(text.encode())
     import_character(folder / "body.mds")
