@@ -1,126 +1,114 @@
-/* Levels of detail for MD3 and MDC, each of which is a whole model with fewer triangles. */
-#include "geometry/decode.h"
-#include "geometry/lod/collapse.h"
+/* Levels of detail for MD3 and MDC, each of which is a whole model with fewer triangles. The vertices that stay keep
+ * their stored bytes in every frame, so nothing is rounded again and no seam can open. */
+#include "geometry/encode.h"
+#include "geometry/lod/simplify.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* Each level has this share of the full model's triangles. */
-static const float level_shares[] = {0.7f, 0.43f, 0.25f};
+/* This is far more than a game draws of one model, and takes seconds to reduce. */
+enum { MOST_TRIANGLES = 131072 };
 
-static uint32_t count_triangles(const wm_model *model)
+typedef struct level_rule {
+    float triangle_share;
+    float largest_error; /* This is a share of the model's size. It keeps a box from losing its corners. */
+} level_rule;
+
+/* The first two shares of the triangles are the medians of OpenArena's players. */
+static const level_rule level_rules[] = {{0.7f, 0.025f}, {0.43f, 0.05f}, {0.25f, 0.075f}};
+
+/* Closes up the kept vertices of each record, in place. `slots` has each vertex's new number, or WM_NONE. */
+static void close_up(void *records, uint32_t record_count, size_t item_size, const uint32_t *slots, uint32_t old_count)
 {
-    uint32_t count = 0;
-    for (uint32_t s = 0; s < model->surface_count; s++)
-        count += model->surfaces[s].triangle_count;
-    return count;
+    uint8_t *to = records;
+    const uint8_t *from = records;
+    for (uint32_t r = 0; r < record_count; r++)
+        for (uint32_t v = 0; v < old_count; v++, from += item_size)
+            if (slots[v] != WM_NONE) {
+                memmove(to, from, item_size);
+                to += item_size;
+            }
 }
 
-static int by_place(const void *a, const void *b)
+static void drop_unused_vertices(wm_surface *surface, uint32_t *slots)
 {
-    const wm_lod_vertex *left = *(wm_lod_vertex *const *)a, *right = *(wm_lod_vertex *const *)b;
-    int order = memcmp(left->positions, right->positions, sizeof left->positions);
-    return order ? order : (left > right) - (left < right);
+    uint32_t old_count = surface->vertex_count;
+    memset(slots, 0xff, old_count * sizeof *slots);
+    for (uint32_t c = 0; c < 3 * surface->triangle_count; c++)
+        slots[surface->triangles[c]] = 0;
+    surface->vertex_count = 0;
+    for (uint32_t v = 0; v < old_count; v++)
+        if (slots[v] != WM_NONE)
+            slots[v] = surface->vertex_count++;
+    for (uint32_t c = 0; c < 3 * surface->triangle_count; c++)
+        surface->triangles[c] = slots[surface->triangles[c]];
+    close_up(surface->uvs, 1, sizeof *surface->uvs, slots, old_count);
+    close_up(surface->bases, surface->base_count, sizeof *surface->bases, slots, old_count);
+    close_up(surface->deltas, surface->delta_count, sizeof *surface->deltas, slots, old_count);
 }
 
-static wm_lod_vertex *pose_vertices(const wm_model *model, wm_arena *scratch)
+/* Triangles keep their order, because translucent ones are drawn in it. A surface that never had a triangle with three
+ * corners apart is left as it is. */
+static void keep_live_triangles(wm_model *model, const wm_lod_mesh *mesh, uint32_t *slots)
 {
-    uint32_t count = wm_model_vertex_count(model);
-    wm_lod_vertex *vertices = WM_NEW(scratch, wm_lod_vertex, count), **sorted = WM_NEW(scratch, wm_lod_vertex *, count);
-    wm_vec3 *positions = WM_NEW(scratch, wm_vec3, count);
-    for (uint32_t pose = 0; pose < WM_LOD_POSES && !scratch->failed; pose++) {
-        uint32_t frame = pose * model->frame_count / WM_LOD_POSES;
-        scratch->failed = wm_model_vertices(model, frame, 1, &positions->x, NULL, (size_t)3 * count, NULL) != WM_OK;
-        for (uint32_t v = 0; v < count; v++) {
-            vertices[v].positions[pose] = positions[v];
-            sorted[v] = &vertices[v];
+    uint32_t first_vertex = 0;
+    uint32_t corner = 0;
+    for (wm_surface *surface = model->surfaces; surface < model->surfaces + model->surface_count; surface++) {
+        uint32_t kept_count = 0;
+        for (uint32_t c = 0; c < 3 * surface->triangle_count; c++, corner++)
+            if (wm_corner_is_live(mesh, corner))
+                surface->triangles[kept_count++] = mesh->corner_vertices[corner] - first_vertex;
+        first_vertex += surface->vertex_count;
+        if (kept_count > 0) {
+            surface->triangle_count = kept_count / 3;
+            drop_unused_vertices(surface, slots);
         }
     }
-    if (scratch->failed)
-        return NULL;
-    qsort(sorted, count, sizeof *sorted, by_place);
-    for (uint32_t i = 0; i < count; i++) {
-        bool follows = i > 0 && !memcmp(sorted[i]->positions, sorted[i - 1]->positions, sizeof vertices->positions);
-        sorted[i]->point = follows ? sorted[i - 1]->point : (uint32_t)(sorted[i] - vertices);
-    }
-    return vertices;
 }
 
-static void *gather(const void *records, uint32_t record_count, size_t size, const wm_surface *whole,
-                    const uint32_t *kept, uint32_t kept_count, wm_arena *arena)
+static wm_status reduce(wm_model *model, uint32_t triangle_count, float largest_error, wm_error *err)
 {
-    uint8_t *gathered = records ? wm_arena_allocate(arena, (size_t)record_count * kept_count, size) : NULL;
-    for (size_t r = 0; gathered && r < record_count; r++)
-        for (size_t v = 0; v < kept_count; v++)
-            memcpy(gathered + (r * kept_count + v) * size,
-                   (const uint8_t *)records + (r * whole->vertex_count + kept[v]) * size, size);
-    return gathered;
-}
-
-/* Takes the first vertices of the plan, but only while the seams are shut. */
-static void reduce_surface(wm_surface *surface, wm_lod_vertex *vertices, uint32_t first, float share, wm_arena *arena,
-                           wm_arena *scratch)
-{
-    const wm_surface whole = *surface;
-    uint32_t *slots = WM_NEW(scratch, uint32_t, whole.vertex_count);
-    for (uint32_t v = 0; v < whole.vertex_count; v++)
-        vertices[v].point = vertices[v].point < first ? v : vertices[v].point - first;
-    wm_collapses plan = wm_plan_collapses(surface, vertices, scratch);
-    if (scratch->failed)
-        return;
-    uint32_t count = (uint32_t)wm_max(share * (float)whole.vertex_count, (float)plan.min_lod);
-    while (count < whole.vertex_count && vertices[plan.order[count]].point == vertices[plan.order[count - 1]].point)
-        count++;
-    for (uint32_t v = 0; v < whole.vertex_count; v++) {
-        uint32_t target = plan.targets[plan.order[v]];
-        slots[plan.order[v]] = v < count ? v : target == WM_NONE ? 0 : slots[target];
-    }
-    surface->vertex_count = count;
-    surface->triangle_count = 0;
-    for (const uint32_t *t = whole.triangles; t < whole.triangles + (size_t)3 * whole.triangle_count; t += 3) {
-        uint32_t corners[] = {slots[t[0]], slots[t[1]], slots[t[2]]};
-        if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
-            memcpy(surface->triangles + (size_t)3 * surface->triangle_count++, corners, sizeof corners);
-    }
-    surface->uvs = gather(whole.uvs, 1, sizeof(wm_uv), &whole, plan.order, count, arena);
-    surface->bases = gather(whole.bases, whole.base_count, sizeof(wm_packed_vertex), &whole, plan.order, count, arena);
-    surface->deltas = gather(whole.deltas, whole.delta_count, sizeof(wm_delta), &whole, plan.order, count, arena);
-}
-
-static wm_status reduce(wm_model *model, uint32_t triangle_count, wm_error *err)
-{
+    if (wm_count_triangles(model) > MOST_TRIANGLES)
+        return wm_fail(
+            err, WM_ERR_LIMIT,
+            "the model has %u triangles, and the limit for making a level of detail is %d; simplify it first",
+            wm_count_triangles(model), MOST_TRIANGLES);
     wm_arena scratch = {0};
-    float share = (float)triangle_count / (float)count_triangles(model);
-    wm_lod_vertex *vertices = pose_vertices(model, &scratch);
-    for (uint32_t s = 0, first = 0; s < model->surface_count && !scratch.failed; s++) {
-        uint32_t count = model->surfaces[s].vertex_count;
-        if (model->surfaces[s].triangle_count > 0)
-            reduce_surface(&model->surfaces[s], vertices + first, first, share, &model->arena, &scratch);
-        first += count;
-    }
-    bool failed = scratch.failed || model->arena.failed;
+    uint32_t *slots = WM_NEW(&scratch, uint32_t, wm_largest_vertex_count(model));
+    wm_animated_mesh full = wm_animated_mesh_make(model, &scratch);
+    wm_lod_mesh mesh = wm_simplify(&full, triangle_count, largest_error * full.size, &scratch);
+    bool failed = scratch.failed;
+    if (!failed)
+        keep_live_triangles(model, &mesh, slots);
     wm_arena_free(&scratch);
     return failed ? wm_out_of_memory(err) : WM_OK;
 }
 
-wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err)
+static wm_status reduce_copy(const wm_model *model, uint32_t triangle_count, float largest_error, wm_model **reduced,
+                             wm_error *err)
 {
     *reduced = NULL;
     if (model->format != WM_FORMAT_MD3 && model->format != WM_FORMAT_MDC)
-        return wm_fail(err, WM_ERR_ARGUMENT, "only MD3 and MDC have files for levels of detail, and this is %s",
+        return wm_fail(err, WM_ERR_DOES_NOT_FIT, "%s has no files for levels of detail; only MD3 and MDC do",
                        wm_format_title(model->format));
     wm_model *copy;
     wm_status status = wm_model_convert(model, model->format, WM_ENGINE_ANY, WM_MDC_AUTO, NULL, 0, &copy, err);
-    if (status == WM_OK && triangle_count < count_triangles(model))
-        status = reduce(copy, triangle_count, err);
+    if (status == WM_OK && triangle_count < wm_count_triangles(model))
+        status = reduce(copy, triangle_count, largest_error, err);
     return wm_model_deliver(status, copy, reduced);
+}
+
+wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err)
+{
+    return reduce_copy(model, triangle_count, INFINITY, reduced, err);
 }
 
 wm_status wm_model_level_of_detail(const wm_model *model, uint32_t level, wm_model **reduced, wm_error *err)
 {
     *reduced = NULL;
-    if (level < 1 || level > WM_COUNT_OF(level_shares))
+    if (level < 1 || level > WM_COUNT_OF(level_rules))
         return wm_fail(err, WM_ERR_ARGUMENT, "there is no level of detail %u; the games read levels 1 to %zu", level,
-                       WM_COUNT_OF(level_shares));
-    return wm_model_reduce(model, (uint32_t)(level_shares[level - 1] * (float)count_triangles(model)), reduced, err);
+                       WM_COUNT_OF(level_rules));
+    const level_rule *rule = &level_rules[level - 1];
+    uint32_t triangle_count = (uint32_t)ceilf(rule->triangle_share * (float)wm_count_triangles(model));
+    return reduce_copy(model, triangle_count, rule->largest_error, reduced, err);
 }
