@@ -16,7 +16,7 @@ enum { MOST_REDUCIBLE_VERTICES = 6000 };
 typedef struct placed_vertex {
     float place[3 * WM_LOD_POSES];
     uint32_t surface, vertex;
-    wm_lod_vertex *record;
+    wm_posed_vertex *record;
 } placed_vertex;
 
 static int compare_places(const placed_vertex *a, const placed_vertex *b)
@@ -50,10 +50,10 @@ static void find_points(placed_vertex *placed, uint32_t count)
 }
 
 /* The result covers every surface, joined in order. It is NULL if `scratch` failed. */
-static wm_lod_vertex *pose_vertices(const wm_model *model, wm_arena *scratch)
+static wm_posed_vertex *pose_vertices(const wm_model *model, wm_arena *scratch)
 {
     uint32_t count = wm_model_vertex_count(model);
-    wm_lod_vertex *vertices = WM_NEW(scratch, wm_lod_vertex, count);
+    wm_posed_vertex *vertices = WM_NEW(scratch, wm_posed_vertex, count);
     placed_vertex *placed = WM_NEW(scratch, placed_vertex, count);
     wm_vec3 *positions = WM_NEW(scratch, wm_vec3, wm_largest_vertex_count(model));
     wm_decoder decoder = wm_decoder_make(model, scratch);
@@ -108,7 +108,7 @@ void wm_leave_unreduced(wm_surface *surface, wm_arena *arena)
     surface->min_lod = (int32_t)surface->vertex_count;
 }
 
-static bool reduce(wm_model *model, wm_surface *surface, const wm_lod_vertex *vertices)
+static bool reduce(wm_model *model, wm_surface *surface, const wm_posed_vertex *vertices)
 {
     if (surface->vertex_count > MOST_REDUCIBLE_VERTICES || surface->triangle_count == 0) {
         wm_leave_unreduced(surface, &model->arena);
@@ -127,7 +127,7 @@ static bool reduce(wm_model *model, wm_surface *surface, const wm_lod_vertex *ve
 wm_status wm_build_lod(wm_model *model, wm_error *err)
 {
     wm_arena scratch = {0};
-    const wm_lod_vertex *vertices = NULL;
+    const wm_posed_vertex *vertices = NULL;
     bool done = true;
     for (uint32_t s = 0, first = 0; done && s < model->surface_count; first += model->surfaces[s++].vertex_count) {
         if (model->surfaces[s].collapse_map)
