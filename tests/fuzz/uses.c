@@ -116,6 +116,62 @@ static wm_status convert(const use *how, const wm_model *model, wm_error *err)
     return made ? check_and_free(made, err) : may_refuse(status, err);
 }
 
+static uint32_t count_triangles(const wm_model *model)
+{
+    uint32_t count = 0;
+    for (uint32_t s = 0; s < wm_model_surface_count(model); s++)
+        count += wm_surface_triangle_count(model, s);
+    return count;
+}
+
+static wm_status check_reduced(const wm_model *model, wm_status status, wm_model *made, wm_error *err)
+{
+    PROMISE((made != NULL) == (status == WM_OK));
+    if (!made)
+        return may_refuse(status, err);
+    PROMISE(wm_model_frame_count(made) == wm_model_frame_count(model));
+    PROMISE(wm_model_tag_count(made) == wm_model_tag_count(model));
+    PROMISE(wm_model_surface_count(made) == wm_model_surface_count(model));
+    PROMISE(count_triangles(made) <= count_triangles(model));
+    for (uint32_t s = 0; s < wm_model_surface_count(model); s++)
+        PROMISE(wm_surface_triangle_count(made, s) > 0 || wm_surface_triangle_count(model, s) == 0);
+    return check_and_free(made, err);
+}
+
+static wm_status make_level(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_model *made;
+    wm_status status = wm_model_level_of_detail(model, 2, &made, err);
+    return check_reduced(model, status, made, err);
+}
+
+static wm_status reduce_fully(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_model *made;
+    wm_status status = wm_model_reduce(model, 0, &made, err);
+    return check_reduced(model, status, made, err);
+}
+
+static wm_status scale_and_set_a_shader(const use *how, const wm_model *model, wm_error *err)
+{
+    (void)how;
+    wm_model *made;
+    wm_status status = wm_model_scale(model, 1.5f, &made, err);
+    PROMISE((made != NULL) == (status == WM_OK));
+    if (!made)
+        return may_refuse(status, err);
+    if (wm_model_surface_count(made) > 0) {
+        status = must_succeed(wm_surface_set_shader(made, 0, "textures/new", err), err);
+        PROMISE(status != WM_OK || strcmp(wm_surface_shader(made, 0), "textures/new") == 0);
+    }
+    if (status == WM_OK)
+        return check_and_free(made, err);
+    wm_model_free(made);
+    return status;
+}
+
 static wm_status describe(const use *how, const wm_model *model, wm_error *err)
 {
     (void)how;
@@ -169,6 +225,9 @@ const use uses[] = {
     {"convert to MDM", convert, .format = WM_FORMAT_MDM, .engine = WM_ENGINE_ET},
     {"convert to MDX", convert, .format = WM_FORMAT_MDX},
     {"convert to TAG", convert, .format = WM_FORMAT_TAG},
+    {"make a level of detail", make_level, .some_frames = false},
+    {"reduce as far as it goes", reduce_fully, .some_frames = false},
+    {"scale and set a shader", scale_and_set_a_shader, .some_frames = false},
     {"import and export", use_in_editor, .edit = false},
     {"weld, edit and export MDC", use_in_editor, .format = WM_FORMAT_MDC, .weld = true, .edit = true},
     {"export MD3 with no source", use_in_editor, .format = WM_FORMAT_MD3, .forget_source = true},
