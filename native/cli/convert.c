@@ -2,9 +2,11 @@
 
 #include "clips.h"
 #include "commands.h"
+#include "levels.h"
 #include "paths.h"
 #include "platform.h"
 #include "print.h"
+#include "shaders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +33,31 @@ static void select_range(const wm_model *model, const options *chosen, selection
         selected->frames[f] = first + f;
 }
 
+static bool has_old_shaders(const input *in)
+{
+    path_list names = {0};
+    list_shaders(in->model, &names);
+    bool found = require_old_shaders(&in->chosen->shaders, &names, in->path);
+    path_list_free(&names);
+    return found;
+}
+
+/* Scaling comes before converting, so that it can bring a model within the new format's range. */
+static bool edit_source(input *in)
+{
+    if (!change_shaders(in->model, &in->chosen->shaders, in->path))
+        return false;
+    if (!in->chosen->given[OPTION_SCALE])
+        return true;
+    wm_model *scaled;
+    wm_error err;
+    if (!succeeded(wm_model_scale(in->model, in->chosen->scale, &scaled, &err), &err, in->path))
+        return false;
+    wm_model_free(in->model);
+    in->model = scaled;
+    return true;
+}
+
 static bool make_model(input *in, const char *to, wm_format format, selection *selected, wm_model **made)
 {
     const options *chosen = in->chosen;
@@ -40,6 +67,8 @@ static bool make_model(input *in, const char *to, wm_format format, selection *s
     if (chosen->given[OPTION_CLIP] && !select_clips(in, to, format, selected))
         return false;
     print_skeleton(in);
+    if (!edit_source(in))
+        return false;
     wm_error err;
     wm_status status = wm_model_convert(in->model, format, chosen->engine, chosen->mdc_mode, selected->frames,
                                         selected->frame_count, made, &err);
@@ -112,6 +141,8 @@ static void report(const wm_model *model, const char *to, const options *chosen,
     if (!one_of_many && !wm_engine_reads(chosen->engine, format))
         print_message("%s: warning: %s cannot read %s data; convert to md3, which every engine reads", to,
                       wm_engine_label(chosen->engine), wm_format_name(format));
+    if (!one_of_many && chosen->scale != 1 && (is_mdm || format == WM_FORMAT_MDX))
+        print_message("%s: warning: all the MDM and MDX files of a character need the same --scale", to);
     char what[PATH_SIZE];
     snprintf(what, sizeof what, "%s (%s%s)", to, wm_format_name(format), is_mdm && has_frames ? ", with its mdx" : "");
     print_outcome(what, result);
@@ -132,33 +163,55 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
     input in;
     selection selected = {0};
     wm_model *made = NULL;
+    levels made_levels = {0};
     wm_error err;
     bool fine =
-        succeeded(input_open(from, chosen, need, &in, &err), &err, NULL) &&
+        succeeded(input_open(from, chosen, need, &in, &err), &err, NULL) && (one_of_many || has_old_shaders(&in)) &&
         make_model(&in, to, same_format ? wm_model_format(in.model) : named_format(to, chosen), &selected, &made);
     result->size_in = in.size + in.mdx_size;
+    result->error = fine ? wm_model_encoding_error(in.model) : 0;
+    result->has_levels = fine && format_has_levels(wm_model_format(made));
     input_close(&in); /* The input is freed before the output's bytes take up memory too. */
 
+    if (fine && (result->has_levels || !one_of_many)) /* A folder may hold models of any format. */
+        fine = make_levels(made, from, to, chosen->level_count, &made_levels);
     if (fine && one_of_many)
         make_folders_for(to);
     fine = fine && save_model(made, to, &result->size_out);
     if (fine) {
-        result->error = wm_model_encoding_error(made);
+        result->error += wm_model_encoding_error(made);
         result->has_mdc = wm_model_format(made) == WM_FORMAT_MDC;
         report(made, to, chosen, one_of_many, *result);
     }
+    fine = fine && save_levels(&made_levels, made, to);
     fine = fine && (!selected.plan || save_clip_list(&selected, to));
     selection_free(&selected);
+    levels_free(&made_levels);
     wm_model_free(made);
     return fine;
+}
+
+static bool convert_one_file(const char *from, const char *to, const options *chosen)
+{
+    outcome result;
+    if (!convert_file(from, to, chosen, false, &result))
+        return false;
+    if (result.has_levels)
+        warn_of_old_levels(to, levels_up_to(chosen->level_count));
+    warn_of_unread_levels(chosen);
+    return true;
 }
 
 int run_convert(const options *chosen)
 {
     const char *from = chosen->operands.words[0], *to = chosen->operands.words[1];
     bool is_folder = platform_inspect(from).is_folder;
-    outcome result;
-    if (is_folder && chosen->given[OPTION_CLIP])
+    if (!require_distinct_changes(&chosen->shaders))
+        return STATUS_BAD_USAGE;
+    if (chosen->level_count > 0 && chosen->format && !format_has_levels(chosen->format))
+        print_message("--lods is only for md3 and mdc, as %s has no files for levels of detail",
+                      wm_format_name(chosen->format));
+    else if (is_folder && chosen->given[OPTION_CLIP])
         print_message("%s: this is a folder, and --clip needs one model", from);
     else if (is_folder && chosen->mdx && !chosen->format)
         print_message("--mdx would do nothing, because each file of %s keeps its format and its own MDX; add --format, "
@@ -167,7 +220,7 @@ int run_convert(const options *chosen)
     else if (is_folder)
         return convert_folder(from, to, chosen) ? STATUS_FINE : STATUS_FAILED;
     else if (keeps_format(from, to, chosen) || named_format(to, chosen))
-        return convert_file(from, to, chosen, false, &result) ? STATUS_FINE : STATUS_FAILED;
+        return convert_one_file(from, to, chosen) ? STATUS_FINE : STATUS_FAILED;
     else
         print_message("%s: the name does not say what to write; end it in .md3, .mdc, .mds, .mdm, .mdx or .tag, or add "
                       "--format",

@@ -8,7 +8,8 @@
 typedef struct outcome {
     uint64_t size_in, size_out;
     float error;
-    bool has_mdc; /* This is true if MDC data was written. */
+    bool has_mdc;    /* This is true if MDC data was written. */
+    bool has_levels; /* This is true if the data is of a format that has levels of detail. */
 } outcome;
 
 /* Both print what they did, or why they could not. A file that is `one_of_many` may make the folders that it needs. */

@@ -20,6 +20,11 @@ static const struct {
     [OPTION_CLIP] = {"--clip", "NAME", "keep this clip, and write a list to match; repeat for more", "a clip's name"},
     [OPTION_MDC] = {"--mdc", "MODE", "standard (the default), compact (smallest) or exact",
                     "standard, compact or exact"},
+    [OPTION_LODS] = {"--lods", "N", "also write the levels of detail OUT_1 to OUT_N", "1, 2 or 3"},
+    [OPTION_SCALE] = {"--scale", "S", "multiply every position by S", "a number above 0, such as 0.5 or 2"},
+    [OPTION_SHADER] = {"--shader", "OLD=NEW", "replace a shader or texture path; repeat for more",
+                       "OLD=NEW, which are two shader names"},
+    [OPTION_NAME] = {"--name", "N", "give it this name, so that it stands beside the original", "a name"},
     [OPTION_ENGINE] = {"--engine", "E", NULL, NULL},
     [OPTION_TOLERANCE] = {"--tolerance", "T", "units that a vertex or tag may be off", "a number of units, 0 or more"},
     [OPTION_MDX] = {"--mdx", "FILE", "an MDM's skeleton, if it is not found by itself", "an MDX file"},
@@ -50,21 +55,21 @@ static void append(word_list *list, const char *word)
 }
 
 /* Returns what follows the number and its `ending`, or NULL. */
-static const char *parse_frame(const char *text, char ending, uint32_t *frame)
+static const char *parse_count(const char *text, char ending, uint32_t *count)
 {
     if (!text || !isdigit((unsigned char)text[0]))
         return NULL;
     char *end;
     unsigned long long number = strtoull(text, &end, 10);
-    *frame = (uint32_t)number;
+    *count = (uint32_t)number;
     return *end == ending && number <= UINT32_MAX ? end + 1 : NULL;
 }
 
-static bool parse_tolerance(const char *text, float *tolerance)
+static bool parse_float(const char *text, float *number)
 {
     char *end;
-    *tolerance = strtof(text, &end);
-    return *end == '\0' && isfinite(*tolerance) && *tolerance >= 0;
+    *number = strtof(text, &end);
+    return *end == '\0' && isfinite(*number);
 }
 
 static bool store(options *parsed, option which, const char *value)
@@ -74,7 +79,7 @@ static bool store(options *parsed, option which, const char *value)
         parsed->format = wm_format_named(value + (value[0] == '.'));
         return parsed->format != WM_FORMAT_NONE;
     case OPTION_FRAMES:
-        return parse_frame(parse_frame(value, ':', &parsed->first_frame), '\0', &parsed->last_frame) &&
+        return parse_count(parse_count(value, ':', &parsed->first_frame), '\0', &parsed->last_frame) &&
                parsed->first_frame <= parsed->last_frame;
     case OPTION_MDC:
         parsed->mdc_mode = wm_mdc_mode_named(value);
@@ -83,7 +88,18 @@ static bool store(options *parsed, option which, const char *value)
         parsed->engine = wm_engine_named(value);
         return parsed->engine != WM_ENGINE_ANY;
     case OPTION_TOLERANCE:
-        return parse_tolerance(value, &parsed->tolerance);
+        return parse_float(value, &parsed->tolerance) && parsed->tolerance >= 0;
+    case OPTION_LODS:
+        return parse_count(value, '\0', &parsed->level_count) && parsed->level_count >= 1 &&
+               parsed->level_count <= HIGHEST_LEVEL;
+    case OPTION_SCALE:
+        return parse_float(value, &parsed->scale) && parsed->scale > 0;
+    case OPTION_SHADER:
+        append(&parsed->shaders, value);
+        return strchr(value, '=') && strchr(value, '=')[1];
+    case OPTION_NAME:
+        parsed->name = value;
+        return true;
     case OPTION_MDX:
         parsed->mdx = value;
         return true;
@@ -106,7 +122,8 @@ static option option_named(const char *word)
 static bool parse_option(char ***next, option which, options *parsed)
 {
     const char *name = table[which].name, *equals = strchr(**next, '=');
-    bool repeats = which == OPTION_CLIP || which == OPTION_GAME, again = parsed->given[which];
+    bool repeats = which == OPTION_CLIP || which == OPTION_GAME || which == OPTION_SHADER;
+    bool again = parsed->given[which];
     parsed->given[which] = true;
     if (!table[which].value)
         return !equals || print_message("%s takes no value", name);
@@ -121,7 +138,7 @@ static bool parse_option(char ***next, option which, options *parsed)
 
 bool options_parse(char **arguments, const char *command_name, unsigned taken, options *parsed)
 {
-    *parsed = (options){.tolerance = -1};
+    *parsed = (options){.tolerance = -1, .scale = 1};
     options_create_cache(parsed);
     for (bool only_operands = false; *arguments; arguments++) {
         const char *word = *arguments;
@@ -155,6 +172,7 @@ void options_free(options *parsed)
     free(parsed->operands.words);
     free(parsed->clips.words);
     free(parsed->games.words);
+    free(parsed->shaders.words);
 }
 
 void options_print_help(unsigned taken)

@@ -11,6 +11,10 @@ typedef enum option {
     OPTION_FRAMES,
     OPTION_CLIP,
     OPTION_MDC,
+    OPTION_LODS,
+    OPTION_SCALE,
+    OPTION_SHADER,
+    OPTION_NAME,
     OPTION_ENGINE,
     OPTION_TOLERANCE,
     OPTION_MDX,
@@ -23,6 +27,9 @@ typedef enum option {
 
 #define TAKES(name) (1u << OPTION_##name)
 
+/* No engine reads a level of detail past NAME_3. */
+enum { HIGHEST_LEVEL = 3 };
+
 typedef struct word_list {
     const char **words;
     uint32_t count;
@@ -30,13 +37,16 @@ typedef struct word_list {
 
 typedef struct options {
     word_list operands, clips, games;
+    word_list shaders; /* Each is OLD=NEW. */
     bool given[OPTION_COUNT];
     wm_format format;
     uint32_t first_frame, last_frame;
     wm_mdc_mode mdc_mode;
     wm_engine engine;
     float tolerance; /* This is negative unless it was given. */
-    const char *mdx;
+    uint32_t level_count;
+    float scale;
+    const char *mdx, *name;
     wm_cache *cache; /* Games are opened through this. Each thread needs its own. */
 } options;
 

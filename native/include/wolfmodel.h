@@ -134,6 +134,8 @@ WM_API uint32_t wm_engine_reads(wm_engine engine, wm_format format);
 /* These give the most that the engine draws in one surface. */
 WM_API uint32_t wm_engine_max_vertices(wm_engine engine);
 WM_API uint32_t wm_engine_max_triangles(wm_engine engine);
+/* Gives how many of the levels of detail NAME_1, NAME_2 and NAME_3 the engine reads. */
+WM_API uint32_t wm_engine_max_level(wm_engine engine);
 
 typedef uint32_t wm_mdc_mode;
 enum {

@@ -250,6 +250,12 @@ uint32_t wm_engine_max_triangles(wm_engine engine)
     return wm_engine_limit(engine, WM_LIMIT_TRIANGLES);
 }
 
+uint32_t wm_engine_max_level(wm_engine engine)
+{
+    uint32_t file_count = wm_engine_limit(engine, WM_LIMIT_LEVELS_OF_DETAIL);
+    return file_count > 0 ? file_count - 1 : 0;
+}
+
 uint32_t wm_engine_reads(wm_engine engine, wm_format format)
 {
     return format <= WM_FORMAT_TAG && wm_rules_of(engine)->formats >> format & 1;
