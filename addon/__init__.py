@@ -8,7 +8,8 @@ from .ui import (
     carry_edit,
     character_panels,
     character_tools,
-    export_character,
+    export_clips,
+    export_mod,
     export_model,
     import_character,
     import_model,
@@ -39,7 +40,8 @@ _MODULES = (
     export_model,
     import_character,
     character_tools,
-    export_character,
+    export_clips,
+    export_mod,
     menus,
 )
 

@@ -18,7 +18,7 @@ from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, ou
 from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
 from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
-from .skins import edited_skin
+from .textures import Textures
 
 _Layouts = Mapping[tuple[bpy.types.Collection, str], Layout]  # The key is a part, and a further MDX's path or "".
 
@@ -114,8 +114,7 @@ def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) 
         if layout and not layout.keeps_frames:
             for path, data in level_files(export, layout, stored.path, model).items():
                 export.add(path, data)
-        if stored.skin_path:
-            export.add(stored.skin_path, edited_skin(part, model, export.warnings))
+        export.add_skin(part, model)
     _add_further_mdx(export, part, layouts)
 
 
@@ -149,11 +148,13 @@ def _require_character(context: bpy.types.Context, character: bpy.types.Collecti
     raise ModelError(f"{character.name} was not imported from a game; select a part of a character")
 
 
-def character_files(context: bpy.types.Context, character: bpy.types.Collection, engine: str) -> PartFiles:
+def character_files(
+    context: bpy.types.Context, character: bpy.types.Collection, engine: str, textures: Textures | None = None
+) -> PartFiles:
     """Returns the files by game path. A clip list is among them only if it has changed."""
     _require_character(context, character)
     recover_lists(character)
-    export = PartFiles(context, character, engine, writes_skins=True)
+    export = PartFiles(context, character, engine, writes_skins=True, textures=textures)
     parts = current_parts(character).values()
     for part in filter(objects_of, parts):
         _require_path(part)

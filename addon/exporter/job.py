@@ -7,6 +7,7 @@ import bpy
 from mathutils import Matrix
 
 from ..scene.sampling import Run
+from .textures import Textures
 
 
 @dataclass
@@ -23,6 +24,7 @@ class ExportJob:
     model: bpy.types.Collection | None = None  # None means the model that most of the objects are in.
     own_timelines: bool = False  # True to sample the stored timelines, and not the actions that are active.
     idle: Sequence[bpy.types.Collection] = ()  # Collections that need not be animated meanwhile.
+    textures: Textures | None = None  # A mod collects its images here. Without it, shaders are only named.
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:

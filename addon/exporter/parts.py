@@ -12,18 +12,26 @@ from ..scene.sampling import Run
 from .job import ExportJob
 from .material_warnings import warn_of_materials
 from .model import make_model
+from .skins import edited_skin
+from .textures import Textures
 
 
 class PartFiles:
     """Collects files by path, and the warnings about them. Nothing is written to disk."""
 
     def __init__(
-        self, context: bpy.types.Context, character: bpy.types.Collection, engine: str, writes_skins: bool
+        self,
+        context: bpy.types.Context,
+        character: bpy.types.Collection,
+        engine: str,
+        writes_skins: bool,
+        textures: Textures | None = None,
     ) -> None:
         self.context = context
         self.character = character
         self.engine = engine
         self._writes_skins = writes_skins
+        self._textures = textures
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
 
@@ -38,6 +46,7 @@ class PartFiles:
             model=part,
             own_timelines=True,
             idle=others,
+            textures=self._textures,
         )
         try:
             model = make_model(self.context, job)
@@ -57,3 +66,7 @@ class PartFiles:
         if model.format == "mdm":
             with model.convert("mdx") as skeleton:
                 self.add(mdx_path or str(PurePosixPath(path).with_suffix(".mdx")), skeleton.write())
+
+    def add_skin(self, part: bpy.types.Collection, model: Model) -> None:
+        if path := part.wolfmodel_part.skin_path:
+            self.add(path, edited_skin(part, model, self.warnings))

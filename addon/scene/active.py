@@ -3,9 +3,20 @@
 import bpy
 
 from .characters import character_of, current_parts, frames_of
-from .models import active_model, is_model
+from .models import active_model, is_model, model_of
 
 _HALVES = {"legs", "torso"}
+
+
+def _character_around(item: bpy.types.Object) -> bpy.types.Collection | None:
+    characters = (collection for collection in bpy.data.collections if collection.wolfmodel_figure.is_character)
+    return next((each for each in characters if item in {each.wolfmodel_figure.origin, *each.all_objects}), None)
+
+
+def character_holding(item: bpy.types.Object) -> bpy.types.Collection | None:
+    """A model on its own counts as a character."""
+    model = model_of([item])
+    return character_of(model) if model else _character_around(item)
 
 
 def _active_collection(context: bpy.types.Context) -> bpy.types.Collection:
@@ -14,8 +25,7 @@ def _active_collection(context: bpy.types.Context) -> bpy.types.Collection:
     item = context.view_layer.objects.active
     if not (item and item.select_get()) or (is_model(model) and item in set(model.all_objects)):
         return model
-    characters = (collection for collection in bpy.data.collections if collection.wolfmodel_figure.is_character)
-    return next((each for each in characters if item in {each.wolfmodel_figure.origin, *each.all_objects}), model)
+    return _character_around(item) or model
 
 
 def active_character(context: bpy.types.Context) -> bpy.types.Collection:

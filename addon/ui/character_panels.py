@@ -18,7 +18,8 @@ from .character_tools import (
     StopClips,
     SwitchSkin,
 )
-from .export_character import ExportCharacter, ExportClips
+from .export_clips import ExportClips
+from .export_mod import ExportMod
 from .import_character import FindModel
 from .model_panels import ModelPanel, SidebarPanel
 
@@ -73,7 +74,7 @@ class CharacterPanel(_SubPanel, bpy.types.Panel):
             column.label(text="Game Path and Skin File")
             column.prop(part, "path", text="")
             column.prop(part, "skin_path", text="")
-            layout.operator(ExportCharacter.bl_idname, icon="EXPORT")
+            layout.operator(ExportMod.bl_idname, icon="EXPORT")
 
 
 class ClipRows(bpy.types.UIList):

@@ -706,6 +706,79 @@ WM_API wm_status wm_package_add(wm_package *package, const char *path, const voi
  * other files that it holds. Everything is written, or nothing changes. Saves into one archive take turns. */
 WM_API wm_status wm_package_save(const wm_package *package, const char *destination, wm_error *err);
 
+/* ---- Images ---- */
+
+/* Says whether the engine shows this image file as an image editor does. WM_ENGINE_ANY asks it of every engine. */
+WM_API uint32_t wm_image_is_usable(wm_engine engine, const void *data, size_t size);
+/* Gives the nearest width or height that the engine accepts. */
+WM_API uint32_t wm_image_side(wm_engine engine, uint32_t pixels);
+/* Writes a TGA that every engine reads. Each pixel is red, green, blue and alpha from 0 to 1, as they are to be stored,
+ * and the bottom row comes first. */
+WM_API wm_status wm_image_write(uint32_t width, uint32_t height, const float *pixels, size_t float_count,
+                                wm_buffer **tga, wm_error *err);
+
+/* ---- Mods: a player, weapon or prop with all that it needs ----
+ * Create the mod, add whatever was edited under the paths that it has now, finish it, and save its package. The rest is
+ * found in the game: other skins, accessories, levels of detail, clip lists, scripts, shaders and images. Levels of
+ * detail are made again for an edited model. An image that differs from the base game's gets a new path, so that other
+ * models keep theirs. An MDX whose motion is unchanged is never rewritten.
+ *
+ * The base game is the archives of the game's lowest folder, except those whose names start with _ or z. If it has no
+ * others, it is that folder's loose files. After a failed call, free the mod. */
+
+enum {
+    WM_MOD_ALL_FILES = 1,       /* Files that the base game has are written too. */
+    WM_MOD_LEVELS_OF_DETAIL = 2 /* Each MD3 and MDC that has none gets _1 and _2. */
+};
+
+typedef struct wm_mod wm_mod;
+
+/* `path` is a model, a .char, a .weap or a player's folder. A `name`, which may be NULL, makes a separate player or
+ * prop, and changes nothing of the original. `game` may be NULL, and must otherwise outlive the mod. */
+WM_API wm_status wm_mod_create(const wm_game *game, const char *path, const char *name, wm_engine engine,
+                               uint32_t flags, wm_mod **mod, wm_error *err);
+WM_API void wm_mod_free(wm_mod *mod);
+/* Gives the engine to make images for: the one named, or else the base game's. */
+WM_API wm_engine wm_mod_engine(const wm_mod *mod);
+/* Gives the game path for a new prop, with any name made safe: models/mapobjects/NAME/NAME.md3. */
+WM_API wm_status wm_prop_path(const char *name, wm_buffer **path, wm_error *err);
+
+/* Adds a model or a side file, which hides the game's. */
+WM_API wm_status wm_mod_add_file(wm_mod *mod, const char *path, const void *data, size_t size, wm_error *err);
+
+enum { WM_MOD_IMAGE_IS_NEW = 1 }; /* The user brought it in, so it is written even if it lies loose in the base game. */
+
+/* Adds an image file. If `key` is the game path of an image, it takes that one's place wherever the mod uses it.
+ * Otherwise `key` only names it to wm_mod_add_material. `path` is its game path, or just a name if it has none. */
+WM_API wm_status wm_mod_add_image(wm_mod *mod, const char *key, const char *path, const void *data, size_t size,
+                                  uint32_t flags, wm_error *err);
+
+enum { WM_MATERIAL_CLAMP = 1, WM_MATERIAL_ENVIRONMENT = 2, WM_MATERIAL_EMISSIVE = 4 };
+
+/* Says how to draw the surfaces that the added models and skins give `shader`, which may be any stand-in name. The mod
+ * puts the image's path in its place, or else that of a new shader called `name`. The three words are those of
+ * wm_game_material, and `flags` combines WM_MATERIAL_ values. */
+WM_API wm_status wm_mod_add_material(wm_mod *mod, const char *shader, const char *name, const char *image_key,
+                                     const char *alpha_test, const char *blend, const char *sides, uint32_t flags,
+                                     wm_error *err);
+
+/* Quake 3 refuses a player that has no icon. Without one from the editor, the mod makes a grey one and warns. */
+WM_API uint32_t wm_mod_lacks_icon(const wm_mod *mod);
+WM_API wm_status wm_mod_set_icon(wm_mod *mod, const void *tga, size_t size, wm_error *err);
+
+/* Multiplies every position in the mod's models. A prop is more exact if it is scaled before it is encoded. */
+WM_API void wm_mod_set_scale(wm_mod *mod, float scale);
+
+/* `destination` is the .pk3 or folder that the mod will be saved to, or NULL if that is not known. Nothing is written. */
+WM_API wm_status wm_mod_finish(wm_mod *mod, const char *destination, wm_error *err);
+
+/*   {"kind": "player" | "weapon" | "prop",    "name": text,    "warnings": [sentences],
+ *    "path": the new game path of its main model, .char or .weap,    "model": that of its main model,
+ *    "files": [{"path": game path, "size": bytes, "why": such as "a skin", "written": false if the base game has it}]} */
+WM_API wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **json, wm_error *err);
+/* Gives the files to write, for wm_package_save. A mod that has none is refused. */
+WM_API wm_status wm_mod_package(const wm_mod *mod, wm_package **package, wm_error *err);
+
 /* ---- Describing ---- */
 
 /* Gives one JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the

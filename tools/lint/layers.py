@@ -13,7 +13,7 @@ Layers = Sequence[Sequence[str]]
 
 C_LAYERS: Layers = (
     ("report",),
-    ("game/clip_plan",),
+    ("game/clip_plan", "game/mod"),
     ("game/characters",),
     ("game/text",),
     ("game/files",),

@@ -32,20 +32,17 @@ typedef struct player {
 static void attach_accessory(player *body, const accessory *kind, const wm_token *value)
 {
     wm_arena *arena = body->arena;
-    const char *path = body->is_et ? value->text : wm_path_join(arena, body->folder, value->text);
-    wm_skin skin = {0};
-    if (body->is_et && body->character->skin.name) {
-        const char *bare = wm_path_without_extension(arena, path);
-        skin = wm_skin_load(body->lookup, wm_print(arena, "%s_%s.skin", bare, body->character->skin.name));
-    } else if (!body->is_et && !wm_contains(value->text, ".md3") && !wm_ends_with(path, ".mdc")) {
-        skin = wm_skin_load(body->lookup, wm_print(arena, "%s.skin", path));
-        const wm_skin_entry *part = wm_skin_find(&skin, "md3_part");
-        path = part ? wm_path_join(arena, body->folder, wm_print(arena, "acc/%s", part->value->text))
-                    : wm_print(arena, "%s.md3", path);
-        value = part ? part->value : value;
+    wm_accessory found = {value->text, .named_by = value};
+    if (!body->is_et) {
+        found = wm_accessory_named(body->lookup, body->folder, value);
+    } else if (body->character->skin.name) {
+        const char *bare = wm_path_without_extension(arena, found.path);
+        found.skin = wm_skin_load(body->lookup, wm_print(arena, "%s_%s.skin", bare, body->character->skin.name));
     }
+    wm_skin skin = found.skin;
     const char *role = kind->key + strlen("md3_");
-    wm_part *part = wm_character_attach(body->character, body->parts[kind->carrier], kind->tag, role, path, value);
+    wm_part *part =
+        wm_character_attach(body->character, body->parts[kind->carrier], kind->tag, role, found.path, found.named_by);
     if (!part)
         return;
     part->skin = skin;
@@ -288,21 +285,11 @@ static wm_char_file char_file_for(player *body, const char *path)
 
 /* ---- Which of them ---- */
 
-/* An accessory lies at or below acc/ in its character's folder. */
-static const char *character_folder(wm_arena *arena, const char *path)
-{
-    const char *folder = wm_path_folder(arena, path);
-    for (const char *above = folder; *wm_path_name(above); above = wm_path_folder(arena, above))
-        if (wm_equal_ignoring_case(wm_path_name(above), "acc"))
-            return wm_path_folder(arena, above);
-    return folder;
-}
-
 wm_status wm_character_add_player(wm_character *character, const char *path, wm_error *err)
 {
     wm_lookup *lookup = &character->lookup;
     wm_arena *arena = &lookup->arena;
-    player body = {character, lookup, arena, .folder = character_folder(arena, path)};
+    player body = {character, lookup, arena, .folder = wm_character_folder(arena, path)};
     const char *stem = wm_model_stem(arena, path);
     bool is_accessory = strlen(body.folder) < strlen(wm_path_folder(arena, path));
     bool is_half = wm_starts_with(stem, "lower") || wm_starts_with(stem, "upper");

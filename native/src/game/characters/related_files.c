@@ -47,6 +47,29 @@ wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
     return (wm_weapon_name){whole, WM_MOTION_WEAPON};
 }
 
+/* An accessory lies at or below acc/ in its character's folder. */
+const char *wm_character_folder(wm_arena *arena, const char *path)
+{
+    const char *folder = wm_path_folder(arena, path);
+    for (const char *above = folder; *wm_path_name(above); above = wm_path_folder(arena, above))
+        if (wm_equal_ignoring_case(wm_path_name(above), "acc"))
+            return wm_path_folder(arena, above);
+    return folder;
+}
+
+wm_accessory wm_accessory_named(wm_lookup *lookup, const char *folder, const wm_token *value)
+{
+    wm_arena *arena = &lookup->arena;
+    const char *path = wm_path_join(arena, folder, value->text);
+    if (wm_contains(value->text, ".md3") || wm_ends_with(path, ".mdc"))
+        return (wm_accessory){path, .named_by = value};
+    wm_skin skin = wm_skin_load(lookup, wm_print(arena, "%s.skin", path));
+    const wm_skin_entry *part = wm_skin_find(&skin, "md3_part");
+    if (!part)
+        return (wm_accessory){wm_print(arena, "%s.md3", path), value, skin};
+    return (wm_accessory){wm_path_join(arena, folder, wm_print(arena, "acc/%s", part->value->text)), part->value, skin};
+}
+
 /* ---- By the files that name it ---- */
 
 /* A test gives 0 for a file that is not wanted, and a higher score for a better one. */

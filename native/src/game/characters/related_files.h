@@ -3,6 +3,7 @@
 #define WM_RELATED_FILES_H
 
 #include "game/text/definitions.h"
+#include "game/text/skin.h"
 
 /* Gives the file's stem without the _1 of a level of detail. */
 const char *wm_model_stem(wm_arena *arena, const char *path);
@@ -20,6 +21,18 @@ enum { WM_SEVENTH_PART = 6 };
 
 const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part);
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
+
+/* Gives the folder of the character that a model belongs to. */
+const char *wm_character_folder(wm_arena *arena, const char *path);
+
+typedef struct wm_accessory {
+    const char *path;
+    const wm_token *named_by;
+    wm_skin skin;
+} wm_accessory;
+
+/* Gives the model and skin that RTCW loads for an md3_ value, in a skin of the character in `folder`. */
+wm_accessory wm_accessory_named(wm_lookup *lookup, const char *folder, const wm_token *value);
 
 /* Finds the .char that has this model as its body or head, with that skin if there is a choice. `skin` may be NULL. */
 wm_char_file wm_char_file_with(wm_lookup *lookup, const char *model_path, const char *skin);

@@ -1,0 +1,131 @@
+"""Export Mod: taking from the scene what a mod is made of, and handing it to the library's plan."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+from mathutils import Matrix
+
+from ..ffi.game import Game
+from ..ffi.library import ModelError
+from ..ffi.mod import Mod, ModOptions, ModPlan, prop_path
+from ..scene.active import character_holding
+from ..scene.characters import character_of, current_parts, objects_of
+from ..scene.game_folders import game_folders, is_on_disk
+from ..scene.models import is_model
+from .character import character_files
+from .job import ExportJob
+from .model import make_model
+from .textures import Textures
+
+
+@dataclass
+class Contents:
+    """What the scene gives to a mod. It holds no Blender data, so a dialog may keep it."""
+
+    path: str  # This is the game path by which the library finds the rest.
+    game_dir: str = ""
+    opened_file: str = ""  # The model was imported from this file, and more of it may lie there.
+    is_new_prop: bool = False
+    textures: Textures | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    icon: bytes = b""
+    warnings: list[str] = field(default_factory=list)
+
+
+def _is_from_a_game(collection: bpy.types.Collection) -> bool:
+    stored = collection.wolfmodel_figure
+    return bool(stored.is_character or "/" in stored.path)
+
+
+def subject_of(context: bpy.types.Context) -> bpy.types.Collection:
+    """Returns the active object's character or weapon, or else the active collection."""
+    active = context.view_layer.objects.active
+    character = active and character_holding(active)
+    return character if character and _is_from_a_game(character) else character_of(context.collection)
+
+
+def open_game_of(contents: Contents, game_dir: str, engine: str) -> AbstractContextManager[Game | None]:
+    """A folder that was stored with the character may be gone, but one that the user names must be there."""
+    stored = contents.game_dir if is_on_disk(bpy.path.abspath(contents.game_dir)) else ""
+    file = contents.opened_file if is_on_disk(contents.opened_file) else ""
+    folders = game_folders(game_dir or stored)
+    return Game.open(*folders, file, engine) if file or any(folders) else nullcontext()
+
+
+def _prop_name(context: bpy.types.Context, collection: bpy.types.Collection) -> str:
+    """The collections that Blender makes by itself have names that say nothing of the prop."""
+    is_unnamed = collection == context.scene.collection or collection.name == "Collection"
+    meshes = [item for item in objects_of(collection) if item.type == "MESH"]
+    return str(meshes[0].name if is_unnamed and meshes else collection.name)
+
+
+def _path_of(character: bpy.types.Collection) -> str:
+    opened = str(character.wolfmodel_figure.path)
+    first = next(iter(current_parts(character).values()), None)
+    if first is None or opened.lower().endswith((".char", ".weap")):
+        return opened
+    return str(first.wolfmodel_part.imported_path)
+
+
+def _add_prop(
+    context: bpy.types.Context, contents: Contents, collection: bpy.types.Collection, engine: str, scale: float
+) -> None:
+    job = ExportJob(
+        objects_of(collection),
+        ".md3",
+        format="md3",
+        engine=engine,
+        to_game=Matrix.Scale(scale, 4),
+        model=collection if is_model(collection) else None,
+        textures=contents.textures,
+    )
+    try:
+        with make_model(context, job) as model:
+            contents.files[contents.path] = model.write()
+    except ModelError as error:
+        raise ModelError(f"{collection.name}: {error}") from error
+    contents.warnings += job.warnings
+
+
+def gather(
+    context: bpy.types.Context, subject: bpy.types.Collection, options: ModOptions, game_dir: str, scale: float
+) -> Contents:
+    """Samples the subject, and leaves the scene as it was."""
+    stored = subject.wolfmodel_figure
+    is_new_prop = not _is_from_a_game(subject)
+    path = prop_path(options.name or _prop_name(context, subject)) if is_new_prop else _path_of(subject)
+    contents = Contents(path, stored.game_dir, stored.file, is_new_prop)
+    with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:
+        contents.textures = Textures(trial.engine)
+        if is_new_prop:
+            _add_prop(context, contents, subject, options.engine, scale)
+        else:
+            export = character_files(context, subject, options.engine, contents.textures)
+            contents.files = export.files
+            contents.warnings += export.warnings
+        if game is None and not is_new_prop:
+            contents.warnings.append(
+                f"the game that {subject.name} came from was not found, so only what is in the scene was written; set "
+                "the Game Folder"
+            )
+    return contents
+
+
+@contextmanager
+def planned(
+    contents: Contents, options: ModOptions, game_dir: str, scale: float, destination: Path | None = None
+) -> Iterator[tuple[Mod, ModPlan]]:
+    """Gives the finished mod, which can be saved, and its list of files."""
+    with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, contents.path, options) as mod:
+        for path, data in contents.files.items():
+            mod.add_file(path, data)
+        if contents.textures:
+            contents.textures.add_to(mod)
+        if contents.icon:
+            mod.set_icon(contents.icon)
+        if not contents.is_new_prop:  # A new prop was scaled as it was sampled, which is more exact.
+            mod.set_scale(scale)
+        yield mod, mod.finish(destination or "")

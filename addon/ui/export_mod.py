@@ -1,0 +1,203 @@
+"""The operators that export a character, a weapon or a prop with all that it needs."""
+
+import textwrap
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import ClassVar
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+
+from ..compat import RELATIVE_PATH
+from ..exporter.character import character_files
+from ..exporter.checking import check_package
+from ..exporter.mod import Contents, gather, planned, subject_of
+from ..ffi.game import save_package
+from ..ffi.library import ModelError
+from ..ffi.mod import ModOptions, ModPlan
+from ..scene.active import active_character
+from ..scene.migration import migrate
+from .exporting import Exporting
+
+UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
+_LISTED_FILES = 40
+
+
+def _set_units(settings: "ModSettings", _context: bpy.types.Context) -> None:
+    settings.scale = UNITS_IN_A_METRE if settings.units == "METRES" else 1
+
+
+class ModSettings:
+    """The options that Export Mod and Test in Game share."""
+
+    name: StringProperty(
+        name="Name",
+        description="A new name makes a separate player or prop. Leave it empty to replace the one that you imported",
+        options={"SKIP_SAVE"},
+    )
+    units: EnumProperty(
+        name="Units",
+        description="What one Blender unit stands for. This sets Scale",
+        items=(
+            ("GAME", "Game Units", "A player is about 70 units tall. Imported models use these"),
+            ("METRES", "Metres", "A player is about 1.8 units tall"),
+        ),
+        update=_set_units,
+    )
+    scale: FloatProperty(
+        name="Scale", description="How many game units one Blender unit becomes", default=1, min=1e-4, max=1e4
+    )
+    game_dir: StringProperty(
+        name="Game Folder",
+        description="The game that the mod is for. Leave it empty to use the character's, or the one in the preferences",
+        subtype="DIR_PATH",
+        options=RELATIVE_PATH,
+    )
+
+    def chosen_scale(self) -> float:
+        """A script's `units` is set without a call to its update function."""
+        is_preset = self.units == "METRES" and not self.properties.is_property_set("scale")  # type: ignore[attr-defined]
+        return UNITS_IN_A_METRE if is_preset else float(self.scale)
+
+
+class ExportMod(ModSettings, Exporting, bpy.types.Operator):
+    """Write the character, weapon or prop with all that the game needs, as a .pk3 archive or a folder"""
+
+    bl_idname = "export_scene.wolfmodel_mod"
+    bl_label = "Export Mod"
+
+    filter_glob: StringProperty(default="*.pk3", options={"HIDDEN"})
+    include: EnumProperty(
+        name="Include",
+        items=(
+            ("CHANGED", "Changed Files", "Leave out the files that the base game already has"),
+            ("ALL", "All Files", "Write every file that is needed, so that the mod works without the original"),
+        ),
+    )
+    levels_of_detail: BoolProperty(
+        name="Add Levels of Detail",
+        description="Make simpler copies of each MD3 and MDC, which the game shows at a distance. A model that already "
+        "has them always gets new ones",
+    )
+
+    # The dialog samples the scene once, and plans again whenever an option changes.
+    _contents: ClassVar[Contents | None] = None
+    _preview: ClassVar[ModPlan | str] = ""
+    _previewed: ClassVar[object] = None
+
+    def _options(self) -> ModOptions:
+        return ModOptions(
+            name=self.name,
+            engine=self.engine_word(),
+            all_files=self.include == "ALL",
+            levels_of_detail=self.levels_of_detail,
+        )
+
+    def _update_preview(self) -> bool:
+        choices = (self._options(), self.game_dir, self.chosen_scale())
+        if ExportMod._contents is None or choices == ExportMod._previewed:
+            return False
+        ExportMod._previewed = choices
+        try:
+            with planned(ExportMod._contents, self._options(), self.game_dir, self.chosen_scale()) as (_, plan):
+                ExportMod._preview = plan
+        except ModelError as error:
+            ExportMod._preview = str(error)
+        return True
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        migrate()
+        subject = subject_of(context)
+        try:
+            ExportMod._contents = gather(context, subject, self._options(), self.game_dir, self.chosen_scale())
+        except ModelError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        ExportMod._previewed = None
+        self._update_preview()
+        return self.browse(context, self._archive_name())
+
+    def _archive_name(self) -> str:
+        """An underscore sorts after every letter, so each game prefers this archive to its own."""
+        return f"_{self._preview.name if isinstance(self._preview, ModPlan) else 'mod'}.pk3"
+
+    def check(self, _context: bpy.types.Context) -> bool:
+        """The archive's name follows the mod's, until the user types another."""
+        proposed = self._archive_name()
+        if not self._update_preview():
+            return False
+        if Path(self.filepath).name == proposed:
+            self.filepath = str(Path(self.filepath).with_name(self._archive_name()))
+        return True
+
+    def cancel(self, _context: bpy.types.Context) -> None:
+        ExportMod._contents = None
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split = True
+        layout.use_property_decorate = False
+        for name in ("name", "engine", "include", "levels_of_detail", "units", "scale", "game_dir"):
+            layout.prop(self, name)
+        layout.label(text="A file name without .pk3 makes a folder.")
+        _draw_files(layout.box().column(align=True), ExportMod._preview)
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        ExportMod._contents = None
+        destination = self.destination()
+        contents = gather(context, subject_of(context), self._options(), self.game_dir, self.chosen_scale())
+        with planned(contents, self._options(), self.game_dir, self.chosen_scale(), destination) as (mod, plan):
+            mod.save(destination)
+        self.tell(context, _summary(plan, destination), [*contents.warnings, *plan.warnings], [])
+
+
+def _draw_files(layout: bpy.types.UILayout, plan: ModPlan | str) -> None:
+    if isinstance(plan, str):
+        layout.alert = True
+        for line in textwrap.wrap(plan, 40):
+            layout.label(text=line, translate=False)
+        return
+    layout.label(text=f"Files to write: {len(plan.written)}")
+    shown = sorted(plan.written, key=lambda file: file.path.rpartition("/"))[:_LISTED_FILES]
+    for folder, files in groupby(shown, lambda file: file.path.rpartition("/")[0]):
+        layout.label(text=folder, icon="FILE_FOLDER", translate=False)
+        for file in files:
+            layout.label(text=PurePosixPath(file.path).name, icon="BLANK1", translate=False)
+    if len(plan.written) > len(shown):
+        layout.label(text=f"and {len(plan.written) - len(shown)} more")
+    if left_out := len(plan.files) - len(plan.written):
+        layout.label(text=f"Already in the base game: {left_out}")
+
+
+def _summary(plan: ModPlan, destination: Path) -> str:
+    uses = {"player": f"the player {plan.name}", "weapon": f"the weapon {plan.path}", "prop": f"the prop {plan.model}"}
+    names = ", ".join(PurePosixPath(file.path).name for file in plan.written)
+    return f"Wrote {uses[plan.kind]} to {destination}: {names}"
+
+
+class ExportCharacter(Exporting, bpy.types.Operator):
+    """Write every part of the character, with its .skin file, into a .pk3 archive or a folder"""
+
+    bl_idname = "export_scene.wolfmodel_character"
+    bl_label = "Export Character"
+
+    filter_glob: StringProperty(default="*.pk3", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        # An underscore sorts after every letter, so the game prefers this archive to its own.
+        return self.browse(context, f"_{bpy.path.clean_name(active_character(context).name)}.pk3")
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.prop(self, "engine")
+        self.layout.label(text="A name without .pk3 is a folder.")
+
+    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+        destination = self.destination()
+        character = active_character(context)
+        export = character_files(context, character, self.engine_word())
+        save_package(export.files, destination)
+        summary = f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}"
+        self.tell(context, summary, export.warnings, check_package(character, export.files, destination, export.engine))
+
+
+register, unregister = bpy.utils.register_classes_factory((ExportMod, ExportCharacter))
