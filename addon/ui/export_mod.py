@@ -49,7 +49,7 @@ class ModSettings:
     )
     game_dir: StringProperty(
         name="Game Folder",
-        description="The game that the mod is for. Leave it empty to use the character's, or the one in the preferences",
+        description="The game that the mod is for. If it is empty, that of the character or the preferences is used",
         subtype="DIR_PATH",
         options=RELATIVE_PATH,
     )
