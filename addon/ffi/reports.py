@@ -17,6 +17,7 @@ class Finding:
     severity: str  # error, warning
     rule: str
     message: str
+    file: str = ""  # A finding about a mod has the game path here, and does not repeat it in the message.
 
 
 class _Findings(Handle):
@@ -51,3 +52,13 @@ def check(model: Model, path: AnyPath | None, engine: str, game: Game | None = N
     if game is None or is_on_disk or PurePath(file).is_absolute():
         file = game_path_of(file, game) or PurePath(file).name
     return _findings(model, engine, game, file, _CHECK_TEXTURES if game else 0)
+
+
+def check_mod(mod: AnyPath, game_folder: AnyPath, engine: str) -> list[Finding]:
+    """Judges a .pk3 or a folder whole, as the engine would load it on top of the game."""
+    names = os.fspath(mod), os.fspath(game_folder) or None
+    with _Findings(create("wm_mod_check", *names, call("wm_engine_named", engine))) as found:
+        return [
+            Finding(each["severity"], each["rule"], each["message"], each.get("path") or "")
+            for each in call_for_json("wm_findings_json", found, None)["findings"]
+        ]

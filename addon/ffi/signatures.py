@@ -174,6 +174,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
     "wm_model_describe": (STATUS, HANDLE, NEW_HANDLE),
     "wm_model_check": (STATUS, HANDLE, U32, HANDLE, TEXT, U32, NEW_HANDLE),
+    "wm_mod_check": (STATUS, TEXT, TEXT, U32, NEW_HANDLE),
     "wm_findings_json": (STATUS, HANDLE, TEXT, NEW_HANDLE),
     "wm_findings_free": (None, HANDLE),
 }

@@ -175,6 +175,10 @@ def _library_lines(library: _Library, place: Path) -> Iterator[str]:
             model = library.create("wm_game_load_model", game, game_path, None)
             yield from library.fields("wm_game_describe_model", game, game_path, model)
             yield from library.fields("wm_mod_contents", str(place / folder), None, 0)
+        if hasattr(library.calls, "wm_mod_create"):
+            mod = library.create("wm_mod_create", game, game_path, "mine", 0, 1)
+            library.call("wm_mod_finish", mod, None)
+            yield from library.fields("wm_mod_describe", mod)
         if path == BODY and hasattr(library.calls, "wm_clip_plan_create"):
             plan = library.create("wm_clip_plan_create", clips, 3, 0, 0, 1)
             library.call("wm_clip_plan_add_model", plan, game_path, 0, 40)

@@ -188,7 +188,7 @@ static const wm_token *block_named(const wm_token *token, const char *name, cons
 static wm_status list_new_parts(wm_mod *mod, wm_mod_file *file, const wm_weapon_file *weapon, wm_error *err)
 {
     wm_arena *arena = &mod->lookup.arena;
-    wm_text_edits edits = {arena, wm_mod_text_of(file), 0, NULL};
+    wm_text_edits edits = {arena, .file = wm_mod_text_of(file)};
     const wm_token *view = block_named(wm_tokenise(&mod->lookup, &edits.file, "{}"), "firstPerson", NULL);
     const wm_token *links = view ? block_named(view, "weaponLink", "thirdPerson") : NULL;
     for (size_t f = 0; view && f < mod->edits->count; f++) {

@@ -86,7 +86,7 @@ static bool names_other_files(const char *path)
 static wm_status follow_moves(wm_mod *mod, wm_mod_file *file, wm_error *err)
 {
     wm_arena *arena = &mod->lookup.arena;
-    wm_text_edits edits = {arena, wm_mod_text_of(file), 0, NULL};
+    wm_text_edits edits = {arena, .file = wm_mod_text_of(file)};
     for (const wm_token *word = wm_tokenise(&mod->lookup, &edits.file, "{},"); word->kind != WM_TOKEN_END; word++) {
         const wm_mod_file *named = strpbrk(word->text, "/\\") ? moved_file_named(mod, word) : NULL;
         if (named && !wm_same_path(named->written_path, word->text))

@@ -141,7 +141,7 @@ static const char *place_defined_shader(wm_mod *mod, const char *shader, const c
     if (definition) {
         const wm_token *end = after_block(definition + 1);
         uint32_t start = definition->end;
-        wm_text_edits edits = {arena, {script.path, script.text + start, end[-1].end - start}, 0, NULL};
+        wm_text_edits edits = {arena, .file = {script.path, script.text + start, end[-1].end - start}};
         bool is_in_base = wm_game_holds(mod, &mod->base, script.path, script.text, script.size);
         bool is_copied = mod->is_renamed && (!is_in_base || mod->flags & WM_MOD_ALL_FILES);
         for (const wm_token *word = definition + 1; word < end; word++)
@@ -189,7 +189,7 @@ static const char *place_shader(wm_mod *mod, const char *shader, const char *mod
 
 static wm_status follow_skin(wm_mod *mod, uint32_t number, wm_error *err)
 {
-    wm_text_edits edits = {&mod->lookup.arena, wm_mod_text_of(&mod->files[number]), 0, NULL};
+    wm_text_edits edits = {&mod->lookup.arena, .file = wm_mod_text_of(&mod->files[number])};
     wm_skin skin = wm_skin_parse(&mod->lookup, &edits.file);
     for (const wm_skin_entry *entry = skin.entries; entry && entry < skin.entries + skin.count; entry++) {
         const char *old = entry->value->text;
