@@ -10,6 +10,7 @@ from .library import Handle, call, create
 from .model import Model, choices
 
 _ONE_FRAME_IF_STILL = 1
+_MIRRORING_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -69,12 +70,25 @@ class Import(Handle):
         call("wm_import_tag_curves", self, curves, curves.size)
         return curves
 
+    def tag_mirroring(self) -> Floats:
+        """Returns an array of shape (tags, frames) with the scale along Y, which is -1 where a tag is mirrored."""
+        curves = np.empty((call("wm_model_tag_count", self.model), self.model.frame_count), np.float32)
+        call("wm_import_tag_mirroring", self, curves, curves.size)
+        return curves
+
     def carry_edit(self, marks: Integers, edges: Indices, positions: Floats, likely_frame: int) -> tuple[int, int]:
         """Changes `positions`, which is (frames, 3 x vertices). Returns the edited frame and the number carried."""
         frame, count = np.array([likely_frame], np.uint32), np.zeros(1, np.uint32)
         mesh = (marks.size, marks, edges.size // 2, edges, positions, positions.size)
         call("wm_import_carry_edit", self, *mesh, frame, count)
         return int(frame[0]), int(count[0])
+
+
+def tag_of_triangle(transform: Floats, corners: Floats) -> Floats:
+    """Returns the transform of a tag that was modelled as a right triangle, with these corners in its own space."""
+    tag = np.empty((4, 3), np.float32)
+    call("wm_tag_of_triangle", transform, corners.reshape(9), tag)
+    return tag
 
 
 class Export(Handle):
@@ -85,6 +99,7 @@ class Export(Handle):
     def __init__(self, source: Import | None) -> None:
         super().__init__(create("wm_export_create", source))
         self.source = source
+        self.shows_mirroring = False  # Set this if the tags were built with Import.tag_mirroring.
 
     def add_mesh(self, label: str, name: str, source_surface: int, mesh: Topology) -> None:
         vertices = (mesh.vertex_count, mesh.marks)
@@ -120,4 +135,5 @@ class Export(Handle):
 
     def finish(self, file_format: str, engine: str = "", mdc_mode: str = "", one_frame_if_still: bool = False) -> Model:
         flags = _ONE_FRAME_IF_STILL if one_frame_if_still else 0
+        flags |= _MIRRORING_SHOWN if self.shows_mirroring else 0
         return Model(create("wm_export_finish", self, *choices(file_format, engine, mdc_mode), flags))

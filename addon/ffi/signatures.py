@@ -79,6 +79,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_import_mesh": (STATUS, HANDLE, U32, U32, INTEGERS, FLOATS, U32, INDICES, FLOATS, FLOATS),
     "wm_import_positions": (STATUS, HANDLE, U32, U32, U32, FLOATS, SIZE),
     "wm_import_tag_curves": (STATUS, HANDLE, FLOATS, SIZE),
+    "wm_import_tag_mirroring": (STATUS, HANDLE, FLOATS, SIZE),
     "wm_import_carry_edit": (STATUS, HANDLE, U32, INTEGERS, U32, INDICES, FLOATS, SIZE, INDICES, INDICES),
 
     "wm_export_create": (STATUS, HANDLE, NEW_HANDLE),
@@ -89,6 +90,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_export_begin_frame": (STATUS, HANDLE, I32),
     "wm_export_sample_mesh": (STATUS, HANDLE, U32, FLOATS, U32, FLOATS, U32, FLOATS),
     "wm_export_sample_tags": (STATUS, HANDLE, FLOATS, SIZE),
+    "wm_tag_of_triangle": (STATUS, FLOATS, FLOATS, FLOATS),
     "wm_export_uses_surface": (U32, HANDLE, U32, U32),
     "wm_export_reference_positions": (STATUS, HANDLE, U32, U32, FLOATS, SIZE),
     "wm_export_reference_normals": (STATUS, HANDLE, U32, U32, FLOATS, SIZE),

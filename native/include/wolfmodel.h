@@ -267,6 +267,9 @@ WM_API wm_status wm_import_positions(const wm_import *import, uint32_t surface, 
 /* Gives 7 curves for each tag, with a value for each frame: location x, y, z and the nearest rotation as a quaternion
  * w, x, y, z. */
 WM_API wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t float_count, wm_error *err);
+/* Gives one more curve for each tag: the scale along its Y axis, which is -1 in a frame where the tag is mirrored, and
+ * otherwise 1. The games take any other scale out of the tags of an MD3. */
+WM_API wm_status wm_import_tag_mirroring(const wm_import *import, float *curves, size_t float_count, wm_error *err);
 
 /* Takes a reshaping of one frame of an imported MD3 or MDC to every frame, turning with the surface. The edited mesh
  * has a mark for each vertex and 2 vertices for each edge; `positions` holds it in every frame, and is changed in
@@ -355,6 +358,12 @@ WM_API wm_status wm_export_sample_mesh(wm_export *exporting, uint32_t mesh, cons
 WM_API wm_status wm_export_sample_tags(wm_export *exporting, const float *transforms, size_t float_count,
                                        wm_error *err);
 
+/* Gives the transform of a tag that was modelled as a right triangle, as id's q3data reads one. `corners` has 9 floats,
+ * counter-clockwise, and `transform` takes them to the tag's space. The origin is at the right angle. X lies along the
+ * longer leg and Y along the shorter, each pointing clockwise round the triangle. Sides of equal length are an error.
+ */
+WM_API wm_status wm_tag_of_triangle(const float *transform, const float *corners, float *tag, wm_error *err);
+
 /* An editor derives normals in its own way, so only the editor can show that they were not edited. After sampling a
  * mesh, for each source surface that it uses: import that surface again, move its vertices to the reference positions
  * (3 floats each), and hand back the corner normals that the editor derives. Once is enough, unless something animates
@@ -365,7 +374,9 @@ WM_API wm_status wm_export_reference_positions(const wm_export *exporting, uint3
 WM_API wm_status wm_export_reference_normals(wm_export *exporting, uint32_t mesh, uint32_t surface,
                                              const float *corner_normals, size_t float_count, wm_error *err);
 
-enum { WM_EXPORT_ONE_FRAME_IF_STILL = 1 };
+/* WM_EXPORT_MIRRORING_SHOWN says that the tags were built with wm_import_tag_mirroring. Without it, the nearest
+ * rotation to a mirrored tag counts as untouched too. */
+enum { WM_EXPORT_ONE_FRAME_IF_STILL = 1, WM_EXPORT_MIRRORING_SHOWN = 2 };
 
 /* Makes an MD3, MDC or TAG model of the samples. `flags` combines WM_EXPORT_ values. */
 WM_API wm_status wm_export_finish(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,

@@ -106,3 +106,20 @@ wm_status wm_import_tag_curves(const wm_import *import, float *curves, size_t fl
     wm_arena_free(&scratch);
     return status;
 }
+
+wm_status wm_import_tag_mirroring(const wm_import *import, float *curves, size_t float_count, wm_error *err)
+{
+    const wm_model *model = import->model;
+    size_t frame_count = model->frame_count;
+    wm_arena scratch = {0};
+    wm_decoder decoder = wm_decoder_make(model, &scratch);
+    wm_status status =
+        scratch.failed ? wm_out_of_memory(err) : wm_require_room(float_count, frame_count * model->tag_count, err);
+    for (uint32_t f = 0; f < frame_count && status == WM_OK; f++)
+        for (uint32_t t = 0; t < model->tag_count; t++) {
+            wm_transform tag = wm_decode_tag(&decoder, t, f);
+            curves[frame_count * t + f] = wm_determinant(&tag) < 0 ? -1 : 1;
+        }
+    wm_arena_free(&scratch);
+    return status;
+}

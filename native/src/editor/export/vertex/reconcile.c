@@ -184,8 +184,10 @@ static wm_status reconcile_surfaces(wm_reconciler *r, wm_engine engine, wm_mdc_m
 wm_status wm_finish_vertex_model(const wm_export *exporting, wm_format format, wm_engine engine, wm_mdc_mode mdc_mode,
                                  uint32_t flags, wm_model **model, wm_error *err)
 {
-    wm_reconciler r = {
-        .exporting = exporting, .source = exporting->source ? exporting->source->model : NULL, .err = err};
+    wm_reconciler r = {.exporting = exporting,
+                       .source = exporting->source ? exporting->source->model : NULL,
+                       .shows_mirroring = flags & WM_EXPORT_MIRRORING_SHOWN,
+                       .err = err};
     wm_status status = wm_export_require_samples(exporting, err);
     if (status == WM_OK)
         status = wm_model_create(format, &r.model, err);

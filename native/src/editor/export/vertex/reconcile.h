@@ -9,7 +9,8 @@ typedef struct wm_reconciler {
     const wm_export *exporting;
     const wm_model *source; /* This is NULL if nothing was imported. */
     bool same_format;
-    bool same_frames; /* The format is the same, and the frames are all of the source's, in order. */
+    bool same_frames;     /* The format is the same, and the frames are all of the source's, in order. */
+    bool shows_mirroring; /* The editor was given the mirroring of the tags as well as their rotations. */
     wm_model *model;
     wm_surface_plan *plans;
     wm_arena scratch;

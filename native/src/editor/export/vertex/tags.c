@@ -8,13 +8,21 @@ typedef struct kept_fields {
     bool origin, axes;
 } kept_fields;
 
-/* An editor was given the nearest rotation. Where that is untouched, `tag` gets back any shear or mirroring. */
-static kept_fields restore_untouched(wm_transform *tag, const wm_transform *stored)
+/* An editor was given the nearest rotation, and may have shown the mirroring as a scale. */
+static bool has_imported_axes(const wm_reconciler *r, const wm_transform *tag, const wm_transform *stored)
 {
     wm_transform imported = wm_nearest_rotation(stored);
-    wm_transform unit = wm_unit_axes(tag);
-    kept_fields kept = {wm_axis_distance(tag->origin, imported.origin) <= WM_SAME_POSITION,
-                        wm_determinant(&unit) > 0 && wm_axes_angle(&unit, &imported) <= WM_SAME_AXES};
+    bool is_mirrored = wm_determinant(tag) < 0;
+    if (wm_determinant(stored) < 0 && (is_mirrored || r->shows_mirroring))
+        imported.axis[1] = wm_scale(imported.axis[1], -1);
+    return wm_axes_angle(tag, &imported) <= WM_SAME_AXES;
+}
+
+/* Where it is untouched, `tag` gets back what was stored, with any shear. */
+static kept_fields restore_untouched(const wm_reconciler *r, wm_transform *tag, const wm_transform *stored)
+{
+    kept_fields kept = {wm_axis_distance(tag->origin, stored->origin) <= WM_SAME_POSITION,
+                        has_imported_axes(r, tag, stored)};
     if (kept.origin)
         tag->origin = stored->origin;
     if (kept.axes)
@@ -62,7 +70,7 @@ static wm_status reconcile_tag(wm_reconciler *r, wm_decoder *decoder, uint32_t i
     kept_fields kept = {false, false};
     if (tag->source_tag != WM_NONE) {
         wm_transform stored = wm_decode_tag(decoder, tag->source_tag, sample->source_frame);
-        kept = restore_untouched(&transform, &stored);
+        kept = restore_untouched(r, &transform, &stored);
     }
     *untouched &= kept.origin && kept.axes;
     if (!wm_store_tag(r->model, index, frame, &transform))
