@@ -11,7 +11,8 @@ from ..ffi.arguments import Floats
 from ..ffi.editing import Export, Import, Topology
 from ..ffi.library import ModelError
 from ..scene.meshes import build_mesh
-from ..stored.names import name_in_file
+from ..stored.names import name_in_file, unnumbered
+from ..stored.tags import shows_mirroring
 from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
@@ -24,6 +25,12 @@ class SampledMesh:
     original: bpy.types.Object
     topology: Topology
     is_procedural: bool  # True if a modifier may change more than its shape from frame to frame.
+
+
+@dataclass(frozen=True)
+class SampledTag:
+    original: bpy.types.Object
+    bone: str  # If this is not empty, the tag is this bone of `original`.
 
 
 class Sampler:
@@ -44,7 +51,7 @@ class Sampler:
         self.source = source
         self.export = Export(source)
         self.meshes: list[SampledMesh] = []  # The meshes and the tags are in the library's order.
-        self.tags: list[bpy.types.Object] = []
+        self.tags: list[SampledTag] = []
         self.with_meshes = True
         self.compares_normals = True
         self._objects = ExportedObjects(job.objects)
@@ -73,14 +80,21 @@ class Sampler:
         if topology.corner_uvs is None and topology.triangle_corners.size:
             self.job.warn(f"{item.name} has no UV map, so the game will draw it in one colour")
 
+    def _add_tag(self, shown: EvaluatedObject) -> None:
+        item = shown.original
+        self.tags.append(SampledTag(item, shown.bone))
+        if shown.bone:
+            self.export.add_tag(f'bone "{shown.bone}"', unnumbered(shown.bone), -1)
+            return
+        source_tag = item.wolfmodel.tag if self._is_from_source(shown) else -1
+        self.export.add_tag(item.name, name_in_file(item), source_tag)
+        self.export.shows_mirroring |= shows_mirroring(item)
+
     def add_objects(self) -> None:
         for shown in self._objects.evaluate(self.context.evaluated_depsgraph_get()):
             self._owners.append(shown.owner)
             if not shown.is_mesh:
-                item = shown.original
-                source_tag = item.wolfmodel.tag if self._is_from_source(shown) else -1
-                self.export.add_tag(item.name, name_in_file(item), source_tag)
-                self.tags.append(item)
+                self._add_tag(shown)
             elif self.with_meshes:
                 self._add_mesh(shown)
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import bpy
+import numpy as np
 
-from ..compat import is_same_take
+from ..compat import curves_for, is_same_take
 from ..scene.actions import (
     active_take,
     clip_tracks,
@@ -16,8 +17,10 @@ from ..scene.actions import (
     users_take,
 )
 from ..scene.characters import character_of, current_parts, objects_of
+from ..scene.curves import keys_of
 from ..stored.names import is_tag
 from ..stored.rig import rolled_since
+from ..stored.tags import is_named_as_tag, is_surface
 from .job import ExportJob
 from .objects import NOT_POLYGONS
 
@@ -89,11 +92,20 @@ def warn_of_merged_parts(job: ExportJob, model: bpy.types.Collection | None) -> 
         )
 
 
+def _has_changing_size(tag: bpy.types.Object) -> bool:
+    curves = (curve for curve in curves_for(tag, active_take(tag)) if curve.data_path == "scale")
+    return any(len(np.unique(np.abs(keys_of(curve)[:, 1]).round(3))) > 1 for curve in curves)
+
+
 def warn_of_objects(job: ExportJob) -> None:
     for item in job.objects:
         if item.type in NOT_POLYGONS and not item.modifiers:
             job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")
-        elif item.type == "MESH" and not (item.visible_get() or item.wolfmodel_is_concealed):
+        elif is_tag(item) and _has_changing_size(item) and item.children:
+            job.warn(f"{item.name} changes its size, which the game ignores; key the scale of the model on it instead")
+        elif is_named_as_tag(item) and is_surface(item):
+            job.warn(f"{item.name} is not one triangle, so it was written as a surface; for a tag, use an empty")
+        elif is_surface(item) and not (item.visible_get() or item.wolfmodel_is_concealed):
             job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
 
 

@@ -14,7 +14,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.actions import active_take
 from ..scene.state import reveal, set_for_now
-from ..stored.names import name_in_file
+from ..stored.names import is_tag
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
 from ..stored.source import open_source
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
@@ -70,14 +70,6 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
     ]
 
 
-def _warn_of_bare_tag_bones(sampler: Sampler, armature: bpy.types.Object) -> None:
-    """Other tools treat a bone named tag_... as a tag, so the user may expect that here."""
-    tags = {name_in_file(tag) for tag in sampler.tags}
-    for bone in armature.data.bones:
-        if bone.name.lower().startswith("tag_") and bone.wolfmodel.index < 0 and bone.name not in tags:
-            sampler.job.warn(f'bone "{bone.name}" makes no tag by itself; parent an empty of that name to it')
-
-
 def _read_matrices(items: bpy.types.bpy_prop_collection, name: str) -> Floats:
     return read_array(items, name, np.float32, 16)
 
@@ -120,7 +112,7 @@ class _RigSampler:
             if shown.is_mesh:
                 self._add_weights(shown)
         for index, tag in enumerate(sampler.tags):
-            if (bone := carrying_bone(tag, armature)) in self._numbers:
+            if (bone := tag.bone or carrying_bone(tag.original, armature)) in self._numbers:
                 rig.set_tag_bone(self._export, index, self._numbers[bone])
 
     def _stop_skinning(self, undo: ExitStack) -> None:
@@ -134,8 +126,10 @@ class _RigSampler:
     def prepare(self, undo: ExitStack) -> None:
         """Makes each frame cheap to sample."""
         self._stop_skinning(undo)
-        placed = [self._armature, *self._sampler.tags]
-        if self._sampler.space.is_shared_by(placed) and not (self._has_instances or any(self._is_measured)):
+        tags = [tag.original for tag in self._sampler.tags]
+        placed = [self._armature, *tags]
+        matrices_are_enough = all(map(is_tag, tags)) and not (self._has_instances or any(self._is_measured))
+        if matrices_are_enough and self._sampler.space.is_shared_by(placed):
             self._placed = bpy.data.collections.new("wolfmodel export")  # One call reads a collection's matrices.
             undo.callback(bpy.data.collections.remove, self._placed)
             for item in placed:
@@ -207,7 +201,6 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Iterable[int
                     rig_sampler.sample_rest(frame, source)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
-                _warn_of_bare_tag_bones(sampler, armature)
                 rig_sampler.prepare(undo)
             rig_sampler.sample_pose(frame)
         rig_sampler.flush()

@@ -13,11 +13,13 @@ from mathutils import Matrix
 
 from ..scene.characters import all_parts, character_of, objects_of, tag_of
 from ..scene.models import model_of
+from ..scene.sampling import Run, sampling
 from ..scene.state import reveal
 from ..stored.names import is_tag
 from .job import ExportJob
 
 _CARRYING_CONSTRAINTS = {"CHILD_OF", "COPY_TRANSFORMS"}
+_NOTICEABLE_SCALE = 1e-4  # Less than this is rounding, which must not make an untouched part look edited.
 
 
 class _Carrier(NamedTuple):
@@ -98,6 +100,31 @@ def _is_moved_by(item: bpy.types.Object, others: set[bpy.types.Object]) -> bool:
     return not others.isdisjoint(filter(None, targets))
 
 
+def _scale_of(tag: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Matrix | None:
+    """Returns None for a tag of the usual size. The scale of a character's origin is not the tag's own."""
+    model = model_of([tag])
+    origin = character_of(model).wolfmodel_figure.origin if model else None
+    matrix = _Carrier(tag).matrix(depsgraph)
+    if origin:
+        matrix = _Carrier(origin).matrix(depsgraph).inverted_safe() @ matrix
+    scale = [axis.length for axis in matrix.to_3x3().col]
+    return Matrix.Diagonal((*scale, 1)) if any(abs(each - 1) > _NOTICEABLE_SCALE for each in scale) else None
+
+
+def _scale_given_by(tag: bpy.types.Object, context: bpy.types.Context, job: ExportJob) -> Matrix:
+    """The game takes the scale out of a tag, so a part that its tag scales must be written with that scale."""
+    carriers = [tag, *(each.item for each in _carriers_of(tag))]
+    with ExitStack() as undo:
+        reveal(context, [tag], undo)
+        scale = None if tag.wolfmodel.is_origin else _scale_of(tag, context.evaluated_depsgraph_get())
+    if scale:  # It may come from an action that is not written, so it is measured again with those that are.
+        now = context.scene.frame_current
+        with sampling(context, carriers, job.own_timelines) as player:
+            for _ in player.step([Run(range(now, now + 1))]):
+                scale = _scale_of(tag, context.evaluated_depsgraph_get())
+    return scale or Matrix.Identity(4)
+
+
 class Space:
     """Make this before sampling begins, while the scene is still as the user sees it."""
 
@@ -107,6 +134,7 @@ class Space:
         # Each object that is off the tag has what carries it instead, and that carrier's matrix in the tag's space.
         self._loose: dict[bpy.types.Object, tuple[_Carrier | None, Matrix]] = {}
         if self._tag:
+            self._to_game = job.to_game @ _scale_given_by(self._tag, context, job)
             self._measure_loose_objects(context, job, _Carrier(self._tag), _rest_of_character(model) - {*job.objects})
 
     def _measure_loose_objects(

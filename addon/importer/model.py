@@ -74,8 +74,8 @@ def _animate_vertices(context: bpy.types.Context, source: Import, made: Imported
             show(index)
             if frame_count > 1 and item.data.vertices:
                 add_keys(item, source.positions(index), f"{made.collection.name} {item.name}")
-    for empty, curves in zip(made.tags, source.tag_curves(), strict=True):
-        move_tag(empty, curves, f"{made.collection.name} {empty.name}")
+    for empty, curves, mirroring in zip(made.tags, source.tag_curves(), source.tag_mirroring(), strict=True):
+        move_tag(empty, curves, f"{made.collection.name} {empty.name}", mirroring)
 
 
 def build_model(

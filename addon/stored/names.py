@@ -31,5 +31,10 @@ def name_in_file(item: bpy.types.Object) -> str:
     return str(stored.file_name)
 
 
+def has_tag_name(item: bpy.types.Object | bpy.types.Bone) -> bool:
+    return bool(item.name.lower().startswith("tag_"))
+
+
 def is_tag(item: bpy.types.Object) -> bool:
-    return bool(item.type == "EMPTY" and (item.wolfmodel.tag >= 0 or item.name.lower().startswith("tag_")))
+    """True for an empty that is a tag. Only such a tag can carry another model in the scene."""
+    return bool(item.type == "EMPTY" and (item.wolfmodel.tag >= 0 or has_tag_name(item)))

@@ -7,14 +7,16 @@ import bpy
 import numpy as np
 
 from ..exporter.meshes import read_corner_normals, read_topology
+from ..exporter.objects import tag_names
 from ..ffi.editing import Export
 from ..ffi.library import ModelError
-from ..ffi.model import engine_limits
+from ..ffi.model import engine_limits, engines
 from ..scene.characters import objects_of
 from ..scene.materials import shader_shown
 from ..scene.models import active_model
 from ..stored.export_settings import command_word
-from ..stored.names import is_tag, name_in_file
+from ..stored.names import name_in_file
+from ..stored.tags import is_surface
 from .carry_edit import CarryEdit
 from .model_tools import AddTag, CheckModel, ExportAgain
 
@@ -28,11 +30,12 @@ def size_in_file(evaluated: bpy.types.Object) -> tuple[int, int]:
     if evaluated.mode == "EDIT" or len(mesh.loops) > _MOST_CORNERS_TO_COUNT:
         mesh = evaluated.original.data
         return len(mesh.vertices), len(mesh.loops) - 2 * len(mesh.polygons)
+    roomiest = max((engine.name for engine in engines()), key=engine_limits)  # It leaves the surfaces whole.
     with Export(None) as export:
         export.add_mesh(evaluated.name, "", -1, read_topology(evaluated, with_marks=False))
         export.begin_frame(0)
         export.sample_mesh(0, None, np.zeros(3 * len(mesh.vertices), np.float32), read_corner_normals(mesh))
-        with export.finish("md3", "etlegacy") as model:
+        with export.finish("md3", roomiest) as model:
             return model.vertex_count, len(mesh.loop_triangles)
 
 
@@ -95,7 +98,7 @@ class SurfacesPanel(SidebarPanel, bpy.types.Panel):
         try:
             limits = engine_limits(command_word(collection.wolfmodel.last_export.engine))
             for item in objects_of(collection):
-                if item.type == "MESH":
+                if is_surface(item):
                     self._draw_surface(item, size_in_file(item.evaluated_get(depsgraph)), limits)
         except ModelError as error:
             draw_sentence(self.layout, context, str(error), "CANCEL")
@@ -108,8 +111,8 @@ class TagsPanel(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for tag in filter(is_tag, objects_of(active_model(context))):
-            grid.label(text=name_in_file(tag), translate=False)
+        for name in tag_names(objects_of(active_model(context))):
+            grid.label(text=name, translate=False)
         self.layout.operator(AddTag.bl_idname, icon="EMPTY_ARROWS")
 
 

@@ -166,10 +166,8 @@ def test_tags_that_slide_float_or_follow_by_constraint(exported):
     assert list(bones)[bones["tag_follow"]["parent"]] == "leg"
 
 
-def test_a_bone_named_as_a_tag_asks_for_an_empty_and_then_is_the_tag(exported, tmp_path, capfd):
+def test_a_bone_named_as_a_tag_and_an_empty_of_that_name_are_one_tag(exported):
     rig, _ = figure(tag_back=((-4, 0, 20), (-6, 0, 20), "chest"))
-    export_model(tmp_path / "out.mds")
-    assert 'bone "tag_back" makes no tag' in reports(capfd)
     hang(add_empty("tag_back"), rig, "tag_back")
     bones = exported()
     assert len(bones) == len(FIGURE) + 2
