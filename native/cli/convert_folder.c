@@ -105,13 +105,8 @@ static void find_levels_of(batch *b, job *full)
     }
 }
 
-static void free_job(job *j)
-{
-    free(j->from);
-    free(j->to);
-}
-
-/* An old level that --lods makes again is not converted. A model sorts before its levels. */
+/* An old level that --lods makes again is not converted: its job moves past the end of the list. A model sorts
+ * before its levels. */
 static void leave_out_old_levels(batch *b)
 {
     qsort(b->jobs, b->count, sizeof *b->jobs, by_output);
@@ -120,10 +115,11 @@ static void leave_out_old_levels(batch *b)
             find_levels_of(b, j);
     size_t kept = 0;
     for (job *j = b->jobs; j < b->jobs + b->count; j++)
-        if (j->level == 0 || j->level > b->chosen->level_count)
+        if (j->level == 0 || j->level > b->chosen->level_count) {
+            job other = b->jobs[kept];
             b->jobs[kept++] = *j;
-        else
-            free_job(j);
+            *j = other;
+        }
     if (kept < b->count)
         print_message("warning: left out %zu old level%s of detail, which --lods makes again", b->count - kept,
                       plural(b->count - kept));
@@ -221,14 +217,16 @@ bool convert_folder(const char *from, const char *to, const options *chosen)
     for (size_t i = 0; i < found.count; i++)
         if (is_convertible(found.paths[i], chosen->format))
             add_job(&b, from, to, found.paths[i]);
-    size_t skipped = found.count - b.count;
+    size_t job_count = b.count;
     leave_out_old_levels(&b);
     if (found.count > 0 && has_old_shaders(&b, from)) {
         run_jobs(&b);
-        print_summary(&b, skipped);
+        print_summary(&b, found.count - job_count);
     }
-    for (size_t i = 0; i < b.count; i++)
-        free_job(&b.jobs[i]);
+    for (size_t i = 0; i < job_count; i++) {
+        free(b.jobs[i].from);
+        free(b.jobs[i].to);
+    }
     free(b.jobs);
     path_list_free(&found);
     return whole && b.count > 0 && b.converted == b.count;
