@@ -247,7 +247,7 @@ def test_openarena_draws_each_level_of_a_player_closer_to_the_full_model_than_th
     parts = ["sarge/head", "sarge/upper", "sarge/lower"]
     files = {f"models/players/{part}_{n}.md3": level(player_part(part), n) for part in parts for n in (1, 2)}
     write_archive(tmp_path / "zz_levels.pk3", files)
-    view = "cg_thirdperson 1; cg_thirdpersonangle 160; cg_thirdpersonrange 60; wait 200; fixedtime 0; timescale 0"
+    view = "cg_thirdperson 1; cg_thirdpersonangle 160; cg_thirdpersonrange 80; cg_animspeed 0; wait 200"
     commands = f"{view}; r_lodscale 20; shot; r_lodbias 1; shot; r_lodbias 2; shot; r_lodbias 0; shot"
     changes = {}
     for name, mods in ("ours", [tmp_path / "zz_levels.pk3"]), ("theirs", []):
