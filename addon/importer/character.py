@@ -94,7 +94,8 @@ class _CharacterBuilder:
 
     def _model_for(self, part: Part, place: str) -> bpy.types.Collection | None:
         for model in all_parts(self.character):
-            if (model.wolfmodel_part.place, model.wolfmodel_part.imported_path) == (place, part.path):
+            stored = model.wolfmodel_part
+            if (stored.place, stored.imported_path or stored.path) == (place, part.path):
                 return model
         try:
             return self._build(part, place)
@@ -127,6 +128,8 @@ class _CharacterBuilder:
         paths = {part.path for part in assembly.parts}
         for link in self.character.wolfmodel_figure.parts:
             model = link.collection
+            if model and not model.wolfmodel_part.imported_path:
+                continue  # The user added this part, so it belongs to every skin.
             link.is_spare = model not in models if model else link.path not in paths
             if model and model.wolfmodel_part.is_spare != link.is_spare:
                 model.wolfmodel_part.is_spare = model.hide_viewport = model.hide_render = link.is_spare

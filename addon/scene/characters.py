@@ -48,7 +48,7 @@ def deleted_parts(character: bpy.types.Collection) -> list[str]:
 def add_part(character: bpy.types.Collection, part: bpy.types.Collection) -> None:
     """A part that is imported again after it was deleted gets its old position in the list."""
     links = character.wolfmodel_figure.parts
-    path = part.wolfmodel_part.imported_path
+    path = part.wolfmodel_part.imported_path or part.wolfmodel_part.path
     link = next((link for link in links if link.path == path and not link.collection), None) or links.add()
     link.collection = part
     link.path = path

@@ -13,6 +13,7 @@ from ..scene.characters import longest_frames, require_local
 from ..scene.clips import add_clip, split_into_actions
 from ..scene.migration import migrate
 from ..scene.playing import can_play, find_clip, play, replay, show_frames, stop
+from ..scene.weapon_parts import add_weapon_part, is_new_to, weapon_with_free_tag
 from ..stored.game import StoredClip
 from .reporting import Reporting
 
@@ -40,14 +41,20 @@ class SwitchSkin(_Edit, bpy.types.Operator):
 
 
 class AttachToTag(_Edit, bpy.types.Operator):
-    """Attach the selected models to the tag that you selected last, as the game would"""
+    """Attach the selected models to the tag that you selected last. On a free barrel tag, they become a weapon part"""
 
     bl_idname = "wolfmodel.attach_to_tag"
     bl_label = "Attach to Tag"
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         tag = selected_tag(context)
-        attach(tag, (item for item in context.selected_objects if item != tag))
+        chosen = [item for item in context.selected_objects if item != tag]
+        weapon = weapon_with_free_tag(tag)
+        if weapon and chosen and all(is_new_to(weapon, item) for item in chosen):
+            part = add_weapon_part(weapon, tag, chosen)
+            self.report({"INFO"}, f"{part.name} is now a part of the weapon, as {part.wolfmodel_part.path}")
+        else:
+            attach(tag, chosen)
 
 
 class PlayClip(_Edit, bpy.types.Operator):

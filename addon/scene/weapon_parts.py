@@ -1,0 +1,105 @@
+"""Making the user's own objects a new part of a weapon."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import bpy
+
+from ..stored.names import is_tag, name_in_file
+from ..stored.properties import DATA_VERSION
+from .attaching import hang
+from .characters import add_part, character_of, current_parts, objects_of, require_local, set_tag, tag_of
+from .models import model_of
+
+_BARREL_TAG = re.compile(r"tag(_barrel\d*)")  # The game names a part's file and its tag with the same ending.
+
+
+def _with_role(character: bpy.types.Collection, role: str) -> bpy.types.Collection | None:
+    return next((part for part in current_parts(character).values() if part.wolfmodel_part.role == role), None)
+
+
+def weapon_with_free_tag(tag: bpy.types.Object) -> bpy.types.Collection | None:
+    """Returns the weapon that this is a barrel tag of, unless a part is on the tag already."""
+    model = model_of([tag]) if is_tag(tag) and _BARREL_TAG.fullmatch(name_in_file(tag)) else None
+    if model is None or model.wolfmodel_part.role not in {"hand", "weapon"}:
+        return None
+    weapon = character_of(model)
+    is_free = all(tag_of(part) != tag for part in current_parts(weapon).values())
+    return weapon if is_free and _with_role(weapon, "weapon") else None
+
+
+def _proposed_path(weapon: bpy.types.Collection, tag: bpy.types.Object) -> PurePosixPath:
+    parts = (part.wolfmodel_part for part in current_parts(weapon).values())
+    gun = PurePosixPath(next(stored.path or stored.imported_path for stored in parts if stored.role == "weapon"))
+    return gun.with_name(f"{gun.stem}{name_in_file(tag).removeprefix('tag')}.md3")
+
+
+def _share_hand_skin(weapon: bpy.types.Collection, part: bpy.types.Collection) -> None:
+    """RealRTCW puts the skin that is named after the hand on every part, so it must list the new surfaces too."""
+    hand = _with_role(weapon, "hand")
+    gun = _with_role(weapon, "weapon")
+    if hand is None or gun is None:
+        return
+    if PurePosixPath(gun.wolfmodel_part.skin_path).name.startswith(PurePosixPath(hand.wolfmodel_part.path).stem):
+        part.wolfmodel_part.skin_path = gun.wolfmodel_part.skin_path
+        part.wolfmodel_part.skin_text = gun.wolfmodel_part.skin_text
+
+
+def _make_part(weapon: bpy.types.Collection, part: bpy.types.Collection, tag: bpy.types.Object) -> None:
+    """The part has one frame, since no clip animates it. It moves with its tag."""
+    stored = part.wolfmodel_part
+    stored.role = "barrel"
+    stored.place = f"barrel {name_in_file(tag)} 0"
+    if stored.path == stored.imported_path:
+        stored.path = str(_proposed_path(weapon, tag))
+    stored.imported_path = ""
+    part.wolfmodel.version = DATA_VERSION
+    part.wolfmodel.use_frame_range = True
+    part.wolfmodel.frame_start = 0
+    part.wolfmodel.frame_end = 0
+    set_tag(part, tag)
+    _share_hand_skin(weapon, part)
+    add_part(weapon, part)
+
+
+def add_weapon_part(
+    weapon: bpy.types.Collection, tag: bpy.types.Object, objects: Sequence[bpy.types.Object]
+) -> bpy.types.Collection:
+    """Objects that have a collection of their own in the weapon keep it. Others are moved into a new one."""
+    require_local(weapon)
+    own = (each for each in weapon.children_recursive if set(objects) <= set(each.objects))
+    part = next((each for each in own if not each.wolfmodel_part.place), None)
+    if part is None:
+        part = bpy.data.collections.new(_proposed_path(weapon, tag).stem)
+        weapon.children.link(part)
+        for item in objects:
+            for collection in item.users_collection:
+                collection.objects.unlink(item)
+            part.objects.link(item)
+    hang(objects_of(part), tag)
+    _make_part(weapon, part, tag)
+    return part
+
+
+def is_new_to(weapon: bpy.types.Collection, item: bpy.types.Object) -> bool:
+    """True for an object that the user made, wherever Blender put it, and for one that is in no model.
+
+    Tags stay in their own part, and so does whatever carries one.
+    """
+    if any(map(is_tag, (item, *item.children_recursive))):
+        return False
+    model = model_of([item])
+    return model is None or (character_of(model) == weapon and not item.wolfmodel.source)
+
+
+def adopt_weapon_parts(weapon: bpy.types.Collection) -> None:
+    """Makes a part of each new collection in the weapon whose objects the user has parented to a free barrel tag."""
+    if weapon.library or weapon.override_library:
+        return
+    for collection in weapon.children_recursive:
+        objects = set(objects_of(collection))
+        parents = {item.parent for item in objects} - objects
+        tag = parents.pop() if len(parents) == 1 else None
+        if tag and not collection.wolfmodel_part.place and weapon_with_free_tag(tag) == weapon:
+            _make_part(weapon, collection, tag)
