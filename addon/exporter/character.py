@@ -13,11 +13,13 @@ from ..scene.clip_lists import lacks_lists, list_text
 from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
+from ..scene.weapon_parts import adopt_weapon_parts
 from ..stored.source import model_bytes
 from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
 from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
 from .left_out import objects_left_out, replaced_actions
 from .parts import PartFiles
+from .shared_skins import SkinFiles
 from .textures import Textures
 
 _Layouts = Mapping[tuple[bpy.types.Collection, str], Layout]  # The key is a part, and a further MDX's path or "".
@@ -105,7 +107,7 @@ def _add_further_mdx(export: PartFiles, part: bpy.types.Collection, layouts: _La
             export.add(path, mdx.write())
 
 
-def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) -> None:
+def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts, skins: SkinFiles) -> None:
     stored = part.wolfmodel_part
     export.warnings += replaced_actions(part)
     layout = layouts.get((part, ""))
@@ -114,7 +116,7 @@ def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) 
         if layout and not layout.keeps_frames:
             for path, data in level_files(export, layout, stored.path, model).items():
                 export.add(path, data)
-        export.add_skin(part, model)
+        skins.add(part, model)
     _add_further_mdx(export, part, layouts)
 
 
@@ -154,15 +156,17 @@ def character_files(
     """Returns the files by game path. A clip list is among them only if it has changed."""
     _require_character(context, character)
     recover_lists(character)
+    adopt_weapon_parts(character)
     export = PartFiles(context, character, engine, writes_skins=True, textures=textures)
     parts = current_parts(character).values()
     for part in filter(objects_of, parts):
         _require_path(part)
         _require_own_animation(part)
     layouts = _plan_lists(export)
+    skins = SkinFiles(export)
     for part in parts:
         if objects_of(part):
-            _add_part(export, part, layouts)
+            _add_part(export, part, layouts, skins)
         else:
             export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
     if not export.files:

@@ -61,6 +61,12 @@ def _has_clips_in_frame_names(part: bpy.types.Collection) -> bool:
     return bool(stored.imported_clips and not stored.clip_lists)
 
 
+def collection_with_clips(objects: Sequence[bpy.types.Object]) -> bpy.types.Collection | None:
+    """Finds the clips of objects that are no model yet, because they have never been imported or exported."""
+    collections = (collection for item in objects for collection in item.users_collection)
+    return next((collection for collection in collections if collection.wolfmodel_figure.clips), None)
+
+
 def name_timeline_frames(
     scene: bpy.types.Scene, model: Model, part: bpy.types.Collection | None, runs: Sequence[Run]
 ) -> None:

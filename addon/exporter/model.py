@@ -17,7 +17,7 @@ from ..scene.models import model_of, remembered_frames
 from ..scene.sampling import Player, Run, rigs_of, sampling
 from ..scene.state import set_for_now
 from ..stored.source import main_source, open_source
-from .frame_names import name_timeline_frames
+from .frame_names import collection_with_clips, name_timeline_frames
 from .job import ExportJob
 from .sampler import Sampler
 from .scene_warnings import warn_of_keys_outside, warn_of_objects, warn_of_unkeyed_changes
@@ -147,7 +147,7 @@ def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
         ):
             timeline = _choose_frames(context.scene, job, collection, source)
             model = _sample(sampler, player, file_format, timeline)
-    name_timeline_frames(context.scene, model, collection, timeline.runs)
+    name_timeline_frames(context.scene, model, collection or collection_with_clips(job.objects), timeline.runs)
     warn_of_unkeyed_changes(job, player.unkeyed)
     for warning in model.warnings:
         job.warn(warning)

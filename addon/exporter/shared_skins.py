@@ -14,6 +14,7 @@ class SkinFiles:
     def __init__(self, export: PartFiles) -> None:
         self._export = export
         self._originals: dict[str, str] = {}  # The text that each skin was imported with, by game path.
+        self._changes: dict[str, dict[str, str]] = {}
         self._shown: dict[tuple[str, str], tuple[str, str]] = {}  # A skin and a surface give a part and its shader.
 
     def _warn_of_clashes(self, part: bpy.types.Collection, model: Model, changes: dict[str, str]) -> None:
@@ -36,8 +37,13 @@ class SkinFiles:
         edited = edited_skin(part, model, export.warnings)
         changes = skin_changes(part, model, [])
         self._warn_of_clashes(part, model, changes)
-        original = self._originals.setdefault(path, stored.skin_text)
-        if path in export.files and stored.skin_text in {original, ""}:
+        original = self._originals.get(path, "")
+        earlier = self._changes.setdefault(path, {})
+        if original and stored.skin_text not in {original, ""}:
+            export.add(path, edited)  # Two different skins cannot be merged, so this refuses them.
+        elif original:
             export.files[path] = skin_text(changes, model.format, export.files[path])
         else:
-            export.add(path, edited)
+            self._originals[path] = stored.skin_text
+            export.files[path] = skin_text(earlier | changes, model.format, edited) if earlier else edited
+        earlier.update(changes)

@@ -1,12 +1,14 @@
-"""A frame's stored name follows the pose that it was imported with."""
+"""Frame names give clips, follow the pose that they were imported with, and come from clips and markers."""
 
 import struct
 
 import bpy
 import numpy as np
 import pytest
+from support import judge
+from support.characters import export_clips
 from support.command import Md3, sheet
-from support.scene import export_model, import_model, reports
+from support.scene import add, export_model, import_model, key, reports
 
 NAMES = [f"run{number:02}" for number in range(10)] + [f"idle{number:02}" for number in range(5)]
 
@@ -86,3 +88,54 @@ def test_a_model_that_was_scaled_keeps_its_names_until_frames_are_added(tmp_path
     insert_two_frames()
     assert not any(exported_names(tmp_path / "out.md3", 16))
     assert "names were left out" in reports(capfd)
+
+
+def numbered(name, count):
+    return [f"{name}{number:02}" for number in range(count)]
+
+
+def stored_clips():
+    return bpy.context.collection.wolfmodel_figure.clips
+
+
+@pytest.mark.parametrize("suffix", ["md3", "mdc"])
+def test_names_are_imported_as_clips_and_the_file_comes_back(tmp_path, suffix, addon):
+    path = tmp_path / f"in.{suffix}"
+    with addon("ffi.model").Model.load(named_file(tmp_path / "named.md3")) as model, model.convert(suffix) as converted:
+        converted.save(path)
+    import_model(path)
+    spans = [(clip.name, clip.ranges[0].first, clip.length) for clip in stored_clips()]
+    assert spans == [("run", 0, 10), ("idle", 10, 5)]
+    bpy.context.scene.timeline_markers.new("something else", frame=3)
+    bpy.ops.wolfmodel.split_clips()
+    assert export_model(tmp_path / f"out.{suffix}").read_bytes() == path.read_bytes()
+    assert export_clips(tmp_path / f"clips.{suffix}").read_bytes() == path.read_bytes()
+
+
+def test_a_renamed_or_shortened_clip_renames_its_frames(tmp_path):
+    import_model(named_file(tmp_path / "in.md3"))
+    stored_clips()["idle"].name = "rest"
+    stored_clips()["run"].length = 8
+    assert names_in(export_model(tmp_path / "out.md3")) == [*NAMES[:8], "", "", *numbered("rest", 5)]
+    assert judge.distance(judge.draw(tmp_path / "out.md3").positions, judge.draw(tmp_path / "in.md3").positions) == 0
+
+
+def test_export_clips_names_the_frames_after_the_clips(tmp_path):
+    import_model(named_file(tmp_path / "in.md3"))
+    stored_clips()["idle"].name = "rest"
+    assert names_in(export_clips(tmp_path / "out.md3", clips="rest,run")) == [*numbered("rest", 5), *NAMES[:10]]
+
+
+@pytest.mark.parametrize("source", ["clips", "markers"])
+def test_a_new_model_gets_names_from_clips_or_markers(tmp_path, source):
+    scene = bpy.context.scene
+    key(add(), "location", {1: (0, 0, 0), 9: (9, 0, 0)})
+    for name, first, last in (("open", 2, 5), ("shut", 6, 9)):
+        if source == "markers":
+            scene.timeline_markers.new(name, frame=first)
+        else:
+            scene.frame_start, scene.frame_end = first, last
+            bpy.ops.wolfmodel.add_clip(clip=name)
+    scene.frame_start = 1
+    scene.frame_end = 9
+    assert names_in(export_model(tmp_path / "door.md3")) == ["", *numbered("open", 4), *numbered("shut", 4)]

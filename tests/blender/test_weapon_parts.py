@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from support import judge
+from support.blender import addon
 from support.characters import chained, export_character, import_character, meshes_of, notes, parts_of, tag_of
 from support.game_files import files_in, sample_game, tags_only_md3
 from support.places import BODY, RIFLE, shared
@@ -83,7 +84,8 @@ def test_a_mesh_that_is_attached_to_a_tag_in_use_makes_no_part(tmp_path):
 
 
 def import_skinned_gun(tmp_path, barrel):
-    names = [*judge.draw(RIFLE).surface_names, *judge.draw(barrel).surface_names]
+    with addon("ffi.model").Model.load(RIFLE) as gun, addon("ffi.model").Model.load(barrel) as part:
+        names = gun.surface_names + part.surface_names
     skin = "".join(f"{name},models/players/soldier/body.tga\r\n" for name in dict.fromkeys(names))
     weapon = import_gun(tmp_path, more={f"{GUN}_barrel.md3": barrel.read_bytes(), HAND_SKIN: skin}, skin="map")
     return weapon, skin
