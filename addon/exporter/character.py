@@ -9,7 +9,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import format_of_path
 from ..scene.actions import timeline_of, users_take
 from ..scene.characters import all_parts, armature_in, current_parts, further_mdx, objects_of
-from ..scene.clip_lists import lacks_lists, list_text
+from ..scene.clip_lists import HEAD_LIST, has_head_rows, lacks_lists, list_text
 from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
@@ -55,11 +55,9 @@ def _placed_clips(export: PartFiles, files: Sequence[FrameFile], of_head: bool) 
 def _has_list(character: bpy.types.Collection, first: FrameFile, of_head: bool) -> bool:
     """A model on its own gets no new list, which might replace another model's. A skeleton cannot do without."""
     stored = character.wolfmodel_figure
-    if list_text(character, of_head):
-        return True
     if of_head:
-        return lacks_lists(character) and format_of_path(all_parts(character)[0].wolfmodel_part.path) == "mdm"
-    return bool(stored.is_character or stored.clip_list_kind or armature_in(first.part))
+        return not has_head_rows(character)
+    return bool(stored.clip_list_kind or stored.is_character or armature_in(first.part))
 
 
 def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
@@ -86,7 +84,7 @@ def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
         format=format_of_path(parts[0].wolfmodel_part.path),
         original=list_text(export.character, of_head),
         engine=export.engine,
-        kind="head.anim" if of_head else "",
+        kind=HEAD_LIST if of_head else "",
     )
     return lay_out(export, files, clips, options, writes_list=has_list)
 

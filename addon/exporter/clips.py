@@ -10,7 +10,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path
 from ..scene.active import has_clips_of_its_own
 from ..scene.characters import longest_frames
-from ..scene.clip_lists import list_text
+from ..scene.clip_lists import HEAD_LIST, has_head_rows, list_text
 from ..scene.migration import recover_lists
 from ..stored.game import StoredClip
 from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
@@ -99,15 +99,20 @@ def clip_files(
     export.warnings += outdated_splits(clips, "the actions were")
     if not any(each.part == part for clip in clips for each in clip.sources):
         raise ModelError(f"none of the chosen clips moves {part.name}; choose others, or select another part")
+    writes_list = not (of_head and has_head_rows(character))
     options = PlanOptions(
         format=file_format,
         original=list_text(character, of_head),
         engine=engine,
-        kind=list_kind or ("head.anim" if of_head else ""),
+        kind=list_kind or (HEAD_LIST if of_head and writes_list else ""),
         only_clips=not keeps_layout,
         file=file,
     )
-    for layout in lay_out(export, files, clips, options, writes_list=True):
+    for layout in lay_out(export, files, clips, options, writes_list):
         _add_model(export, layout, file.parent)
+        if not (writes_list or (layout.keeps_frames and all(clip.is_as_imported for clip in clips))):
+            export.warnings.append(
+                f"the clips of {file.name} have changed; edit the HEADFRAMES rows of wolfanim.cfg by hand to match"
+            )
     export.warnings += objects_left_out(context.scene, character)
     return export

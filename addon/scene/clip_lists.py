@@ -12,7 +12,7 @@ from ..ffi.library import ModelError
 from ..stored.clip_records import COLUMNS, add_range
 from ..stored.game import StoredClip
 
-_HEAD_LIST = "head.anim"
+HEAD_LIST = "head.anim"
 _LEVELS = (1, 2, 3)
 
 
@@ -54,9 +54,14 @@ def lacks_lists(character: bpy.types.Collection) -> bool:
 
 def list_text(character: bpy.types.Collection, of_head: bool) -> ListText | None:
     for kept in character.wolfmodel_figure.clip_lists:
-        if (kept.kind == _HEAD_LIST) == of_head:
+        if (kept.kind == HEAD_LIST) == of_head:
             return ListText(kept.name, kept.kind, {file.name: bytes.fromhex(file.text) for file in kept.files})
     return None
+
+
+def has_head_rows(character: bpy.types.Collection) -> bool:
+    """True if the head's clips are the HEADFRAMES rows of a wolfanim.cfg, which no export rewrites."""
+    return bool(character.wolfmodel_figure.clip_list_kind == "wolfanim.cfg")
 
 
 def record_of(clip: StoredClip) -> StoredClip | None:

@@ -138,7 +138,6 @@ def _copy_frames(owner: bpy.types.ID, source: Take, frames: range, name: str) ->
         copy = new.curve(curve.data_path, curve.array_index, curve.group.name if curve.group else "")
         copy.mute = curve.mute
         write_keys(copy, times, values[times])
-    new.action.wolfmodel.source = source.action.wolfmodel.source  # An MDX that starts with this clip stays exact.
     new.action.wolfmodel.split_digest = digest_of(new.action)
     return new.take
 

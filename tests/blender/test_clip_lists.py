@@ -22,7 +22,7 @@ from support.characters import (
     shown,
 )
 from support.game_files import tags_only_md3, write_files
-from support.places import BODY, RIFLE, SAMPLES, openarena, shared
+from support.places import BODY, RIFLE, SAMPLES, corpus, openarena, shared
 from support.rigs import the_armature
 from support.scene import add, import_model, key, select_only
 from support.stored_data import RELEASED
@@ -85,6 +85,21 @@ def test_all_clips_of_an_unedited_body_give_the_same_files(tmp_path):
         assert files_in(tmp_path / "out") == {"body.mds": BODY.read_bytes(), "wolfanim.cfg": text.encode()}
         assert len(files_in(export_character(tmp_path / "mod"))) == 6
         bpy.ops.wolfmodel.split_clips()
+
+
+def test_the_head_rows_of_a_wolfanim_cfg_are_never_rewritten(tmp_path):
+    folder = copy_of_game(tmp_path) / SOLDIER
+    (folder / "wolfanim.cfg").write_text(LIST + "HEADFRAMES\n" + "h 0 1 0\n" * 15)
+    before = files_in(folder)
+    character = import_character(folder / "body.mds")
+    select_only(*meshes_of(parts_of(character)["head"]))
+    export_clips(folder / "head.mdc")
+    assert files_in(folder) == before
+    character.wolfmodel_figure.clips["h"].length = 2
+    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert any('the head\'s clip "h" were not written' in note for note in notes())
+    export_clips(folder / "head.mdc")
+    assert any("HEADFRAMES" in note for note in notes())
 
 
 def test_all_clips_keep_each_mdx_apart(tmp_path):
@@ -419,6 +434,33 @@ def test_a_version_1_character_otherwise_gets_a_new_list_and_a_warning(game_is, 
 
 
 # Real files
+
+
+@pytest.mark.parametrize("how", ["split", "replaced"])
+def test_a_real_mdx_keeps_its_other_frames_when_its_first_clip_is_edited(how, tmp_path, addon):
+    stock = corpus("et/etmain")
+    mesh = "models/players/temperate/allied/soldier/body.mdm"
+    swim = "animations/human/base/swim.mdx"
+    body = "animations/human/base/body.mdx"
+    group = f'animfile "{body}" {{\nlie 0 1 0 15 0 0 0\n}}\nanimfile "{swim}" {{\nswim 0 3 0 15 0 0 0\n}}'
+    files = {path: (stock / path).read_bytes() for path in (mesh, swim)}
+    files["a.anim"] = f"animgroup {{\n{group}\n}}"
+    files["characters/a.char"] = f'characterDef {{\nmesh "{mesh}"\nanimationGroup "a.anim"\n}}'
+    game = write_files(tmp_path / "etmain", files | {body: b""})
+    model = addon("ffi.model").Model
+    with model.load(stock / body) as whole, whole.convert("mdx", frames=[0]) as first:
+        first.save(game / body)
+    import_character(game / "characters/a.char")
+    if how == "replaced":
+        action = bpy.data.actions["body"].copy()
+        bpy.ops.wolfmodel.add_clip(action=action.name, clip="swim")
+    else:
+        bpy.ops.wolfmodel.split_clips()
+        play("swim")
+        key(the_armature().pose.bones[-1], "rotation_quaternion", {0: NOD})
+    with model.load(export_character(tmp_path / "mod") / swim) as new, model.load(stock / swim) as old:
+        rest = old.bones()[3:]
+        assert judge.axis_error(new.bones()[-len(rest) :], rest) == 0
 
 
 def test_a_half_on_its_own_goes_back_with_the_whole_list(tmp_path):
