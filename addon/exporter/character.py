@@ -13,7 +13,7 @@ from ..scene.clip_lists import HEAD_LIST, has_head_rows, lacks_lists, list_text
 from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
-from ..scene.weapon_parts import adopt_weapon_parts
+from ..scene.weapon_parts import adopt_weapon_parts, misnamed_parts
 from ..stored.source import model_bytes
 from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
 from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
@@ -170,5 +170,6 @@ def character_files(
     if not export.files:
         raise ModelError(f"no part of {character.name} has any objects, so there is nothing to write")
     _warn_of_edited_spares(export)
+    export.warnings += misnamed_parts(character)
     export.warnings += objects_left_out(context.scene, character)
     return export

@@ -1,7 +1,7 @@
 """Making the user's own objects a new part of a weapon."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 import bpy
@@ -103,3 +103,15 @@ def adopt_weapon_parts(weapon: bpy.types.Collection) -> None:
         tag = parents.pop() if len(parents) == 1 else None
         if tag and not collection.wolfmodel_part.place and weapon_with_free_tag(tag) == weapon:
             _make_part(weapon, collection, tag)
+
+
+def misnamed_parts(weapon: bpy.types.Collection) -> Iterator[str]:
+    """Yields a warning for each new part whose game path does not go with its tag."""
+    for part in current_parts(weapon).values():
+        stored = part.wolfmodel_part
+        ending = stored.tag_name.removeprefix("tag")
+        if stored.place and not (stored.imported_path or PurePosixPath(stored.path).stem.lower().endswith(ending)):
+            yield (
+                f"the game puts a part on {stored.tag_name} only if the name of its file ends in {ending}; change the "
+                f"game path of {part.name}"
+            )

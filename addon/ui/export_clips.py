@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..exporter.checking import check_files
 from ..exporter.clips import clip_files
@@ -12,13 +12,25 @@ from ..scene.active import active_character, active_part, part_with_clips
 from .character_tools import OnChosenClips
 from .exporting import Exporting
 
+_LISTS = (
+    ("AUTO", "Automatic", "The kind of list that the engine and the model need"),
+    ("ANIMATION", "animation.cfg", "For a Quake 3 player"),
+    ("WOLFANIM", "wolfanim.cfg", "For an RTCW character"),
+    ("WEAPON", "weapon.cfg", "For a first-person weapon"),
+    ("GROUP", ".anim", "An Enemy Territory animation group"),
+    ("INCLUDE", ".aninc", "Rows for an Enemy Territory animation group to include"),
+    ("HEAD", "head.anim", "For an Enemy Territory head"),
+)
+_KINDS = {identifier: kind for identifier, kind, _ in _LISTS[1:]}  # Each label is the library's name for the kind.
+
 
 class ExportClips(OnChosenClips, Exporting, bpy.types.Operator):
-    """Write the model with only the ticked clips, one after another, and a matching clip list beside it"""
+    """Write the model with the ticked clips, and a matching clip list beside it"""
 
     bl_idname = "export_scene.wolfmodel_clips"
     bl_label = "Export Clips"
 
+    clip_list: EnumProperty(name="Clip List", description="The kind of list to write", items=_LISTS)
     filter_glob: StringProperty(default="*.md3;*.mdc;*.mds;*.mdm;*.mdx", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
@@ -30,7 +42,8 @@ class ExportClips(OnChosenClips, Exporting, bpy.types.Operator):
         file = self.destination()
         character = active_character(context)
         part = part_with_clips(character, active_part(context))
-        export = clip_files(context, character, self.engine_word(), part, file, self.chosen_clips(character))
+        clips = self.chosen_clips(character)
+        export = clip_files(context, character, self.engine_word(), part, file, clips, _KINDS.get(self.clip_list, ""))
         save_package(export.files, file.parent)
         findings = check_files(character, export.files, file.parent, export.engine)
         self.tell(context, f"Wrote {', '.join(export.files)} to {file.parent}", export.warnings, findings)

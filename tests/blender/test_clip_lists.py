@@ -180,6 +180,7 @@ def test_a_weapon_writes_the_list_that_its_weap_names(tmp_path):
         ("lower.md3", "LEGS_WALK", {"engine": "Q3"}, "animation.cfg"),
         ("v_x_hand.mdc", "RAISE", {}, "weapon.cfg"),
         ("crate.md3", "open", {}, "wolfanim.cfg"),
+        ("crate.md3", "RAISE", {"clip_list": "WEAPON"}, "weapon.cfg"),
     ],
 )
 def test_a_new_model_gets_the_list_of_its_engine_and_role(name, clip, options, expected, tmp_path):

@@ -75,6 +75,25 @@ def test_a_new_part_is_drawn_on_its_tag(how, tmp_path):
     assert not any("left out" in note for note in notes())
 
 
+def test_a_new_part_is_added_to_the_weap(tmp_path):
+    weapon = import_gun(tmp_path, "etmain", {"weapons/gun.weap": WEAP})
+    attach(add(), add_tag(parts_of(weapon)["hand"], "tag_barrel4"))
+    assert bpy.ops.export_scene.wolfmodel_mod(filepath=str(tmp_path / "mod"), engine="ET") == {"FINISHED"}
+    assert (tmp_path / f"mod/{GUN}_barrel4.md3").exists()
+    written = (tmp_path / "mod/weapons/gun.weap").read_text()
+    entry = f'weaponLink {{ part 3 {{ tag "tag_barrel4" model "{GUN}_barrel4.md3" }} }}'
+    assert entry in " ".join(written.split())
+    assert set(WEAP.splitlines()) <= set(written.splitlines())
+
+
+def test_a_new_part_whose_path_the_game_would_not_find_is_named(tmp_path):
+    weapon = import_gun(tmp_path)
+    attach(add(), add_tag(parts_of(weapon)["hand"], "tag_barrel4"))
+    parts_of(weapon)["barrel"].wolfmodel_part.path = "models/gun/sight.md3"
+    export_character(tmp_path / "mod")
+    assert any("ends in _barrel4" in note for note in notes())
+
+
 def test_a_mesh_that_is_attached_to_a_tag_in_use_makes_no_part(tmp_path):
     weapon = import_gun(tmp_path, more={f"{GUN}_barrel.md3": HELMET.read_bytes()})
     cube = add()
