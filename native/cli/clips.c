@@ -18,9 +18,10 @@ static wm_status read_clips(input *in, wm_clips **clips, wm_error *err)
     wm_game *elsewhere = NULL;
     wm_status status =
         mdx && platform_inspect(mdx).exists ? open_game(in->chosen, mdx, &elsewhere, err) : input_open_game(in, err);
-    const wm_game *game = elsewhere ? elsewhere : in->game;
-    if (status == WM_OK)
-        status = wm_game_clips(game, mdx && !elsewhere ? mdx : wm_game_opened_path(game), clips, err);
+    if (status == WM_OK && elsewhere)
+        status = wm_game_clips(elsewhere, wm_game_opened_path(elsewhere), clips, err);
+    else if (status == WM_OK)
+        status = wm_game_clips(in->game, mdx ? mdx : input_game_path(in), clips, err);
     wm_game_free(elsewhere);
     return status;
 }
@@ -70,7 +71,7 @@ static wm_status take_clips(input *in, selection *selected, wm_error *err)
 static wm_status plan_list(const input *in, const char *to, wm_format format, selection *selected, wm_error *err)
 {
     const char *mdx = wm_clip_mdx(selected->clips, selected->chosen[0]);
-    const char *game_path = in->game ? wm_game_opened_path(in->game) : path_name(in->path);
+    const char *game_path = in->game ? input_game_path(in) : path_name(in->path);
     wm_status status = wm_clip_plan_create(selected->clips, format, in->chosen->engine, WM_CLIP_LIST_NONE,
                                            WM_PLAN_ONLY_CLIPS, &selected->plan, err);
     if (status == WM_OK)

@@ -205,7 +205,7 @@ static bool convert_one_file(const char *from, const char *to, const options *ch
 int run_convert(const options *chosen)
 {
     const char *from = chosen->operands.words[0], *to = chosen->operands.words[1];
-    bool is_folder = platform_inspect(from).is_folder;
+    bool is_folder = platform_inspect(from).is_folder || is_archive(from);
     if (!require_distinct_changes(&chosen->shaders))
         return STATUS_BAD_USAGE;
     if (chosen->level_count > 0 && chosen->format && !format_has_levels(chosen->format))

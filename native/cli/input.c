@@ -5,6 +5,7 @@
 #include "print.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err)
 {
@@ -13,8 +14,30 @@ wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_
                               folders->count > 1 ? folders->words[1] : NULL, file, chosen->engine, game, err);
 }
 
+const char *base_game(const options *chosen)
+{
+    return chosen->games.count > 0 ? chosen->games.words[0] : NULL;
+}
+
+static bool require_one_game_for_archives(const options *chosen)
+{
+    for (uint32_t i = 0; i < chosen->operands.count && chosen->games.count > 1; i++) {
+        const char *path = chosen->operands.words[i];
+        char *archive = archive_around(path);
+        bool is_mod = archive || is_archive(path);
+        free(archive);
+        if (is_mod)
+            return print_message("%s: an archive goes on top of one --game; name only the mod's folder, which brings "
+                                 "the base game beside it along",
+                                 path);
+    }
+    return true;
+}
+
 bool require_usable_game(const options *chosen)
 {
+    if (!require_one_game_for_archives(chosen))
+        return false;
     if (chosen->games.count == 0)
         return true;
     wm_game *game;
@@ -28,7 +51,17 @@ bool require_usable_game(const options *chosen)
 
 wm_status input_open_game(input *in, wm_error *err)
 {
-    return in->game ? WM_OK : open_game(in->chosen, in->path, &in->game, err);
+    const options *chosen = in->chosen;
+    if (in->game)
+        return WM_OK;
+    if (in->archive)
+        return wm_cache_open_game(chosen->cache, base_game(chosen), in->archive, NULL, chosen->engine, &in->game, err);
+    return open_game(chosen, in->path, &in->game, err);
+}
+
+const char *input_game_path(const input *in)
+{
+    return in->archive ? in->path + strlen(in->archive) + 1 : wm_game_opened_path(in->game);
 }
 
 static wm_status load_from_game(input *in, const char *path, wm_model **model, uint64_t *size, wm_error *err)
@@ -75,7 +108,7 @@ static wm_status find_skeleton(input *in, wm_error *err)
     wm_buffer *found = NULL;
     wm_status status = input_open_game(in, err);
     if (status == WM_OK)
-        status = wm_game_find_mdx(in->game, wm_game_opened_path(in->game), &found, err);
+        status = wm_game_find_mdx(in->game, input_game_path(in), &found, err);
     if (status == WM_OK)
         status = input_set_skeleton(in, wm_buffer_data(found), err);
     else if (status == WM_ERR_NOT_FOUND)
@@ -103,13 +136,38 @@ static wm_status give_skeleton(input *in, skeleton_need need, wm_error *err)
     return WM_OK;
 }
 
+/* The archive is opened alone, so that a file that it lacks is not taken from the base game. */
+static wm_status load_from_archive(input *in, wm_error *err)
+{
+    wm_game *archive;
+    wm_buffer *bytes = NULL;
+    wm_status status = wm_cache_open_game(in->chosen->cache, in->archive, NULL, NULL, WM_ENGINE_ANY, &archive, err);
+    if (status == WM_OK)
+        status = wm_game_read(archive, input_game_path(in), &bytes, err);
+    if (status == WM_OK) {
+        in->size = wm_buffer_size(bytes);
+        status = wm_model_read(wm_buffer_data(bytes), wm_buffer_size(bytes), in->path, &in->model, err);
+    }
+    wm_buffer_free(bytes);
+    wm_game_free(archive);
+    return status;
+}
+
+static wm_status load(input *in, bool is_on_disk, wm_error *err)
+{
+    if (in->archive)
+        return load_from_archive(in, err);
+    if (is_on_disk || in->chosen->games.count == 0)
+        return wm_model_load(in->path, &in->model, err);
+    return load_from_game(in, in->path, &in->model, &in->size, err);
+}
+
 wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err)
 {
     path_facts facts = platform_inspect(path);
     *opened = (input){.path = path, .chosen = chosen, .size = facts.size};
-    wm_status status = facts.exists || chosen->games.count == 0
-                           ? wm_model_load(path, &opened->model, err)
-                           : load_from_game(opened, path, &opened->model, &opened->size, err);
+    opened->archive = facts.exists ? NULL : archive_around(path);
+    wm_status status = load(opened, facts.exists, err);
     if (status != WM_OK || wm_model_format(opened->model) != WM_FORMAT_MDM || need == SKELETON_UNUSED)
         return status;
     return give_skeleton(opened, need, err);
@@ -144,7 +202,8 @@ bool require_use_for_mdx(const options *chosen, const char *const *paths, uint32
     if (!chosen->mdx)
         return true;
     for (uint32_t i = 0; i < count; i++)
-        if (platform_inspect(paths[i]).is_folder ? may_hold_mdm(paths[i], chosen) : may_be_mdm(paths[i], chosen))
+        if (platform_inspect(paths[i]).is_folder || is_archive(paths[i]) ? may_hold_mdm(paths[i], chosen)
+                                                                         : may_be_mdm(paths[i], chosen))
             return true;
     return print_message(
         "--mdx would do nothing, because it poses an MDM that is read, and there is none in %s%s; leave it out",
@@ -162,5 +221,6 @@ void input_close(input *in)
     wm_model_free(in->model);
     wm_game_free(in->game);
     free(in->mdx_path);
+    free(in->archive);
     *in = (input){0};
 }

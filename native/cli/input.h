@@ -7,6 +7,7 @@
 
 typedef struct input {
     const char *path; /* This is the path as it was typed. */
+    char *archive;    /* This is MOD.pk3 for the path MOD.pk3/models/x.md3, and otherwise NULL. */
     const options *chosen;
     wm_model *model;
     wm_game *game;           /* This is NULL until input_open_game is called. */
@@ -22,6 +23,8 @@ wm_status input_open(const char *path, const options *chosen, skeleton_need need
 wm_status input_set_skeleton(input *in, const char *mdx_path, wm_error *err);
 /* Opening a game takes time, so it waits until something needs it. A second call does nothing. */
 wm_status input_open_game(input *in, wm_error *err);
+/* The input's game must be open. */
+const char *input_game_path(const input *in);
 /* Says which MDX was found for an MDM, as there may have been several. */
 void print_skeleton(const input *in);
 void input_close(input *in);
@@ -30,6 +33,8 @@ void input_close(input *in);
 wm_status open_game(const options *chosen, const char *file, wm_game **game, wm_error *err);
 /* Refuses --mdx, with a message, if none of the files and folders `paths` is or holds an MDM for it to pose. */
 bool require_use_for_mdx(const options *chosen, const char *const *paths, uint32_t count);
+/* Gives the folder of --game that a mod lies on top of, or NULL for none. */
+const char *base_game(const options *chosen);
 /* Prints what is wrong with the folders of --game, before any file is opened. Returns false if they cannot be used. */
 bool require_usable_game(const options *chosen);
 

@@ -22,18 +22,14 @@ static char *joined(const char *const *words, uint32_t count)
     return text;
 }
 
-static bool print_paths(wm_buffer *json)
+static void print_paths(wm_buffer *json)
 {
-    cJSON *entries = cJSON_Parse(wm_buffer_data(json));
-    wm_buffer_free(json);
-    if (!entries)
-        return print_message("there is not enough memory");
+    cJSON *entries = parse_json(json);
     if (!entries->child)
         print_message("nothing was found");
     for (const cJSON *entry = entries->child; entry; entry = entry->next)
-        print_line("%s", cJSON_GetStringValue(cJSON_GetObjectItem(entry, "path")));
+        print_line("%s", json_text(entry, "path"));
     cJSON_Delete(entries);
-    return true;
 }
 
 static bool list(const options *chosen, const char *words)
@@ -48,9 +44,10 @@ static bool list(const options *chosen, const char *words)
     wm_game_free(game);
     if (!succeeded(status, &err, NULL))
         return false;
-    if (!chosen->given[OPTION_JSON])
-        return print_paths(json);
-    print_json(json);
+    if (chosen->given[OPTION_JSON])
+        print_json(json);
+    else
+        print_paths(json);
     return true;
 }
 

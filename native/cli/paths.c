@@ -3,6 +3,7 @@
 #include "platform.h"
 #include "print.h"
 
+#include <cJSON.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,24 @@ void make_folders_for(const char *path)
         }
 }
 
+bool is_archive(const char *path)
+{
+    const char *extension = path_extension(path);
+    return (path_compare(extension, ".pk3") == 0 || path_compare(extension, ".zip") == 0) &&
+           !platform_inspect(path).is_folder;
+}
+
+char *archive_around(const char *path)
+{
+    for (size_t length = 0; path[length]; length++) {
+        char *start = is_separator(path[length]) ? concatenate(path, length, "", "") : NULL;
+        if (start && is_archive(start) && platform_inspect(start).exists)
+            return start;
+        free(start);
+    }
+    return NULL;
+}
+
 static void append(path_list *list, char *path)
 {
     if ((list->count & (list->count - 1)) == 0)
@@ -99,9 +118,32 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static bool search_archive(const search *s)
+{
+    wm_game *game;
+    wm_buffer *json = NULL;
+    wm_error err;
+    wm_status status = wm_game_open(s->top, NULL, NULL, WM_ENGINE_ANY, &game, &err);
+    if (status == WM_OK)
+        status = wm_game_list(game, NULL, 0, &json, &err);
+    bool whole = status == WM_OK && wm_game_warning_count(game) == 0;
+    if (!s->is_quiet && succeeded(status, &err, NULL))
+        print_game_warnings(game);
+    wm_game_free(game);
+    if (status != WM_OK)
+        return false;
+    cJSON *entries = parse_json(json);
+    for (const cJSON *entry = entries->child; entry; entry = entry->next)
+        append(s->found, path_join("", json_text(entry, "path")));
+    cJSON_Delete(entries);
+    return whole || s->found->count > 0;
+}
+
 /* Returns false if a folder could not be read. */
 static bool search_folders(search s)
 {
+    if (is_archive(s.top))
+        return search_archive(&s);
     path_list folders = {0};
     s.folders = &folders;
     bool whole = true;
@@ -128,6 +170,8 @@ bool find_models(const char *folder, const char *except, path_list *found)
 {
     path_facts excepted = except ? platform_inspect(except) : (path_facts){0};
     bool whole = search_folders((search){.top = folder, .except = excepted, .found = found});
+    if (found->count == 0 && is_archive(folder))
+        return whole && print_message("%s: this archive has no MD3, MDC, MDS, MDM, MDX or TAG files in it", folder);
     if (found->count == 0)
         return whole && print_message("%s: this is a folder, not a model, and has no MD3, MDC, MDS, MDM, MDX or TAG "
                                       "files in it; \"wolfmodel ls\" looks inside archives",

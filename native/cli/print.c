@@ -2,6 +2,7 @@
 
 #include "platform.h"
 
+#include <cJSON.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,6 +85,18 @@ void print_json(wm_buffer *json)
     wm_buffer_free(json);
 }
 
+cJSON *parse_json(wm_buffer *json)
+{
+    cJSON *parsed = cJSON_Parse(wm_buffer_data(json));
+    wm_buffer_free(json);
+    return require_memory(parsed);
+}
+
+const char *json_text(const cJSON *object, const char *field)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, field));
+}
+
 void print_progress(size_t done, size_t total)
 {
     if (!platform_stderr_is_terminal())
@@ -97,12 +110,16 @@ void print_progress(size_t done, size_t total)
     platform_unlock();
 }
 
-void *reallocate(void *items, size_t count, size_t item_size)
+void *require_memory(void *allocated)
 {
-    items = realloc(items, count * item_size + 1);
-    if (!items) {
+    if (!allocated) {
         print_message("there is not enough memory");
         exit(EXIT_FAILURE);
     }
-    return items;
+    return allocated;
+}
+
+void *reallocate(void *items, size_t count, size_t item_size)
+{
+    return require_memory(realloc(items, count * item_size + 1));
 }

@@ -20,11 +20,16 @@ void print_warnings(const wm_model *model, const char *path);
 void print_game_warnings(const wm_game *game);
 /* Prints and frees JSON that the library made. */
 void print_json(wm_buffer *json);
+/* Parses and frees JSON that the library made. Ends the command if there is no memory. */
+struct cJSON *parse_json(wm_buffer *json);
+/* Gives the text of an object's field, or NULL if that is null or absent. */
+const char *json_text(const struct cJSON *object, const char *field);
 
 /* Shows a line on stderr that later ones replace, but only on a terminal. It is erased once `done` is `total`. */
 void print_progress(size_t done, size_t total);
 
-/* Ends the command if there is no memory. */
+/* These end the command if there is no memory. */
+void *require_memory(void *allocated);
 void *reallocate(void *items, size_t count, size_t item_size);
 
 static inline const char *plural(size_t count)

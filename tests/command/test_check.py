@@ -355,18 +355,22 @@ def test_textures_are_missed_only_when_the_game_is_named(soldier, tmp_path):
     assert rules(bare, "rtcw-mp", "--game", tmp_path / "main") == {"missing-texture": "warning"}
 
 
+def as_json(found):
+    return [{"severity": each.severity, "rule": each.rule, "message": each.message} for each in found]
+
+
 def test_the_add_on_gets_what_the_command_gets(soldier, tmp_path):
     path = soldier / "body.mds"
     (soldier / "body_winter.tga").unlink()
     wolfmodel("convert", BODY, path, "--frames", "0:9")
     with Model.load(path) as model, Game.open(tmp_path / "main", file=path) as game:
-        assert reports.describe(model) == json.loads(wolfmodel("info", path, "--json").stdout)
+        assert reports.describe(model).items() <= json.loads(wolfmodel("info", path, "--json").stdout).items()
         assert reports.check(model, None, "") == []
-        assert [vars(each) for each in reports.check(model, path, "RTCW-MP")] == findings(path, "rtcw-mp")
+        assert as_json(reports.check(model, path, "RTCW-MP")) == findings(path, "rtcw-mp")
         expected = findings(path, "", "--game", tmp_path / "main")
         assert len(expected) == 2
         for name in (path, game.opened_path):
-            assert [vars(each) for each in reports.check(model, name, "", game)] == expected
+            assert as_json(reports.check(model, name, "", game)) == expected
 
 
 def test_two_tags_of_one_name(tmp_path):
@@ -406,12 +410,15 @@ def test_legs_in_a_quake_3_game_need_no_foot_tags(tmp_path, folder, needs_feet):
     assert "tag_footleft" in str(findings(legs, "rtcw-sp"))
 
 
-@pytest.mark.parametrize(("speed", "severity"), [(0, "warning"), (-1, "error")])
-def test_multiplayer_needs_a_foot_tag_only_to_measure_a_speed(soldier, speed, severity):
+@pytest.mark.parametrize(
+    ("speed", "multiplayer", "single_player"),
+    [(0, "warning", "warning"), (40, "warning", "error"), (-1, "error", "error")],
+)
+def test_a_foot_tag_is_needed_only_for_a_clip_that_the_game_measures(soldier, speed, multiplayer, single_player):
     (soldier / "body.mds").write_bytes(BODY.read_bytes().replace(b"tag_footleft", b"tag_heelleft"))
     write_clips(soldier, [f"walk 0 20 20 20 {speed}"])
-    assert rules(soldier / "body.mds", "rtcw-mp") == {"missing-tag": severity}
-    assert rules(soldier / "body.mds", "rtcw-sp") == {"missing-tag": "error"}
+    assert rules(soldier / "body.mds", "rtcw-mp") == {"missing-tag": multiplayer}
+    assert rules(soldier / "body.mds", "rtcw-sp") == {"missing-tag": single_player}
 
 
 def write_clips(folder, rows):

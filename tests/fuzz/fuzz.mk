@@ -9,8 +9,9 @@ FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 1000
 MODEL_FUZZERS := md3 mdc mds mdm mdx tag
 TEXT_FUZZERS := skin shader clips char weap
+SCRIPT_FUZZERS := script
 GAME_FUZZERS := pk3 folder
-FUZZERS := $(MODEL_FUZZERS) $(TEXT_FUZZERS) $(GAME_FUZZERS)
+FUZZERS := $(MODEL_FUZZERS) $(TEXT_FUZZERS) $(SCRIPT_FUZZERS) $(GAME_FUZZERS)
 USES := $(addprefix tests/fuzz/,uses editor game_uses promises)
 FUZZ_FLAGS = $(LIBRARY_FLAGS) -Itests/native $(SANITIZE) -O2
 FUZZ_OBJECTS := $(patsubst %,build/fuzz/objects/%.o,$(LIBRARY_SOURCES:.c=) $(USES) tests/native/made_files)
@@ -30,6 +31,7 @@ build/fuzz/objects/tests/%.o: tests/%.c | packages-build packages-fuzz
 
 $(MODEL_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_model.c
 $(TEXT_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_text.c
+$(SCRIPT_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_script.c
 $(GAME_FUZZERS:%=build/fuzz/%): tests/fuzz/fuzz_game.c
 $(FUZZERS:%=build/fuzz/%): build/fuzz/%: $(FUZZ_OBJECTS)
 	$(call step,link) clang $(FUZZ_FLAGS) -fsanitize=fuzzer -DFUZZED='"$*"' $^ $(LIBS) -o $@

@@ -75,6 +75,21 @@ static void pack_folder(const uint8_t *data, size_t size)
     free(text);
 }
 
+static wm_status use_mod(const char *mod, const char *base, wm_error *err)
+{
+    wm_findings *findings;
+    wm_buffer *json = NULL;
+    wm_status status = must_succeed(wm_mod_check(mod, base, WM_ENGINE_ANY, &findings, err), err);
+    for (uint32_t f = 0; status == WM_OK && f < wm_findings_count(findings); f++)
+        promise_printable(wm_finding_file(findings, f));
+    if (status == WM_OK)
+        status = report_and_free(findings, err);
+    if (status == WM_OK)
+        status = must_succeed(wm_mod_contents(mod, base, WM_ENGINE_ANY, &json, err), err);
+    promise_clean_json(json);
+    return status;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!archive_path[0]) {
@@ -90,5 +105,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     wm_error err;
     PROMISE(use_game(archive_path, &err) == WM_OK);
+    /* A mod is judged alone, or on top of a game. Its size chooses, so that an input always does the same. */
+    const char *bases[] = {NULL, "sample_models/main", "sample_models/etmain"};
+    PROMISE(use_mod(archive_path, bases[size % WM_COUNT_OF(bases)], &err) == WM_OK);
     return 0;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 SAMPLES = Path("sample_models")
 SOLDIER = "models/players/soldier"
-TEXT_ENDINGS = (".skin", ".shader", ".cfg", ".anim", ".aninc", ".char")
+TEXT_ENDINGS = (".skin", ".shader", ".cfg", ".anim", ".aninc", ".char", ".script")
 
 QUAKE = {
     "models/players/q/animation.cfg": b"sex m\nheadoffset 0 0 1\n" + b"0 1 0 20\n1 -2 1 15 // row\n" * 13,
@@ -22,6 +22,15 @@ weaponDef { client { handsModel "models/weapons2/gun/v_gun_hand.md3" weaponConfi
 firstPerson { model GUN flashModel GUN weaponLink { part 0 { tag "tag_0" model GUN } } } } }
 """,
     "models/weapons2/gun/weapon.cfg": b"newfmt\n" + b"0 2 20 1 5 1 2\n" * 13,
+}
+SCRIPT = {
+    "models/players/default.script": b"""DEFINES
+set weapons small = luger AND mauser rifle MINUS none
+STATECHANGES statechange relaxed alert { default { torso wave } }
+EVENTS jump { weapons all NOT small, leaning left, crouching
+{ legs idle duration 5 torso walk sound boing showpart 1
+} }
+"""
 }
 
 
@@ -39,7 +48,7 @@ def archive(files, compression):
 
 
 def seeds(target):
-    sets = [side_files("main"), side_files("etmain"), QUAKE, WEAPON]
+    sets = [side_files("main"), side_files("etmain"), QUAKE, WEAPON, SCRIPT]
     if target == "folder":
         return [b"".join(b"\f%s\n%s" % (name.encode(), data) for name, data in files.items()) for files in sets]
     if target == "pk3":

@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -52,6 +53,11 @@ CALLS = [
     f"check {BODY} --engine q3",
     f"check {RIFLE} {MDM} --mdx etmain/animations/soldier/body.mdx",
     "check odd.md3",
+    "check main --engine rtcw-sp",
+    "check mod.pk3 --game etmain",
+    "info mod.pk3",
+    "info mod.pk3/models/crate.md3",
+    "convert mod.pk3 unpacked --format mdc",
     "ls",
     "ls main nothing",
     "ls --game main --game etmain --all --engine et",
@@ -60,6 +66,8 @@ CALLS = [
 JSON_CALLS = [
     *(f"info {model} --json" for model in (BODY, HEAD, RIFLE, MDM, "odd.md3")),
     "check odd.md3 missing.md3 --json",
+    "check mod.pk3 --json",
+    "info mod.pk3 --json",
     "ls main --json",
 ]
 # The strings in these fields are words for programs, so each word is recorded too.
@@ -95,6 +103,9 @@ def _make_files(samples: Path, place: Path) -> None:
     for path, data in files.items():
         (place / path).parent.mkdir(parents=True, exist_ok=True)
         (place / path).write_bytes(data)
+    with zipfile.ZipFile(place / "mod.pk3", "w") as mod:
+        for path in ("models/crate.md3", "models/weapons2/gun/gun.md3", "models/players/halves/lower.md3"):
+            mod.writestr(path, rifle)
 
 
 def fields(name: str, value: Any) -> Iterator[str]:

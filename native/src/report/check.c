@@ -112,6 +112,7 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
                       .named_engine = engine,
                       .game = game,
                       .path = path ? path : "",
+                      .flags = flags,
                       .textures = game && flags & WM_CHECK_TEXTURES,
                       .lookup.game = game};
     wm_status status = wm_require_choices(model->format, engine, WM_MDC_AUTO, err);

@@ -1,5 +1,5 @@
 /* Rules for a clip list as a whole: whether the engine's parser takes it. */
-#include "game/text/clips.h"
+#include "game/text/exact_tokens.h"
 #include "report/check.h"
 
 enum { WOLFANIM_COLUMNS = 6, GROUP_COLUMNS = 7, ALT_SWITCH_ROWS = 2 };
@@ -14,14 +14,18 @@ static void check_clip_count(wm_check *check, const wm_clip_table *list)
 static void check_weapon_rows(wm_check *check, const wm_clip_table *list, wm_engine engine)
 {
     uint32_t needed = wm_engine_limit(engine, WM_LIMIT_WEAPON_ROWS);
-    if (!wm_engine_has(engine, WM_NEEDS_EVERY_WEAPON_ROW) || list->row_count >= needed)
+    if (!wm_engine_has(engine, WM_NEEDS_EVERY_WEAPON_ROW) || list->files.count == 0)
         return;
-    if (wm_engine_has(engine, WM_MAY_OMIT_ALT_ROWS) && list->row_count == needed - ALT_SWITCH_ROWS)
+    wm_row_count count = wm_count_rows_exactly(&check->lookup, list->files.files, list->kind);
+    const char *weapon = wm_path_name(wm_path_folder(&check->lookup.arena, list->path));
+    bool may_omit =
+        wm_engine_has(engine, WM_MAY_OMIT_ALT_ROWS) && !wm_is_listed(wm_rules_of(engine)->two_mode_weapons, weapon);
+    if (count.rows >= needed || (may_omit && count.rows == needed - ALT_SWITCH_ROWS && count.spare_words == 0))
         return;
     bool survives = wm_engine_has(engine, WM_SURVIVES_SHORT_WEAPON_LIST);
     wm_check_report(check, survives ? WM_SEVERITY_WARNING : WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "weapon-rows",
                     "%s has %u rows, and with fewer than %u the game %s; add the rest as copies of the first row",
-                    list->path, list->row_count, needed, survives ? "cannot play the other clips" : "ends the map");
+                    list->path, count.rows, needed, survives ? "cannot play the other clips" : "ends the map");
 }
 
 /* Gives what to do about a row that the engine's parser refuses, or NULL. The reader warns of rows that all refuse. */

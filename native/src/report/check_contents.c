@@ -97,13 +97,16 @@ static void require_foot_tag(wm_check *check, wm_severity severity, const char *
 {
     if (has_tag(check->model, name))
         return;
-    wm_engines measuring = wm_engines_with(WM_MEASURES_FEET);
-    wm_engines failing = wm_check_has_measured_speed(check) ? measuring : wm_engines_with(WM_MEASURES_EVERY_STEP);
+    bool has_list;
+    wm_engines failing = wm_check_measuring_engines(check, &has_list);
+    /* Until there is a list, a body is taken to walk. */
+    if (!has_list)
+        failing = wm_engines_with(WM_MEASURES_EVERY_STEP);
     if (failing & check->engines)
-        require_tag(check, severity, failing, name,
+        require_tag(check, has_list ? WM_SEVERITY_ERROR : severity, failing, name,
                     "and the game ends the map when it measures a character's speed from its feet");
     else
-        require_tag(check, WM_SEVERITY_WARNING, measuring, name,
+        require_tag(check, WM_SEVERITY_WARNING, wm_engines_with(WM_MEASURES_FEET), name,
                     "so the game would end the map if a clip had a negative move speed");
 }
 
@@ -122,7 +125,7 @@ static void check_character_tags(wm_check *check)
     bool lower = !skeletal && is_named(check, "lower"), upper = !skeletal && is_named(check, "upper");
 
     /* A skeletal model that shows no sign of being a character may be a prop for a mod. */
-    wm_severity severity = skeletal && is_body ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
+    wm_severity severity = skeletal && is_body ? wm_check_spoiled(check) : WM_SEVERITY_WARNING;
     if (skeletal || upper)
         require_tag(check, severity, WM_EVERY_ENGINE, "tag_head", "so a character's head has nowhere to go");
     if (skeletal || lower) {

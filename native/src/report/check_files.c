@@ -124,6 +124,15 @@ static bool draws_the_same(wm_check *check, const wm_model *other)
     return same;
 }
 
+static wm_severity severity_of_hiding(wm_check *check, const wm_found *twin)
+{
+    wm_found hidden = wm_find(&check->lookup, check->path);
+    /* Released archives carry such leftovers, and nobody misses them. */
+    if (hidden.entry && !(check->flags & WM_CHECK_NEW_MODEL))
+        return WM_SEVERITY_WARNING;
+    return hidden.source == twin->source ? wm_check_spoiled(check) : WM_SEVERITY_ERROR;
+}
+
 static void check_other_extension(wm_check *check)
 {
     wm_lookup *lookup = &check->lookup;
@@ -136,9 +145,8 @@ static void check_other_extension(wm_check *check)
     wm_model *other = twin.path && (where & check->engines) ? load_related_model(check, &twin, where) : NULL;
     if (!other)
         return;
-    /* Released archives carry such leftovers, and nobody misses them. */
-    bool same = draws_the_same(check, other), released = wm_find(lookup, check->path).entry != NULL;
-    wm_check_report(check, same || released ? WM_SEVERITY_WARNING : WM_SEVERITY_ERROR, where, "hidden",
+    bool same = draws_the_same(check, other);
+    wm_check_report(check, same ? WM_SEVERITY_WARNING : severity_of_hiding(check, &twin), where, "hidden",
                     "%s (%s) hides this file, because the game tries %s first in any archive; remove it, or give this "
                     "file that extension",
                     wm_found_label(lookup, &twin), same ? "the same model, for now" : "a different model", extension);
@@ -200,16 +208,20 @@ static void check_clips(wm_check *check)
     wm_clips_free(clips);
 }
 
-bool wm_check_has_measured_speed(wm_check *check)
+wm_engines wm_check_measuring_engines(wm_check *check, bool *has_list)
 {
     wm_clips *clips = NULL;
     if (check->game && wm_listed_clips(check->game, check->path, &clips, NULL) == WM_ERR_MEMORY)
         check->lookup.arena.failed = true;
-    bool found = false;
-    for (uint32_t c = 0; clips && c < clips->table.count; c++)
-        found |= clips->table.clips[c].move_speed < 0;
+    *has_list = clips && clips->table.count > 0;
+    wm_engines where = 0;
+    for (uint32_t c = 0; clips && c < clips->table.count; c++) {
+        int32_t speed = clips->table.clips[c].move_speed;
+        if (speed != 0)
+            where |= wm_engines_with(speed < 0 ? WM_MEASURES_FEET : WM_MEASURES_EVERY_STEP);
+    }
     wm_clips_free(clips);
-    return found;
+    return where;
 }
 
 void wm_check_files(wm_check *check)

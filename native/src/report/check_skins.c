@@ -58,7 +58,7 @@ static void check_name(wm_check *check, const wm_surface *surface, bool has_skin
     const char *name = surface->name.stored, *key = key_of(check, surface);
     bool skeletal = wm_format_is_skeletal(check->model->format);
     /* The game draws a skeletal model only as a character, and a character always wears a skin. */
-    wm_severity severity = skeletal || has_skins ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
+    wm_severity severity = skeletal || has_skins ? wm_check_spoiled(check) : WM_SEVERITY_WARNING;
     if (strlen(key) < strlen(name))
         wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "name-shortened",
                         "the game shortens the name of surface \"%s\" to \"%s\"; a skin must use that, so rename the "

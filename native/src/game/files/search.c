@@ -217,7 +217,7 @@ static wm_listing list(wm_lookup *lookup, const char *folder, wm_depth depth, co
     wm_path_key(wm_path_join(&lookup->arena, clean, ""), key);
     wm_path_key(wm_path_join(&lookup->arena, clean, beginning), start);
     query wanted = {lookup, key, start, true, depth, ending, {0}};
-    for (uint32_t s = 0; s < lookup->game->source_count; s++)
+    for (uint32_t s = 0; s < lookup->game->source_count && !lookup->arena.failed; s++)
         gather(&wanted, &lookup->game->sources[s]);
     return first_of_each_path(&wanted, &lookup->game->opened);
 }

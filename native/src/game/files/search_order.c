@@ -1,41 +1,26 @@
 #include "game/files/search_order.h"
 
 #include "base/system.h"
+#include "game/files/archive_names.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* RTCW sorts its own archives under this prefix, and then takes every name with it for one of its own. */
-#define SORTED_LAST "zz_"
 
 bool wm_names_an_archive(const char *name)
 {
     return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
 }
 
-/* The engines compare these prefixes with their letter case. */
-static bool has_prefix(const char *name, const char *prefix)
-{
-    return prefix && strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 typedef struct archive {
-    const char *name, *sorted_as;
+    const char *name;
+    const wm_engine_rules *rules;
 } archive;
-
-static int upper(char letter)
-{
-    return (unsigned char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
-}
 
 static int by_descending_name(const void *left, const void *right)
 {
-    const archive *a = left, *b = right;
-    size_t at = 0;
-    while (a->sorted_as[at] && upper(a->sorted_as[at]) == upper(b->sorted_as[at]))
-        at++;
-    int order = upper(b->sorted_as[at]) - upper(a->sorted_as[at]);
-    return order ? order : strcmp(b->name, a->name);
+    const archive *a = left;
+    const archive *b = right;
+    return wm_compare_archive_names(a->rules, b->name, a->name);
 }
 
 static void add_source(wm_game *game, const char *path)
@@ -59,15 +44,16 @@ static bool is_loaded(wm_game *game, const wm_engine_rules *rules, const char *f
                 name);
         return false;
     }
-    if (rules->own_archive_prefix && has_prefix(name, SORTED_LAST)) {
+    const char *refused = wm_refused_archive_prefix(rules, name);
+    if (refused && strcmp(refused, WM_SORTED_LAST) == 0) {
         wm_warn(&game->warnings,
                 "%s/%s: RTCW never loads an archive whose name starts with %s; rename it to _%s, which wins over the "
                 "game's own",
-                folder, name, SORTED_LAST, name + strlen(SORTED_LAST));
+                folder, name, refused, name + strlen(refused));
         return false;
     }
     /* With no engine named, the archives of both of RTCW's modes are searched. */
-    return game->engine == WM_ENGINE_ANY || !has_prefix(name, rules->skipped_archive_prefix);
+    return game->engine == WM_ENGINE_ANY || !refused;
 }
 
 static void add_archives(wm_game *game, wm_lookup *lookup, const wm_engine_rules *rules, const char *folder)
@@ -78,10 +64,8 @@ static void add_archives(wm_game *game, wm_lookup *lookup, const wm_engine_rules
     size_t count = 0;
     for (size_t n = 0; n < names.count; n++) {
         const char *name = names.items[n];
-        bool is_own = has_prefix(name, rules->own_archive_prefix) || has_prefix(name, rules->skipped_archive_prefix);
-        const char *sorted_as = is_own ? wm_print(scratch, "%s%s", SORTED_LAST, name + strlen(SORTED_LAST)) : name;
         if (is_loaded(game, rules, folder, name))
-            WM_APPEND(scratch, archives, count, (archive){name, sorted_as});
+            WM_APPEND(scratch, archives, count, (archive){name, rules});
     }
     if (count > 1)
         qsort(archives, count, sizeof *archives, by_descending_name);

@@ -70,3 +70,20 @@ const wm_token *wm_tokenise_exactly(wm_lookup *lookup, const wm_side_file *file)
     WM_APPEND(arena, tokens, count, end);
     return arena->failed ? wm_no_tokens : tokens;
 }
+
+wm_row_count wm_count_rows_exactly(wm_lookup *lookup, const wm_side_file *file, wm_clip_list kind)
+{
+    uint32_t columns = 4;
+    const wm_token *token = wm_tokenise_exactly(lookup, file);
+    while (token->kind != WM_TOKEN_END && !wm_token_starts_with_digit(token)) {
+        int arguments = wm_token_is(token, "headoffset") ? 3 : wm_is_listed("sex,footsteps", token->text);
+        if (kind == WM_CLIP_LIST_WEAPON && wm_token_is(token, "newfmt"))
+            columns = 7;
+        for (token++; kind == WM_CLIP_LIST_ANIMATION && arguments > 0 && token->kind != WM_TOKEN_END; arguments--)
+            token++;
+    }
+    uint32_t count = 0;
+    while (token[count].kind != WM_TOKEN_END)
+        count++;
+    return (wm_row_count){count / columns, count % columns};
+}

@@ -1,17 +1,13 @@
 /* Rules for clip lists and animation scripts. The readers in game/text use whatever they can of a list; these rules
  * say whether the game would. */
 #include "game/text/script.h"
+#include "report/check.h"
 #include "report/mod/review.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ENGINES = 8 * sizeof(wm_engines) };
-
-static bool starts_with_digit(const wm_token *token)
-{
-    return token->text[0] >= '0' && token->text[0] <= '9';
-}
 
 /* `faults` has an entry for each engine of `where`. A base game serves two engines, such as RTCW's two modes, so there
  * a file that the other one accepts may simply be the other one's. */
@@ -42,24 +38,26 @@ bool wm_review_text_fits(wm_review *review, wm_severity severity, wm_engines whe
     return found->size > 0 && found->size <= largest;
 }
 
-/* ---- animation.cfg and weapon.cfg, where the game counts words and ignores lines ---- */
-
-uint32_t wm_review_count_rows(wm_review *review, const wm_side_file *file, wm_clip_list kind, uint32_t *spare)
+/* These are the rules that wm_model_check has for a model's list, since a mod may change a list and no model. */
+void wm_review_clip_list(wm_review *review, wm_engines where, const wm_clip_table *list)
 {
-    uint32_t columns = 4;
-    const wm_token *token = wm_tokenise_exactly(&review->lookup, file);
-    while (token->kind != WM_TOKEN_END && !starts_with_digit(token)) {
-        int arguments = wm_token_is(token, "headoffset") ? 3 : wm_is_listed("sex,footsteps", token->text);
-        if (kind == WM_CLIP_LIST_WEAPON && wm_token_is(token, "newfmt"))
-            columns = 7;
-        for (token++; kind == WM_CLIP_LIST_ANIMATION && arguments > 0 && token->kind != WM_TOKEN_END; arguments--)
-            token++;
+    for (wm_engine engine = 0; engine < wm_engine_count(); engine++) {
+        if (!((where & review->mod->engines) >> engine & 1))
+            continue;
+        wm_findings found = {0};
+        wm_check check = {.named_engine = engine, .engines = 1u << engine, .findings = &found};
+        wm_check_clip_list(&check, list);
+        for (uint32_t f = 0; f < found.count; f++) {
+            const wm_finding *finding = &found.items[f];
+            /* A base game's groups may be for its other engine. */
+            bool is_refused = list->kind == WM_CLIP_LIST_GROUP && !review->mod->is_base_game;
+            wm_review_note_mistake(review, is_refused ? WM_SEVERITY_ERROR : finding->severity, 1u << engine,
+                                   finding->rule, list->path, finding->message);
+        }
+        review->arena->failed |= found.arena.failed || check.lookup.arena.failed;
+        wm_arena_free(&found.arena);
+        wm_arena_free(&check.lookup.arena);
     }
-    uint32_t count = 0;
-    while (token[count].kind != WM_TOKEN_END)
-        count++;
-    *spare = count % columns;
-    return count / columns;
 }
 
 /* ---- wolfanim.cfg ---- */
@@ -82,7 +80,7 @@ static uint32_t take_words_on_line(wolfanim *in, uint32_t most)
 
 static wm_fault header_fault(wolfanim *in)
 {
-    while (in->token->kind != WM_TOKEN_END && (in->has_names || !starts_with_digit(in->token))) {
+    while (in->token->kind != WM_TOKEN_END && (in->has_names || !wm_token_starts_with_digit(in->token))) {
         const wm_token *word = in->token++;
         if (wm_token_is(word, "STARTANIMS"))
             break;
@@ -140,15 +138,6 @@ static wm_fault head_rows_fault(wolfanim *in)
     return (wm_fault){0};
 }
 
-static void check_clip_count(wm_review *review, wm_engines where, const wm_clip_table *clips)
-{
-    where &= review->mod->engines & wm_engines_exceeded(WM_LIMIT_CLIPS, clips->row_count);
-    wm_review_note(review, WM_SEVERITY_ERROR, where, "clip-count", clips->path,
-                   "the list has %u clips, and past %u the game overruns its memory; remove those that the script does "
-                   "not name",
-                   clips->row_count, wm_lowest_limit(where, WM_LIMIT_CLIPS));
-}
-
 void wm_review_wolfanim(wm_review *review, wm_engines where, const wm_found *found, const wm_clip_table *clips)
 {
     if (!wm_review_text_fits(review, WM_SEVERITY_ERROR, where, found))
@@ -164,38 +153,36 @@ void wm_review_wolfanim(wm_review *review, wm_engines where, const wm_found *fou
         faults[engine] = fault.place ? fault : head_rows_fault(&in);
     }
     note_faults(review, where, "clip-list", faults);
-    check_clip_count(review, where, clips);
+    wm_review_clip_list(review, where, clips);
 }
 
 /* ---- Animation groups ---- */
 
-static wm_fault row_fault(wm_arena *arena, const wm_clip *clip, wm_engine engine)
+static bool has_every_number(const wm_row_text *row)
 {
-    enum { COLUMNS = 7 };
-    const wm_row_text *row = &clip->text;
-    uint32_t needed = COLUMNS + wm_engine_has(engine, WM_CLIPS_HAVE_PRIORITY);
-    if (row->column_count != needed)
-        return (wm_fault){row->name,
-                          wm_print(arena, "the row \"%s\" has %u numbers where %s reads %u", clip->name,
-                                   row->column_count, wm_rules_of(engine)->title, needed),
-                          row->column_count < needed ? "add zeros at the end of each row"
-                                                     : "remove each row's last number"};
-    for (uint32_t c = 0; c < needed; c++) {
-        const char *number = row->numbers[c].text;
-        if (number[strspn(number, "-0123456789.")])
-            return (wm_fault){row->name, wm_print(arena, "\"%.40s\" is not a number", number), "correct it"};
-    }
-    return (wm_fault){0};
+    enum { FEWEST_COLUMNS = 7 };
+    bool has_all = row->column_count >= FEWEST_COLUMNS;
+    for (uint32_t c = 0; c < row->column_count; c++)
+        has_all &= wm_token_is_number(&row->numbers[c]);
+    return has_all;
 }
 
 void wm_review_group(wm_review *review, wm_engines where, const wm_clip_table *clips)
 {
-    wm_fault faults[MOST_ENGINES] = {0};
-    for (wm_engine engine = 0; engine < wm_engine_count(); engine++)
-        for (uint32_t c = 0; c < clips->count && !faults[engine].place; c++)
-            faults[engine] = row_fault(&review->lookup.arena, &clips->clips[c], engine);
-    note_faults(review, where, "clip-columns", faults);
-    check_clip_count(review, where, clips);
+    const wm_token *start = clips->files.count > 0 ? wm_preprocess(&review->lookup, clips->files.files, NULL) : NULL;
+    if (start && !(wm_token_is(start, "animgroup") && wm_token_is_punctuation(start + 1, '{')))
+        wm_review_note_at(review, WM_SEVERITY_ERROR, where, "clip-list", start,
+                          "the file does not start with \"animgroup {\", so the game reads no clip from it; add that");
+    const wm_clip *clip = clips->clips;
+    const wm_clip *end = clip ? clip + clips->count : NULL;
+    while (clip != end && has_every_number(&clip->text))
+        clip++;
+    if (clip != end)
+        wm_review_note_at(review, WM_SEVERITY_ERROR, where, "clip-list", clip->text.name,
+                          "the row \"%s\" has fewer than 7 numbers, so the game reads no clip after it; give its first "
+                          "frame, length, loop, rate, move speed, blend time and whether it is reversed",
+                          clip->name);
+    wm_review_clip_list(review, where, clips);
 }
 
 /* ---- Scripts ---- */

@@ -67,6 +67,8 @@ wm_status wm_mod_contents(const char *path, const char *game_folder, wm_engine e
     *text = NULL;
     wm_overlay mod;
     wm_status status = wm_overlay_open(&mod, path, game_folder, engine, err);
+    if (status == WM_OK && mod.is_archive && mod.files.count == 0 && mod.game->warnings.count > 0)
+        status = wm_fail(err, WM_ERR_DAMAGED, "%s", mod.game->warnings.text[0]);
     if (status == WM_OK) {
         wm_json json = {0};
         describe(&json, &mod);

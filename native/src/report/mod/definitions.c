@@ -77,6 +77,16 @@ static void check_animation(const character *judged)
     wm_review_script(review, judged->where, &script, &clips);
 }
 
+/* A file that a character names may be in a part of the base game that is not here. That is ruled out by an installed
+ * game, by a base that has the character's mesh, and by a mod with skeletal models and animations of its own. */
+static bool must_be_whole(wm_review *review, const wm_char_file *file)
+{
+    const wm_overlay *mod = review->mod;
+    if (is_base_whole(mod) || (mod->base && file->mesh && wm_find(&review->lookup, file->mesh->text).path))
+        return true;
+    return mod->has_skeletal_models && wm_overlay_has_files_in(mod, "animations");
+}
+
 void wm_review_character_file(wm_review *review, const char *path)
 {
     wm_lookup *lookup = &review->lookup;
@@ -85,11 +95,7 @@ void wm_review_character_file(wm_review *review, const char *path)
     note_mistakes_as_fatal(review, judged.where, "character", path);
     if (!judged.file.path)
         return;
-    const wm_token *mesh = judged.file.mesh;
-    bool has_body_folder = mesh && wm_overlay_has_files_in(review->mod, wm_path_folder(&lookup->arena, mesh->text));
-    bool is_whole_alone = review->mod->is_base_game || wm_overlay_has_files_in(review->mod, "animations");
-    bool is_certain = is_base_whole(review->mod) || (has_body_folder && (review->mod->base || is_whole_alone));
-    judged.missing = is_certain ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
+    judged.missing = must_be_whole(review, &judged.file) ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING;
     check_animation(&judged);
     check_body(&judged);
 }
@@ -108,21 +114,6 @@ void wm_review_mesh_without_character(wm_review *review, const char *path)
 
 /* ---- Weapons ---- */
 
-/* Gives the engines that would stop at a list with this many rows. */
-static wm_engines engines_short_of_rows(wm_arena *arena, const char *path, uint32_t rows, uint32_t spare)
-{
-    enum { ROWS_THAT_SWITCH_MODES = 2 };
-    wm_engines where = 0;
-    for (wm_engine engine = 1; engine < wm_engine_count(); engine++) {
-        uint32_t needed = wm_engine_limit(engine, WM_LIMIT_WEAPON_ROWS);
-        const char *two_modes = wm_rules_of(engine)->two_mode_weapons;
-        bool has_one_mode = two_modes && !wm_is_listed(two_modes, wm_path_name(wm_path_folder(arena, path)));
-        bool is_enough = rows >= needed || (has_one_mode && spare == 0 && rows + ROWS_THAT_SWITCH_MODES == needed);
-        where |= (wm_engines)!is_enough << engine;
-    }
-    return where;
-}
-
 static void check_weapon_list(wm_review *review, wm_engines where, const char *path, wm_severity missing)
 {
     wm_engines stopping =
@@ -132,19 +123,8 @@ static void check_weapon_list(wm_review *review, wm_engines where, const char *p
         wm_review_require(review, missing, stopping, path, "the game ends the map when it loads the weapon");
     if (!found.path || !wm_review_text_fits(review, WM_SEVERITY_ERROR, stopping, &found))
         return;
-    wm_side_file file = wm_side_file_read(&review->lookup, &found);
-    uint32_t spare;
-    uint32_t rows = wm_review_count_rows(review, &file, WM_CLIP_LIST_WEAPON, &spare);
-    wm_engines short_of_rows = engines_short_of_rows(&review->lookup.arena, path, rows, spare);
-    for (wm_engine engine = 0; engine < wm_engine_count(); engine++) {
-        bool stops = stopping >> engine & 1;
-        if (stops || wm_engine_has(engine, WM_NEEDS_EVERY_WEAPON_ROW))
-            wm_review_note(review, stops ? WM_SEVERITY_ERROR : WM_SEVERITY_WARNING,
-                           where & short_of_rows & 1u << engine, "weapon-rows", found.path,
-                           "the list has %u of the %u rows that the game needs, so %s; add the rest", rows,
-                           wm_engine_limit(engine, WM_LIMIT_WEAPON_ROWS),
-                           stops ? "it ends the map when it loads the weapon" : "the last clips do not play");
-    }
+    wm_clip_table list = wm_clip_table_load(&review->lookup, found.path, WM_CLIP_LIST_WEAPON);
+    wm_review_clip_list(review, where, &list);
 }
 
 static void check_defined_weapon(wm_review *review, const char *path)

@@ -1,4 +1,5 @@
 /* Rules for the models and skins of a mod: those of wm_model_check, and those that need to know the base game. */
+#include "report/check.h"
 #include "report/mod/review.h"
 #include "report/size.h"
 
@@ -42,36 +43,35 @@ void wm_review_skin(wm_review *review, const char *path)
 
 /* ---- The rules of a single model ---- */
 
-/* A model is of no use with some faults that the game plays on with. For a mod, only a refusal is an error. */
-static wm_severity severity_in_mod(wm_review *review, const wm_found *found, const wm_finding *finding,
-                                   wm_model_use use)
+static wm_engine only_engine(const wm_overlay *mod)
 {
-    bool is_mod_model = !review->mod->is_base_game && wm_review_is_changed(review, found);
-    if (strcmp(finding->rule, "hidden") == 0 && is_mod_model && strstr(finding->message, "a different model") &&
-        !wm_starts_with(finding->message, "only in"))
-        return WM_SEVERITY_ERROR;
-    bool is_played = strcmp(finding->rule, "name-unskinnable") == 0 ||
-                     (strcmp(finding->rule, "missing-tag") == 0 && !strstr(finding->message, "tag_foot"));
-    /* A released game's maps have most props built in, and never load their files. */
-    bool is_released_prop = review->mod->is_base_game && found->entry && use == WM_USED_AS_PROP;
-    return is_played || is_released_prop ? WM_SEVERITY_WARNING : finding->severity;
+    for (wm_engine engine = 0; engine < wm_engine_count(); engine++)
+        if (mod->engines == 1u << engine)
+            return engine;
+    return WM_ENGINE_ANY;
 }
 
 static void apply_model_rules(wm_review *review, const wm_found *found, const wm_model *model, wm_model_use use)
 {
+    const wm_overlay *mod = review->mod;
+    uint32_t flags = WM_CHECK_TEXTURES | WM_CHECK_ONLY_REFUSALS;
+    if (!mod->is_base_game && wm_review_is_changed(review, found))
+        flags |= WM_CHECK_NEW_MODEL;
     wm_findings *findings;
-    wm_engine engine = review->mod->engine;
-    if (wm_model_check(model, engine, review->game, found->path, WM_CHECK_TEXTURES, &findings, NULL) != WM_OK) {
+    if (wm_model_check(model, only_engine(mod), review->game, found->path, flags, &findings, NULL) != WM_OK) {
         review->arena->failed = true;
         return;
     }
-    for (const wm_finding *finding = findings->items; finding && finding < findings->items + findings->count; finding++)
+    /* A released game's maps have most props built in, and never load their files. */
+    bool is_released_prop = mod->is_base_game && found->entry && use == WM_USED_AS_PROP;
+    for (uint32_t f = 0; f < findings->count; f++) {
+        const wm_finding *finding = &findings->items[f];
+        wm_severity severity = is_released_prop ? WM_SEVERITY_WARNING : finding->severity;
         if (strcmp(finding->rule, "side-file") == 0)
-            wm_review_note_mistake(review, finding->severity, WM_EVERY_ENGINE, finding->rule, found->path,
-                                   finding->message);
+            wm_review_note_mistake(review, severity, WM_EVERY_ENGINE, finding->rule, found->path, finding->message);
         else if (!wm_is_listed("clip-count,clip-columns,weapon-rows", finding->rule)) /* These go under their list. */
-            wm_review_note(review, severity_in_mod(review, found, finding, use), WM_EVERY_ENGINE, finding->rule,
-                           found->path, "%s", finding->message);
+            wm_review_note(review, severity, WM_EVERY_ENGINE, finding->rule, found->path, "%s", finding->message);
+    }
     wm_findings_free(findings);
 }
 

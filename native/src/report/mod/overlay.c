@@ -60,11 +60,32 @@ static void mark_own_sources(wm_overlay *mod)
     }
 }
 
-static wm_status open_game(const wm_overlay *mod, const char *lower, const char *upper, wm_cache **cache,
-                           wm_game **game, wm_error *err)
+/* An archive takes the place of the one of its name, such as an earlier export, when it is copied into the game. */
+static bool is_replaced(wm_overlay *mod, const wm_source *source)
+{
+    return mod->is_archive && strcmp(wm_path_name(source->path), wm_path_name(mod->path)) == 0 &&
+           !is_from_mod(mod, source);
+}
+
+static void drop_sources(wm_overlay *mod, wm_game *game, bool (*is_dropped)(wm_overlay *mod, const wm_source *source))
+{
+    uint32_t kept = 0;
+    for (uint32_t s = 0; s < game->source_count; s++)
+        if (!is_dropped(mod, &game->sources[s]))
+            game->sources[kept++] = game->sources[s];
+    game->source_count = kept;
+}
+
+/* Each game has a cache of its own, since games that share one must keep the sources that they were opened with. */
+static wm_status open_game(wm_overlay *mod, const char *lower, const char *upper, wm_cache **cache, wm_game **game,
+                           wm_error *err)
 {
     wm_status status = wm_cache_create(cache, err);
-    return status == WM_OK ? wm_cache_open_game(*cache, lower, upper, NULL, mod->engine, game, err) : status;
+    if (status == WM_OK)
+        status = wm_cache_open_game(*cache, lower, upper, NULL, mod->engine, game, err);
+    if (status == WM_OK)
+        drop_sources(mod, *game, is_replaced);
+    return status;
 }
 
 static wm_status open_base(wm_overlay *mod, const char *lower, const char *upper, wm_error *err)
@@ -75,15 +96,9 @@ static wm_status open_base(wm_overlay *mod, const char *lower, const char *upper
     if (own_count == mod->game->source_count)
         return WM_OK;
     wm_status status = open_game(mod, lower, upper, &mod->base_cache, &mod->base, err);
-    if (status != WM_OK)
-        return status;
-    wm_game *base = mod->base;
-    uint32_t kept = 0;
-    for (uint32_t s = 0; s < base->source_count; s++)
-        if (!is_from_mod(mod, &base->sources[s]))
-            base->sources[kept++] = base->sources[s];
-    base->source_count = kept;
-    return WM_OK;
+    if (status == WM_OK)
+        drop_sources(mod, mod->base, is_from_mod);
+    return status;
 }
 
 bool wm_overlay_owns(const wm_overlay *mod, const wm_found *found)
@@ -107,6 +122,7 @@ static void list_own_files(wm_overlay *mod)
         if (!wm_overlay_owns(mod, file))
             continue;
         WM_APPEND(arena, mod->files.files, mod->files.count, *file);
+        mod->has_skeletal_models |= wm_format_is_skeletal(wm_format_of_path(file->path));
         const char *folder = wm_path_folder(arena, file->path);
         for (; *folder && !wm_overlay_has_files_in(mod, folder); folder = wm_path_folder(arena, folder))
             wm_path_table_set(&mod->folders, arena, folder, mod);

@@ -24,6 +24,7 @@ typedef struct wm_overlay {
     wm_game *base;           /* This is the same game without them. It is NULL if there is no base game. */
     wm_cache *cache, *base_cache;
     bool is_base_game; /* The mod is itself a whole game, or a part of one. */
+    bool has_skeletal_models;
     bool *owns_source;
     wm_listing files; /* These are the mod's own. */
     wm_table folders; /* This has the key of each folder that has one of them at or below it. */

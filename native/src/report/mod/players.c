@@ -101,14 +101,13 @@ static void check_quake_clips(const player *judged)
     if (!found.path || !wm_review_text_fits(judged->review, WM_SEVERITY_ERROR, judged->where, &found))
         return;
     wm_side_file file = wm_side_file_read(judged->lookup, &found);
-    uint32_t spare;
-    uint32_t rows = wm_review_count_rows(judged->review, &file, WM_CLIP_LIST_ANIMATION, &spare);
+    wm_row_count count = wm_count_rows_exactly(judged->lookup, &file, WM_CLIP_LIST_ANIMATION);
     uint32_t needed = wm_row_layout_of(WM_CLIP_LIST_ANIMATION).required;
-    if (rows < needed || (rows < MOST_ROWS && spare > 0))
+    if (count.rows < needed || (count.rows < MOST_ROWS && count.spare_words > 0))
         wm_review_note(judged->review, WM_SEVERITY_ERROR, judged->where, "clip-list", found.path,
                        "the game reads %u rows and %u words more, and needs at least %u whole rows, so %s; give each "
                        "row 4 numbers, and put a space and // before any other text",
-                       rows, spare, needed, judged->failure);
+                       count.rows, count.spare_words, needed, judged->failure);
 }
 
 static void check_quake_files(const player *judged)
@@ -129,12 +128,14 @@ static void require_part(const player *judged, const wm_skin *skin, const char *
     require(judged, named ? named->value->text : usual);
 }
 
-/* A head skin that is missing gives way to the default one, and a map may name any other. */
+/* A head skin that is missing gives way to the default one, and a map or a team game may name any other. */
 static void check_wolf_head(const player *judged, const char *skin)
 {
     const char *name = skin_file(judged, "head", has(judged, skin_file(judged, "head", skin)) ? skin : "default");
     player head = *judged;
     if (!has(judged, name) && wm_skins_named_after(judged->lookup, path_of(judged, "head.md3")).count > 0) {
+        if (!wm_equal_ignoring_case(skin, "default"))
+            return;
         head.where &= wm_engines_with(WM_STARTS_IN_DEFAULT_SKIN);
         head.missing = judged->review->mod->is_base_game ? WM_SEVERITY_WARNING : judged->missing;
     }
@@ -208,7 +209,9 @@ static void check_skins(const player *judged, void (*check_skin)(const player *j
     player usual = *judged;
     if (!has_default && judged->skins.count > 0) {
         usual.where &= wm_engines_with(WM_STARTS_IN_DEFAULT_SKIN);
-        usual.missing = judged->review->mod->is_base_game ? WM_SEVERITY_WARNING : judged->missing;
+        /* RTCW has characters that only maps use, in skins that those name. */
+        bool is_for_maps = has(judged, "wolfanim.cfg") && !has(judged, "head_default.skin");
+        usual.missing = is_for_maps || judged->review->mod->is_base_game ? WM_SEVERITY_WARNING : judged->missing;
     }
     check_skin(&usual, "default");
 
@@ -259,6 +262,12 @@ void wm_review_folder_player(wm_review *review, const char *folder)
         check_wolf_files(&judged);
         check_skins(&judged, check_wolf_skin);
     }
+
+    if (!(review->mod->engines & ~wm_engines_with_list(WM_CLIP_LIST_GROUP)))
+        wm_review_note(review, review->mod->is_base_game ? WM_SEVERITY_WARNING : judged.missing, WM_EVERY_ENGINE,
+                       "missing-file", folder,
+                       "no .char under characters/ names a mesh in this folder, so the game never shows this player; "
+                       "export it for this engine, or check it for the one that it was made for");
 
     const char *body = path_of(&judged, has(&judged, "body.mds") ? "body.mds" : "lower.md3");
     wm_review_parts(review, body, NULL);

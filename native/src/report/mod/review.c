@@ -94,6 +94,7 @@ static wm_status review_game(wm_review *review, wm_game *game, wm_error *err)
     }
     review_files(review, review_model_or_skin);
     review_files(review, wm_review_shader_script);
+    review_files(review, wm_review_image);
     wm_review_next_step(review, "");
     return WM_OK;
 }

@@ -67,11 +67,11 @@ void wm_review_use_shader(wm_review *review, const char *name);
 
 /* These two come last, since they need to know what the models use. */
 void wm_review_shader_script(wm_review *review, const wm_found *found);
+void wm_review_image(wm_review *review, const wm_found *found);
 
-/* Counts the rows of an animation.cfg or weapon.cfg as the games do. Gives the words left over in `spare`. */
-uint32_t wm_review_count_rows(wm_review *review, const wm_side_file *file, wm_clip_list kind, uint32_t *spare);
 /* False, after a note, if the game has no room to read the file. */
 bool wm_review_text_fits(wm_review *review, wm_severity severity, wm_engines where, const wm_found *found);
+void wm_review_clip_list(wm_review *review, wm_engines where, const wm_clip_table *list);
 void wm_review_wolfanim(wm_review *review, wm_engines where, const wm_found *found, const wm_clip_table *clips);
 void wm_review_group(wm_review *review, wm_engines where, const wm_clip_table *clips);
 void wm_review_script(wm_review *review, wm_engines where, const wm_found *found, const wm_clip_table *clips);

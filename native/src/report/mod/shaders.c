@@ -154,7 +154,8 @@ static void read_shaders(script *in)
 void wm_review_shader_script(wm_review *review, const wm_found *found)
 {
     wm_lookup *lookup = &review->lookup;
-    if (!wm_ends_with(found->path, ".shader"))
+    /* ET: Legacy's second renderer has scripts of another language there. */
+    if (!wm_ends_with(found->path, ".shader") || wm_starts_with(found->path, "materials/"))
         return;
     if (!wm_same_path(wm_path_folder(&lookup->arena, found->path), "scripts")) {
         wm_review_note(review, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "shader-folder", found->path,
