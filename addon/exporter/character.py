@@ -136,7 +136,7 @@ def _warn_of_edited_spares(export: PartFiles) -> None:
             )
 
 
-def _require_character(context: bpy.types.Context, character: bpy.types.Collection) -> None:
+def require_character(context: bpy.types.Context, character: bpy.types.Collection) -> None:
     if character.wolfmodel_figure.path:
         return
     active = context.view_layer.objects.active
@@ -152,7 +152,7 @@ def character_files(
     context: bpy.types.Context, character: bpy.types.Collection, engine: str, textures: Textures | None = None
 ) -> PartFiles:
     """Returns the files by game path. A clip list is among them only if it has changed."""
-    _require_character(context, character)
+    require_character(context, character)
     recover_lists(character)
     adopt_weapon_parts(character)
     export = PartFiles(context, character, engine, writes_skins=True, textures=textures)

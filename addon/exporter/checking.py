@@ -7,8 +7,9 @@ import bpy
 
 from ..ffi.game import Game, folder_engine
 from ..ffi.library import ModelError
+from ..ffi.mod import ModPlan
 from ..ffi.model import format_of_path
-from ..ffi.reports import Finding, check
+from ..ffi.reports import Finding, check, check_mod
 from ..scene.game_folders import game_folders, is_on_disk
 from .review import Note
 
@@ -27,30 +28,12 @@ def _home_of(character: bpy.types.Collection) -> str:
     return next((folder for folder in (game_folders(stored.game_dir)[0], *around) if folder and is_on_disk(folder)), "")
 
 
-def _game_with(destination: Path, home: str, engine: str) -> Game:
-    """A destination in the game folder takes its usual place in the search. Any other is opened as a mod."""
-    is_installed = bool(home) and Path(home).resolve() in {destination.resolve(), destination.resolve().parent}
-    if is_installed and (destination.is_file() or destination.samefile(home)):
-        return Game.open(home, engine=engine)
-    return Game.open(home, destination, engine=engine)
-
-
-def check_package(
-    character: bpy.types.Collection, files: Mapping[str, bytes], destination: Path, engine: str
-) -> Iterator[Note]:
-    """The keys of `files` are game paths."""
+def check_written_mod(plan: ModPlan, destination: Path, engine: str) -> list[Note]:
     try:
-        with _game_with(destination, _home_of(character), engine) as game:
-            for path, data in files.items():
-                if game.read(path) != data:
-                    winner = next((entry.source for entry in game.entries(path, every_file=True)), "an archive")
-                    remedy = "export to a .pk3 whose name starts with an underscore, such as _mine.pk3"
-                    yield Note(f"{path}: the game loads the one in {Path(winner).name} instead; {remedy}", True)
-                elif format_of_path(path):
-                    with game.load_model(path) as model:
-                        yield from _notes(path, check(model, path, engine, game))
+        findings = check_mod(destination, plan.base_folder, engine)
     except ModelError as error:
-        yield Note(f"{destination.name} could not be checked: {error}")
+        return [Note(f"{destination.name} could not be checked: {error}")]
+    return [Note(f"{each.file or destination.name}: {each.message}", each.severity == "error") for each in findings]
 
 
 def check_files(

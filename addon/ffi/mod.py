@@ -47,6 +47,7 @@ class ModPlan:
     name: str
     path: str  # This is the new game path of the main model, or of the .char or .weap.
     model: str
+    base_folder: str
     files: tuple[ModFile, ...]
     warnings: tuple[str, ...]
 
@@ -92,7 +93,15 @@ class Mod(Handle):
         call("wm_mod_finish", self, os.fspath(destination))
         found = call_for_json("wm_mod_describe", self)
         files = tuple(ModFile(each["path"], each["size"], each["why"], each["written"]) for each in found["files"])
-        return ModPlan(found["kind"], found["name"], found["path"], found["model"], files, tuple(found["warnings"]))
+        return ModPlan(
+            kind=found["kind"],
+            name=found["name"],
+            path=found["path"],
+            model=found["model"],
+            base_folder=found["base_folder"] or "",
+            files=files,
+            warnings=tuple(found["warnings"]),
+        )
 
     def save(self, destination: AnyPath) -> None:
         """Writes a finished mod into a .pk3 or a folder: all of its files, or none."""

@@ -9,10 +9,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..compat import RELATIVE_PATH
-from ..exporter.character import character_files
-from ..exporter.checking import check_package
+from ..exporter.character import require_character
+from ..exporter.checking import check_written_mod
 from ..exporter.mod import Contents, gather, planned, subject_of
-from ..ffi.game import save_package
 from ..ffi.library import ModelError
 from ..ffi.mod import ModOptions, ModPlan
 from ..scene.active import active_character
@@ -144,11 +143,23 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         ExportMod._contents = None
-        destination = self.destination()
-        contents = gather(context, subject_of(context), self._options(), self.game_dir, self.chosen_scale())
-        with planned(contents, self._options(), self.game_dir, self.chosen_scale(), destination) as (mod, plan):
-            mod.save(destination)
-        self.tell(context, _summary(plan, destination), [*contents.warnings, *plan.warnings], [])
+        _export(self, context, subject_of(context), self._options(), self.game_dir, self.chosen_scale())
+
+
+def _export(
+    operator: Exporting,
+    context: bpy.types.Context,
+    subject: bpy.types.Collection,
+    options: ModOptions,
+    game_dir: str = "",
+    scale: float = 1,
+) -> None:
+    destination = operator.destination()
+    contents = gather(context, subject, options, game_dir, scale)
+    with planned(contents, options, game_dir, scale, destination) as (mod, plan):
+        mod.save(destination)
+    findings = check_written_mod(plan, destination, options.engine)
+    operator.tell(context, _summary(plan, destination), [*contents.warnings, *plan.warnings], findings)
 
 
 def _draw_files(layout: bpy.types.UILayout, plan: ModPlan | str) -> None:
@@ -176,7 +187,7 @@ def _summary(plan: ModPlan, destination: Path) -> str:
 
 
 class ExportCharacter(Exporting, bpy.types.Operator):
-    """Write every part of the character, with its .skin file, into a .pk3 archive or a folder"""
+    """Write the character with every file that it needs, as a .pk3 archive or a folder"""
 
     bl_idname = "export_scene.wolfmodel_character"
     bl_label = "Export Character"
@@ -192,12 +203,9 @@ class ExportCharacter(Exporting, bpy.types.Operator):
         self.layout.label(text="A name without .pk3 is a folder.")
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
-        destination = self.destination()
         character = active_character(context)
-        export = character_files(context, character, self.engine_word())
-        save_package(export.files, destination)
-        summary = f"Wrote {', '.join(PurePosixPath(path).name for path in export.files)} to {destination}"
-        self.tell(context, summary, export.warnings, check_package(character, export.files, destination, export.engine))
+        require_character(context, character)
+        _export(self, context, character, ModOptions(engine=self.engine_word(), all_files=True))
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportMod, ExportCharacter))

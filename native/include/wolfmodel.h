@@ -785,6 +785,7 @@ WM_API wm_status wm_mod_finish(wm_mod *mod, const char *destination, wm_error *e
 
 /*   {"kind": "player" | "weapon" | "prop",    "name": text,    "warnings": [sentences],
  *    "path": the new game path of its main model, .char or .weap,    "model": that of its main model,
+ *    "base_folder": the base game's folder on disk, for wm_mod_check, or null,
  *    "files": [{"path": game path, "size": bytes, "why": such as "a skin", "written": false if the base game has it}]} */
 WM_API wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **json, wm_error *err);
 /* Gives the files to write, for wm_package_save. A mod that has none is refused. */

@@ -25,9 +25,8 @@ static bool is_base_source(wm_mod *mod, const wm_source *source, const char *des
 {
     wm_arena *arena = &mod->lookup.arena;
     const char *folder = folder_of(arena, source), *name = wm_path_name(source->path);
-    const char *lowest = folder_of(arena, &mod->game->sources[mod->game->source_count - 1]);
     wm_engine engine;
-    if (strcmp(folder, lowest) != 0 && !wm_base_folder_named(wm_path_name(folder), &engine))
+    if (strcmp(folder, mod->base_folder) != 0 && !wm_base_folder_named(wm_path_name(folder), &engine))
         return false;
     if (!is_packed(source))
         return true;
@@ -43,6 +42,8 @@ static void add_source(wm_mod *mod, wm_game *view, const wm_source *source)
 static void choose_sources(wm_mod *mod, const char *destination)
 {
     const wm_source *first = mod->game->sources, *end = first + mod->game->source_count;
+    if (first < end)
+        mod->base_folder = folder_of(&mod->lookup.arena, end - 1);
     /* An installed game is all in archives, so loose files beside them are the author's own. */
     bool has_archives = false;
     for (const wm_source *source = first; source < end; source++)

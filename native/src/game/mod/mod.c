@@ -249,6 +249,7 @@ wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **text, wm_error *err)
     wm_json_text(&json, root, "name", mod->name);
     wm_json_text(&json, root, "path", written_path_of(mod, mod->path));
     wm_json_text(&json, root, "model", written_path_of(mod, mod->model_path));
+    wm_json_text(&json, root, "base_folder", mod->base_folder);
     wm_json_node *list = wm_json_array(&json, root, "files");
     for (const wm_mod_file *file = mod->files; file < mod->files + mod->file_count; file++) {
         wm_json_node *node = wm_json_object(&json, list, NULL);

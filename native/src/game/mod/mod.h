@@ -44,9 +44,10 @@ typedef struct wm_new_name {
 struct wm_mod {
     wm_lookup lookup; /* It finds the editor's files first, and then those of `sources`. */
     const wm_game *game;
-    wm_game sources;  /* This is the game, with the mod's own destination searched last. */
-    wm_game base;     /* This is the game as a player has it, without any mod. */
-    wm_game previous; /* This is what the destination holds already. */
+    wm_game sources;         /* This is the game, with the mod's own destination searched last. */
+    wm_game base;            /* This is the game as a player has it, without any mod. */
+    wm_game previous;        /* This is what the destination holds already. */
+    const char *base_folder; /* This is NULL if there is no game. */
     wm_package *edits;
     wm_engine engine;
     uint32_t flags;
