@@ -28,11 +28,18 @@ def _home_of(character: bpy.types.Collection) -> str:
     return next((folder for folder in (game_folders(stored.game_dir)[0], *around) if folder and is_on_disk(folder)), "")
 
 
+def _is_about(plan: ModPlan, file: str) -> bool:
+    is_in_its_folder = PurePosixPath(plan.model).parent in PurePosixPath(file).parents
+    return is_in_its_folder or any(file == each.path for each in plan.files)
+
+
 def check_written_mod(plan: ModPlan, destination: Path, engine: str) -> list[Note]:
     try:
         findings = check_mod(destination, plan.base_folder, engine)
     except ModelError as error:
         return [Note(f"{destination.name} could not be checked: {error}")]
+    if plan.base_folder and destination.resolve() == Path(plan.base_folder).resolve():
+        findings = [each for each in findings if _is_about(plan, each.file)]  # The whole game has been checked.
     return [Note(f"{each.file or destination.name}: {each.message}", each.severity == "error") for each in findings]
 
 

@@ -10,6 +10,7 @@ int run_info(const options *chosen);
 int run_convert(const options *chosen);
 int run_diff(const options *chosen);
 int run_check(const options *chosen);
+int run_pack(const options *chosen);
 int run_ls(const options *chosen);
 
 #endif

@@ -45,6 +45,13 @@ static const command commands[] = {
      "Without --engine, what fails in only some of a format's engines is a warning.\n",
      "  wolfmodel check body.mds --engine rtcw-mp\n"
      "  wolfmodel check mymod/models --engine et --game etmain --json\n"},
+    {"pack", "PATH OUT", "write a model with all that it needs, as a mod", run_pack, 2, 2,
+     TAKES(NAME) | TAKES(ENGINE) | TAKES(GAME),
+     "Writes the prop, player or weapon that PATH belongs to into OUT, a .pk3 or a\n"
+     "folder, with its skins, images, shaders and lists, and then checks it. Files\n"
+     "that the base game has are left out, unless the model is the base game's own.\n",
+     "  wolfmodel pack models/mapobjects/urn/urn.md3 _urn.pk3 --game baseoa\n"
+     "  wolfmodel pack models/players/sarge _twin.pk3 --game baseoa --name twin\n"},
     {"ls", "DIR [WORD...]", "list the models in a game folder and its archives", run_ls, 0, UINT32_MAX,
      TAKES(ENGINE) | TAKES(GAME) | TAKES(ALL) | TAKES(JSON),
      "Lists the game paths that hold every WORD. DIR is a game folder or one .pk3;\n"

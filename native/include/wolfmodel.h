@@ -738,8 +738,9 @@ WM_API wm_status wm_image_write(uint32_t width, uint32_t height, const float *pi
  * others, it is that folder's loose files. After a failed call, free the mod. */
 
 enum {
-    WM_MOD_ALL_FILES = 1,       /* Files that the base game has are written too. */
-    WM_MOD_LEVELS_OF_DETAIL = 2 /* Each MD3 and MDC that has none gets _1 and _2. */
+    WM_MOD_ALL_FILES = 1,         /* Files that the base game has are written too. */
+    WM_MOD_LEVELS_OF_DETAIL = 2,  /* Each MD3 and MDC that has none gets _1 and _2. */
+    WM_MOD_ALL_FILES_IF_STOCK = 4 /* This is WM_MOD_ALL_FILES if the main model is the base game's own. */
 };
 
 typedef struct wm_mod wm_mod;
@@ -780,13 +781,15 @@ WM_API wm_status wm_mod_set_icon(wm_mod *mod, const void *tga, size_t size, wm_e
 /* Multiplies every position in the mod's models. A prop is more exact if it is scaled before it is encoded. */
 WM_API void wm_mod_set_scale(wm_mod *mod, float scale);
 
-/* `destination` is the .pk3 or folder that the mod will be saved to, or NULL if that is not known. Nothing is written. */
+/* `destination` is the .pk3 or folder that the mod will be saved to, or NULL if that is not known. Nothing is written.
+ */
 WM_API wm_status wm_mod_finish(wm_mod *mod, const char *destination, wm_error *err);
 
 /*   {"kind": "player" | "weapon" | "prop",    "name": text,    "warnings": [sentences],
  *    "path": the new game path of its main model, .char or .weap,    "model": that of its main model,
  *    "base_folder": the base game's folder on disk, for wm_mod_check, or null,
- *    "files": [{"path": game path, "size": bytes, "why": such as "a skin", "written": false if the base game has it}]} */
+ *    "files": [{"path": game path, "size": bytes, "why": such as "a skin", "written": false if the base game has it}]}
+ */
 WM_API wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **json, wm_error *err);
 /* Gives the files to write, for wm_package_save. A mod that has none is refused. */
 WM_API wm_status wm_mod_package(const wm_mod *mod, wm_package **package, wm_error *err);

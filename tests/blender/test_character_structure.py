@@ -88,7 +88,7 @@ def test_arranging_collections_changes_no_file(arrange, tmp_path):
     body_mesh = meshes_of(parts["body"])[0]
     arrange(character, parts)
     select_only(body_mesh)
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     assert notes() == []
     assert judge.distance(drawn_head(tmp_path / "mod", 7), chained((BODY, 7, "tag_head"), (HEAD, 7))) == 0
     assert export_model(tmp_path / "head.mdc", collection=parts["head"].name).read_bytes() == HEAD.read_bytes()
@@ -193,10 +193,10 @@ def test_exporting_a_whole_character_as_one_model_says_so(tmp_path):
 def test_a_deleted_part_is_named_and_comes_back_with_its_skin(tmp_path):
     hat = parts_of(import_character(BODY))["hat"]
     bpy.data.batch_remove([hat, *hat.objects])
-    assert_unedited(export_character(tmp_path / "without"), 5)
+    assert_unedited(export_character(tmp_path / "without"))
     assert any("helmet.md3 was deleted" in note for note in notes())
     bpy.ops.wolfmodel.switch_skin()
-    assert_unedited(export_character(tmp_path / "with"), 6)
+    assert_unedited(export_character(tmp_path / "with"))
     assert notes() == []
 
 
@@ -209,7 +209,7 @@ def test_a_copy_of_a_part_is_named_and_not_written(tmp_path):
         copy.objects.link(item.copy())
         copy.objects[-1].parent = None
     character.children.link(copy)
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     assert any(note.startswith(f"{copy.name} is not one of the parts") for note in notes())
 
 
@@ -221,7 +221,7 @@ def test_a_full_copy_of_the_scene_has_a_character_of_its_own(tmp_path):
     (copy,) = bpy.context.scene.collection.children
     parts = parts_of(copy)
     select_only(*meshes_of(parts["head"]))
-    assert_unedited(export_character(tmp_path / "copy"), 6)
+    assert_unedited(export_character(tmp_path / "copy"))
     assert notes() == []
     bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "walk.mds"), clips="walk")
     assert (
@@ -232,7 +232,7 @@ def test_a_full_copy_of_the_scene_has_a_character_of_its_own(tmp_path):
     key(armature.pose.bones["head"], "rotation_quaternion", {5: (0.7, 0.7, 0, 0)})
     assert (export_character(tmp_path / "edited") / SOLDIER / "body.mds").read_bytes() != BODY.read_bytes()
     bpy.context.window.scene = first
-    assert_unedited(export_character(tmp_path / "first"), 6)
+    assert_unedited(export_character(tmp_path / "first"))
 
 
 def test_a_duplicated_mesh_plays_the_clips_of_its_original(tmp_path):

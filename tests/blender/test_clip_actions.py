@@ -76,7 +76,7 @@ def test_changing_the_tracks_of_split_clips_changes_no_file(change, tmp_path):
     change(the_armature().animation_data.nla_tracks)
     before = track_states()
     assert_writes_walk_and_idle(tmp_path)
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     assert export_model(tmp_path / "plain.mds").read_bytes() == BODY.read_bytes()
     assert track_states() == before
 
@@ -85,7 +85,7 @@ def test_changing_the_tracks_of_split_clips_changes_no_file(change, tmp_path):
 def test_changing_the_track_of_an_mdx_changes_no_file(change, tmp_path):
     import_character(ET_SOLDIER)
     change(the_armature().animation_data.nla_tracks)
-    assert_unedited(export_character(tmp_path / "mod"), 8, "etmain")
+    assert_unedited(export_character(tmp_path / "mod"), "etmain")
 
 
 @pytest.mark.parametrize("change", [rename, delete, solo])
@@ -99,7 +99,7 @@ def test_changing_the_tracks_of_a_playing_clip_changes_no_file(change, tmp_path)
     bpy.ops.wolfmodel.play_clip(clip="walk")
     change(the_armature().animation_data.nla_tracks)
     character.wolfmodel_figure.clips["walk"].is_reversed = False  # It goes on playing backwards.
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     bpy.ops.wolfmodel.stop_clips()
     bpy.context.scene.frame_set(25)
     assert judge.distance(positions_of(body), still) == 0
@@ -126,7 +126,7 @@ def test_clips_whose_timeline_was_deleted_are_refused(tmp_path):
 def test_an_mdx_whose_action_was_deleted_is_named(tmp_path):
     import_character(ET_SOLDIER)
     bpy.data.actions.remove(bpy.data.actions["wave"])
-    assert_unedited(export_character(tmp_path / "mod"), 7, "etmain")
+    assert_unedited(export_character(tmp_path / "mod"), "etmain")
     assert any("animations/soldier/wave.mdx was deleted" in note for note in notes())
 
 
@@ -170,7 +170,7 @@ def test_a_timeline_that_was_pushed_down_is_still_written(tmp_path):
     animation.nla_tracks.new().strips.new("body", 0, animation.action)
     animation.action = None
     assert_writes_walk_and_idle(tmp_path)
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     assert notes() == []
     layer = animation.nla_tracks.new()
     layer.name = "layer"

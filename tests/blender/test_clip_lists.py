@@ -226,7 +226,7 @@ def test_a_changed_column_changes_one_row_and_no_model(column, value, row, tmp_p
     written = export_character(tmp_path) / SOLDIER / "wolfanim.cfg"
     assert changed_lines(LIST, written) == [row.split()]
     written.unlink()
-    assert_unedited(tmp_path, 6)
+    assert_unedited(tmp_path)
 
 
 def test_an_edited_split_clip_replaces_its_frames_and_moves_those_after_it(tmp_path):
@@ -295,7 +295,7 @@ def test_an_edited_clip_changes_only_its_own_mdx(tmp_path, addon):
 
 def test_a_removed_clip_keeps_its_row_in_the_character_and_not_in_export_clips(tmp_path):
     import_character(BODY).wolfmodel_figure.clips.remove(0)
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert_unedited(export_character(tmp_path / "mod"))
     assert len(judge.draw(export_clips(tmp_path / "body.mds")).positions) == 20
     assert "idle" not in (tmp_path / "wolfanim.cfg").read_text()
 

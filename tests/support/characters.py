@@ -42,11 +42,12 @@ def export_clips(path, **options):
     return path
 
 
-def assert_unedited(folder, count, game="main"):
-    """Asserts that the folder holds this many files, and that each is the sample's, byte for byte."""
-    written = [path.relative_to(folder) for path in folder.rglob("*.*")]
-    assert len(written) == count
-    assert [path for path in written if (folder / path).read_bytes() != (SAMPLES / game / path).read_bytes()] == []
+def assert_unedited(folder, game="main"):
+    """Asserts that the folder holds every file of the sample soldier, byte for byte."""
+    wanted = [path for path in (SAMPLES / game).rglob("*.*") if "rifle" not in path.name]
+    written = {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+    assert sorted(written) == sorted(path.relative_to(SAMPLES / game) for path in wanted)
+    assert [path for path, data in written.items() if data != (SAMPLES / game / path).read_bytes()] == []
 
 
 def notes():

@@ -105,3 +105,19 @@ bool wm_game_holds(wm_mod *mod, const wm_game *game, const char *path, const voi
     wm_buffer_free(bytes);
     return is_same;
 }
+
+void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination)
+{
+    wm_game ahead = {.engine = mod->sources.engine, .traits = mod->sources.traits, .sources = mod->sources.sources};
+    while (ahead.source_count < mod->sources.source_count &&
+           !is_same_place(ahead.sources[ahead.source_count].path, destination))
+        ahead.source_count++;
+    if (ahead.source_count == mod->sources.source_count || ahead.sources[ahead.source_count].is_archive)
+        return;
+    for (const wm_mod_file *file = mod->files; file < mod->files + mod->file_count; file++) {
+        wm_found winner = wm_find_in(mod, &ahead, file->written_path);
+        if (file->is_written && winner.source && !wm_game_holds(mod, &ahead, winner.path, file->data, file->size))
+            wm_warn(&mod->lookup.warnings, "%s: the game loads the one in %s instead; export to a .pk3 such as _%s.pk3",
+                    file->written_path, wm_path_name(winner.source->shown_path), mod->name);
+    }
+}

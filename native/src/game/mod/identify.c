@@ -94,20 +94,20 @@ static wm_status move_edits_back(wm_mod *mod, const char *folder, wm_error *err)
     return status;
 }
 
-/* A prop is one model, so the editor's model is the prop, whatever path it was given. */
-static void take_editors_prop(wm_mod *mod)
+static const char *editors_model(const wm_mod *mod)
 {
-    if (mod->kind != WM_MOD_PROP || wm_package_find(mod->edits, mod->path))
-        return;
-    for (size_t f = mod->edits->count; f-- > 0;)
+    for (size_t f = 0; f < mod->edits->count; f++)
         if (wm_is_model_path(mod->edits->files[f].path))
-            mod->path = mod->model_path = mod->edits->files[f].path;
+            return mod->edits->files[f].path;
+    return NULL;
 }
 
 static wm_status choose_home(wm_mod *mod, wm_error *err)
 {
     wm_arena *arena = &mod->lookup.arena;
-    take_editors_prop(mod);
+    /* A prop is one model, so the editor's model is the prop, whatever path it was given. */
+    if (mod->kind == WM_MOD_PROP && !wm_package_find(mod->edits, mod->path) && editors_model(mod))
+        mod->path = mod->model_path = editors_model(mod);
     mod->model_path = wm_print(arena, "%s", mod->model_path);
     mod->path = wm_print(arena, "%s", mod->path);
     mod->home = mod->old_home = wm_path_folder(arena, mod->model_path);
@@ -139,6 +139,9 @@ wm_status wm_mod_identify(wm_mod *mod, wm_error *err)
         const char *model = player_model_beside(mod, wm_path_join(&mod->lookup.arena, mod->path, "body"));
         found = wm_find(&mod->lookup, model ? model : wm_path_join(&mod->lookup.arena, mod->path, "body.mdm"));
     }
+    /* If the game is gone, there is still what the editor has. */
+    if (!found.path && editors_model(mod))
+        found.path = editors_model(mod);
     if (!found.path)
         return wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such model; check the game folder", mod->path);
     mod->path = mod->model_path = found.path;

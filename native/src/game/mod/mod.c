@@ -188,15 +188,29 @@ static void choose_written_files(wm_mod *mod)
     }
 }
 
+static wm_status gather_files(wm_mod *mod, wm_error *err)
+{
+    wm_status status = wm_mod_gather(mod, err);
+    if (status == WM_OK && mod->file_count == 0)
+        return wm_fail(err, WM_ERR_IO, "%s: the model cannot be read; check the game folder", mod->path);
+    uint32_t model = wm_mod_file_at(mod, mod->model_path);
+    const wm_mod_file *file = model == WM_NO_FILE ? mod->files : &mod->files[model];
+    if (status == WM_OK && mod->flags & WM_MOD_ALL_FILES_IF_STOCK &&
+        wm_game_holds(mod, &mod->base, file->path, file->data, file->size))
+        mod->flags |= WM_MOD_ALL_FILES;
+    return status;
+}
+
 static wm_status take_steps(wm_mod *mod, const char *destination, wm_error *err)
 {
     static wm_status (*const steps[])(wm_mod *, wm_error *) = {
-        wm_mod_identify, wm_mod_gather, wm_mod_scale_models, wm_mod_add_levels, wm_mod_add_textures, wm_mod_move_files};
+        wm_mod_identify, gather_files, wm_mod_scale_models, wm_mod_add_levels, wm_mod_add_textures, wm_mod_move_files};
     wm_status status = wm_mod_open_games(mod, destination, err);
-    for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++) {
+    for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++)
         status = steps[s](mod, err);
-        if (status == WM_OK && steps[s] == wm_mod_gather && mod->file_count == 0)
-            status = wm_fail(err, WM_ERR_IO, "%s: the model cannot be read; check the game folder", mod->path);
+    if (status == WM_OK && !mod->lookup.arena.failed) {
+        choose_written_files(mod);
+        wm_mod_warn_if_hidden(mod, destination);
     }
     return status;
 }
@@ -207,8 +221,6 @@ wm_status wm_mod_finish(wm_mod *mod, const char *destination, wm_error *err)
     mod->is_finished = true;
     if (status == WM_OK)
         status = take_steps(mod, destination && *destination ? destination : NULL, err);
-    if (status == WM_OK && !mod->lookup.arena.failed)
-        choose_written_files(mod);
     return mod->lookup.arena.failed ? wm_out_of_memory(err) : status;
 }
 

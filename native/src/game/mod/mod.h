@@ -77,6 +77,8 @@ wm_status wm_mod_scale_models(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_levels(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_textures(wm_mod *mod, wm_error *err);
 wm_status wm_mod_move_files(wm_mod *mod, wm_error *err);
+/* Warns if the destination is a game folder whose archives the engine searches first. */
+void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination);
 
 /* ---- What the steps share ---- */
 
