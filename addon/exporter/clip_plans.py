@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import bpy
 import numpy as np
 
-from ..ffi.clips import ModelToPlan, PlannedModel, PlanOptions, name_frames, plan_clips
+from ..ffi.clips import ClipPlan, ModelToPlan, PlannedModel, PlanOptions, animated_bit, name_frames, plan_clips
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.characters import current_parts, objects_of, range_in
@@ -34,6 +34,16 @@ class Layout:
     @property
     def keeps_frames(self) -> bool:
         return [(run.clip, run.first, run.count) for run in self.planned.runs] == [(-1, 0, len(self.file.frames))]
+
+    @property
+    def keeps_first_frame(self) -> bool:
+        run = self.planned.runs[0]
+        if run.clip < 0:
+            return run.first == 0
+        clip = self.clips[run.clip].stored
+        found = range_in(clip, self.file.part)
+        source = self.file.frames_like(clip, found, count=1) if found else None
+        return source is not None and list(source) == list(self.file.frames[:1])
 
     def runs(self) -> list[Run]:
         runs = []
@@ -110,10 +120,9 @@ def _require_right_parts(layouts: Sequence[Layout], clips: Sequence[PlacedClip])
         )
 
 
-def lay_out(
-    export: PartFiles, files: Sequence[FrameFile], clips: Sequence[PlacedClip], options: PlanOptions, writes_list: bool
-) -> list[Layout]:
-    """Returns a layout for each file that has frames. With `writes_list`, the list's files are added to the export."""
+def _plan(
+    export: PartFiles, files: Sequence[FrameFile], clips: Sequence[PlacedClip], options: PlanOptions
+) -> tuple[ClipPlan, list[Layout]]:
     # Without a list, a model on its own is whatever its new name makes it.
     knows_motions = options.original or export.character.wolfmodel_figure.is_character
     models = [
@@ -122,7 +131,30 @@ def lay_out(
     ]
     own_frames = {number for number, clip in enumerate(clips) if clip.has_own_frames}
     plan = plan_clips(models, [clip.row for clip in clips], replace(options, own_frames=own_frames))
-    layouts = [Layout(file, planned, clips) for file, planned in zip(files, plan.models, strict=True) if planned.runs]
+    pairs = zip(files, plan.models, strict=True)
+    return plan, [Layout(file, planned, clips) for file, planned in pairs if planned.runs]
+
+
+def _with_frames_for(clip: PlacedClip, parts: Sequence[bpy.types.Collection]) -> PlacedClip:
+    """Makes the clip animate those of the parts that it shows and holds still."""
+    mask = clip.row.animated_mask
+    for part in parts:
+        found = range_in(clip.stored, part)
+        if found and found.is_held and clip.row.count and found.place not in clip.stored.hidden_places:
+            mask |= animated_bit(part.wolfmodel_part.motion)
+    return replace(clip, row=replace(clip.row, animated_mask=mask))
+
+
+def lay_out(
+    export: PartFiles, files: Sequence[FrameFile], clips: Sequence[PlacedClip], options: PlanOptions, writes_list: bool
+) -> list[Layout]:
+    """Returns a layout for each file that has frames. With `writes_list`, the list's files are added to the export."""
+    plan, layouts = _plan(export, files, clips, options)
+    # The game shows frame 0 of a weapon's part in each clip that holds it. If that pose moves, they need their own.
+    of_weapon = (layout for layout in layouts if animated_bit(layout.file.part.wolfmodel_part.motion))
+    if moved := [layout.file.part for layout in of_weapon if not layout.keeps_first_frame]:
+        clips = [_with_frames_for(clip, moved) for clip in clips]
+        plan, layouts = _plan(export, files, clips, options)
     _require_right_parts(layouts, clips)
     export.warnings += _doubled_names(clips)
     if writes_list:

@@ -33,9 +33,12 @@ class FrameFile:
         self._timelines = {owner: own for owner in owners if (own := timeline_of(owner) or users_take(owner))}
         self._timeline = Timeline(self._timelines | self.takes, frames)
 
-    def frames_like(self, clip: StoredClip, found: ClipRange) -> range | None:
-        """Returns the file's frames that the clip plays, or None if only the clip's own actions have them."""
-        frames = frames_of(clip, self.part)
+    def frames_like(self, clip: StoredClip, found: ClipRange, count: int | None = None) -> range | None:
+        """Returns the file's frames that the clip plays, or None if only the clip's own actions have them.
+
+        With `count`, only the first so many frames are looked at.
+        """
+        frames = frames_of(clip, self.part)[:count]
         takes = takes_of(clip, self.part)
         if not (takes or self.takes):
             return frames

@@ -43,12 +43,12 @@ def changed_lines(before, after):
     return [line.split() for line in after.read_text().splitlines() if line not in before.splitlines()]
 
 
-def import_weapon(tmp_path):
+def import_weapon(tmp_path, clip_list=WEAPON_LIST):
     files = {
         "gun_hand.md3": tags_only_md3(["tag_weapon", "tag_barrel"], 7),
         "gun.md3": RIFLE.read_bytes(),
         "gun_barrel.md3": RIFLE.read_bytes(),
-        "weapon.cfg": WEAPON_LIST,
+        "weapon.cfg": clip_list,
     }
     return import_character(write_files(tmp_path / "main/models/gun", files) / "gun.md3")
 
@@ -344,6 +344,16 @@ def test_a_part_that_a_clip_held_still_moves_once_it_is_keyed(tmp_path):
     folder = export_character(tmp_path / "mod") / "models/gun"
     assert changed_lines(WEAPON_LIST, folder / "weapon.cfg") == [["0", "2", "20", "2", "1", "0", "1"]]
     assert judge.distance(judge.draw(folder / "gun_barrel.md3", range(2)).positions, seen) <= 0.02
+
+
+def test_a_part_that_a_clip_holds_keeps_its_pose_when_its_first_frames_are_left_out(tmp_path):
+    text = "newfmt\n0 2 20 0 1 0 0\n2 2 20 0 0 0 0\n4 3 20 0 1 0 0\n"
+    barrel = parts_of(import_weapon(tmp_path, text))["barrel"]
+    seen = np.concatenate([shown(barrel, play(name)) for name in ("idle2", "attack1")])
+    export_clips(tmp_path / "gun_hand.md3", clips="idle2,attack1")
+    rows = [line.split() for line in (tmp_path / "weapon.cfg").read_text().splitlines()[1:4]]
+    assert [(row[1], row[4]) for row in rows] == [("1", "0"), ("2", "1"), ("3", "1")]
+    assert judge.distance(judge.draw(tmp_path / "gun_barrel.md3").positions, seen) <= 0.001
 
 
 # Levels of detail
