@@ -333,7 +333,7 @@ static void any_triangles_get_a_legal_collapse_map(void **state)
         for (wm_surface *s = model->surfaces; s < model->surfaces + model->surface_count; s++) {
             s->collapse_map = NULL;
             for (uint32_t v = 1; seed % 2 && v < s->vertex_count; v += 3) /* This makes seams. */
-                s->skinned[v] = s->skinned[v / 2];
+                s->weighted[v] = s->weighted[v / 2];
         }
         assert_ok(wm_build_lod(model, &err));
         for (const wm_surface *s = model->surfaces; s < model->surfaces + model->surface_count; s++) {

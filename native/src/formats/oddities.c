@@ -61,7 +61,7 @@ static void check_surface(wm_model *model, const wm_surface *surface)
     bool bad_normal = false;
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
         bad_uv |= !isfinite(surface->uvs[v].s) || !isfinite(surface->uvs[v].t);
-        bad_normal |= surface->skinned && !wm_within(surface->skinned[v].normal, WM_LARGEST_VALUE);
+        bad_normal |= surface->weighted && !wm_within(surface->weighted[v].normal, WM_LARGEST_VALUE);
     }
     if (surface->triangle_count == 0)
         wm_warn(&model->warnings, "surface \"%s\" has no triangles", surface->name.text);

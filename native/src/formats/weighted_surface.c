@@ -77,7 +77,7 @@ static void read_vertices(wm_reader *reader, wm_section section, int32_t offset,
     count_weights(reader, next, surface);
     wm_extend_block(reader, surface->weight_count * sizeof(wm_weight));
     surface->uvs = wm_reader_allocate(reader, surface->vertex_count, sizeof(wm_uv));
-    surface->skinned = wm_reader_allocate(reader, surface->vertex_count, sizeof(wm_skinned_vertex));
+    surface->weighted = wm_reader_allocate(reader, surface->vertex_count, sizeof(wm_weighted_vertex));
     surface->weights = wm_reader_allocate(reader, surface->weight_count, sizeof(wm_weight));
 
     uint32_t first = 0;
@@ -85,8 +85,8 @@ static void read_vertices(wm_reader *reader, wm_section section, int32_t offset,
         vertex_record record = {0};
         memcpy(&record, next, size);
         surface->uvs[v] = record.uv;
-        surface->skinned[v] =
-            (wm_skinned_vertex){record.normal, first, record.weight_count, record.fixed_parent, record.fixed_distance};
+        surface->weighted[v] =
+            (wm_weighted_vertex){record.normal, first, record.weight_count, record.fixed_parent, record.fixed_distance};
         memcpy(surface->weights + first, next + size, record.weight_count * sizeof(wm_weight));
         next += size + record.weight_count * sizeof(wm_weight);
         first += record.weight_count;
@@ -144,7 +144,7 @@ int32_t wm_read_weighted_surface(wm_reader *reader, size_t start, uint32_t index
 static void write_vertices(const wm_surface *surface, size_t size, uint8_t *out)
 {
     for (uint32_t v = 0; v < surface->vertex_count; v++) {
-        const wm_skinned_vertex *vertex = &surface->skinned[v];
+        const wm_weighted_vertex *vertex = &surface->weighted[v];
         vertex_record record = {vertex->normal, surface->uvs[v], vertex->weight_count, vertex->fixed_parent,
                                 vertex->fixed_distance};
         memcpy(out, &record, size);
@@ -166,7 +166,7 @@ size_t wm_write_weighted_surface(const wm_model *model, const wm_surface *surfac
     memcpy(header.shader, surface->shaders[0].name.stored, WM_NAME_SIZE);
     size_t vertices_size = 0;
     for (uint32_t v = 0; v < surface->vertex_count; v++)
-        vertices_size += vertex_size(model) + surface->skinned[v].weight_count * sizeof(wm_weight);
+        vertices_size += vertex_size(model) + surface->weighted[v].weight_count * sizeof(wm_weight);
     const wm_block blocks[] = {
         {&header.vertices_offset, vertices_size, NULL},
         {&header.triangles_offset, (size_t)surface->triangle_count * WM_TRIANGLE_SIZE, surface->triangles},

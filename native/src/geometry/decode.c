@@ -35,7 +35,7 @@ static inline void pose_vertices(const wm_surface *surface, const wm_transform *
                                  wm_vec3 *normals)
 {
     const wm_weight *all_weights = surface->weights;
-    const wm_skinned_vertex *vertices = surface->skinned;
+    const wm_weighted_vertex *vertices = surface->weighted;
     for (size_t v = 0, count = surface->vertex_count; v < count; v++) {
         const wm_weight *weights = all_weights + vertices[v].first_weight;
         wm_lanes normal = rotate(&bones[weights->bone], &vertices[v].normal);
@@ -56,7 +56,7 @@ static void clear_junk_normals(const wm_surface *surface, bool *known_clean, wm_
         return;
     *known_clean = true;
     for (uint32_t v = 0; v < surface->vertex_count; v++)
-        if (!wm_within(surface->skinned[v].normal, WM_LARGEST_VALUE)) {
+        if (!wm_within(surface->weighted[v].normal, WM_LARGEST_VALUE)) {
             normals[v] = (wm_vec3){0};
             *known_clean = false;
         }
@@ -85,7 +85,7 @@ static void decode_normals(const wm_normal_tables *tables, const wm_packed_verte
 void wm_decode_surface(wm_decoder *decoder, uint32_t surface, uint32_t frame, wm_vec3 *positions, wm_vec3 *normals)
 {
     const wm_surface *stored = &decoder->model->surfaces[surface];
-    if (stored->skinned) {
+    if (stored->weighted) {
         pose_vertices(stored, wm_decode_bones(decoder, frame), positions, normals);
         if (normals)
             clear_junk_normals(stored, &decoder->clean_normals[surface], normals);

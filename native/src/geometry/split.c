@@ -96,10 +96,10 @@ static void gather_weights(wm_surface *piece, const wm_weight *weights, wm_arena
 {
     piece->weight_count = 0;
     for (uint32_t v = 0; v < piece->vertex_count; v++)
-        piece->weight_count += piece->skinned[v].weight_count;
+        piece->weight_count += piece->weighted[v].weight_count;
     piece->weights = WM_NEW(arena, wm_weight, piece->weight_count);
     for (uint32_t v = 0, first = 0; piece->weights && v < piece->vertex_count; v++) {
-        wm_skinned_vertex *vertex = &piece->skinned[v];
+        wm_weighted_vertex *vertex = &piece->weighted[v];
         memcpy(piece->weights + first, weights + vertex->first_weight, vertex->weight_count * sizeof *weights);
         vertex->first_weight = first;
         first += vertex->weight_count;
@@ -115,8 +115,8 @@ static wm_surface cut_piece(const splitter *s, wm_arena *arena)
     piece.uvs = gather(s, whole->uvs, 1, sizeof(wm_uv), arena);
     piece.bases = gather(s, whole->bases, whole->base_count, sizeof(wm_packed_vertex), arena);
     piece.deltas = gather(s, whole->deltas, whole->delta_count, sizeof(wm_delta), arena);
-    piece.skinned = gather(s, whole->skinned, 1, sizeof(wm_skinned_vertex), arena);
-    if (piece.skinned)
+    piece.weighted = gather(s, whole->weighted, 1, sizeof(wm_weighted_vertex), arena);
+    if (piece.weighted)
         gather_weights(&piece, whole->weights, arena);
     piece.collapse_map = piece.references = NULL;
     piece.reference_count = 0;

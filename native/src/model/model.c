@@ -123,7 +123,7 @@ wm_surface wm_surface_copy_without_frames(const wm_surface *surface, wm_arena *a
     copy.shaders = WM_COPY(arena, surface->shaders, surface->shader_count);
     copy.triangles = WM_COPY(arena, surface->triangles, (size_t)3 * surface->triangle_count);
     copy.uvs = WM_COPY(arena, surface->uvs, surface->vertex_count);
-    copy.skinned = WM_COPY(arena, surface->skinned, surface->vertex_count);
+    copy.weighted = WM_COPY(arena, surface->weighted, surface->vertex_count);
     copy.weights = WM_COPY(arena, surface->weights, surface->weight_count);
     copy.references = WM_COPY(arena, surface->references, surface->reference_count);
     copy.collapse_map = WM_COPY(arena, surface->collapse_map, surface->vertex_count);

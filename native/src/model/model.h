@@ -34,12 +34,12 @@ typedef struct wm_shader {
     int32_t index; /* The game does not use this. */
 } wm_shader;
 
-typedef struct wm_skinned_vertex {
+typedef struct wm_weighted_vertex {
     wm_vec3 normal; /* This is in the space of the first weight's bone, and may be non-finite. */
     uint32_t first_weight, weight_count;
     int32_t fixed_parent; /* This and the next are unused by the game. */
     float fixed_distance;
-} wm_skinned_vertex;
+} wm_weighted_vertex;
 
 typedef struct wm_surface {
     wm_name name;
@@ -58,7 +58,7 @@ typedef struct wm_surface {
     int32_t frame_count_error;               /* This is the count that an MD3's surface claims, less the model's. */
 
     /* The rest is for MDS and MDM. */
-    wm_skinned_vertex *skinned;
+    wm_weighted_vertex *weighted;
     uint32_t weight_count, reference_count;
     wm_weight *weights;
     uint32_t *references; /* The game evaluates these bones for the surface. */

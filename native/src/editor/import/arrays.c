@@ -4,23 +4,23 @@
 
 wm_vec3 wm_rest_position(const wm_import *import, const wm_surface *surface, uint32_t vertex)
 {
-    if (!surface->skinned)
+    if (!surface->weighted)
         return wm_stored_position(surface, 0, vertex);
     wm_vec3 position = {0};
-    const wm_weight *weight = surface->weights + surface->skinned[vertex].first_weight;
-    for (uint32_t w = 0; w < surface->skinned[vertex].weight_count; w++, weight++)
+    const wm_weight *weight = surface->weights + surface->weighted[vertex].first_weight;
+    for (uint32_t w = 0; w < surface->weighted[vertex].weight_count; w++, weight++)
         position = wm_add(position, wm_scale(wm_apply(&import->bind[weight->bone], weight->offset), weight->weight));
     return position;
 }
 
 wm_vec3 wm_rest_normal(const wm_import *import, const wm_surface *surface, uint32_t vertex)
 {
-    if (!surface->skinned)
+    if (!surface->weighted)
         return wm_stored_normal(import->model, surface, 0, vertex);
-    const wm_skinned_vertex *skinned = &surface->skinned[vertex];
-    if (!wm_within(skinned->normal, WM_LARGEST_VALUE))
+    const wm_weighted_vertex *weighted = &surface->weighted[vertex];
+    if (!wm_within(weighted->normal, WM_LARGEST_VALUE))
         return (wm_vec3){0};
-    return wm_normalise(wm_rotate(&import->bind[surface->weights[skinned->first_weight].bone], skinned->normal));
+    return wm_normalise(wm_rotate(&import->bind[surface->weights[weighted->first_weight].bone], weighted->normal));
 }
 
 uint32_t wm_import_vertex_count(const wm_import *import, uint32_t surface)

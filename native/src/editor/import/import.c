@@ -30,12 +30,12 @@ static uint64_t mix_point(uint64_t hash, wm_vec3 point)
  * in each frame. */
 static void hash_motion(const wm_surface *surface, uint32_t frame_count, fingerprint *prints)
 {
-    for (uint32_t v = 0; surface->skinned && v < surface->vertex_count; v++) {
-        const wm_weight *weight = surface->weights + surface->skinned[v].first_weight;
-        for (uint32_t w = 0; w < surface->skinned[v].weight_count; w++, weight++)
+    for (uint32_t v = 0; surface->weighted && v < surface->vertex_count; v++) {
+        const wm_weight *weight = surface->weights + surface->weighted[v].first_weight;
+        for (uint32_t w = 0; w < surface->weighted[v].weight_count; w++, weight++)
             prints[v].hash += mix_point(mix((uint64_t)weight->bone << 32, weight->weight), weight->offset);
     }
-    for (uint32_t f = 0; !surface->skinned && f < frame_count; f++) {
+    for (uint32_t f = 0; !surface->weighted && f < frame_count; f++) {
         const wm_packed_vertex *base = wm_frame_base(surface, f);
         const wm_delta *delta = wm_frame_delta(surface, f);
         for (uint32_t v = 0; v < surface->vertex_count; v++)

@@ -5,10 +5,10 @@
 
 uint32_t wm_editor_weights(const wm_surface *surface, uint32_t vertex, wm_weight weights[WM_MAX_BONES])
 {
-    const wm_weight *stored = surface->weights + surface->skinned[vertex].first_weight;
+    const wm_weight *stored = surface->weights + surface->weighted[vertex].first_weight;
     uint32_t count = 0;
     float total = 0;
-    for (uint32_t w = 0; w < surface->skinned[vertex].weight_count; w++) {
+    for (uint32_t w = 0; w < surface->weighted[vertex].weight_count; w++) {
         if (!(stored[w].weight > 0))
             continue;
         uint32_t i = 0;
@@ -79,8 +79,8 @@ static uint32_t find_discrepancies(const wm_import *import, const wm_surface *su
         wm_transform to_bone = wm_invert_rigid(&import->bind[own[w].bone]);
         found[w].term = (wm_weight){own[w].bone, -own[w].weight, wm_scale(wm_apply(&to_bone, rest), -own[w].weight)};
     }
-    const wm_weight *stored = surface->weights + surface->skinned[vertex].first_weight;
-    for (uint32_t w = 0; w < surface->skinned[vertex].weight_count; w++) {
+    const wm_weight *stored = surface->weights + surface->weighted[vertex].first_weight;
+    for (uint32_t w = 0; w < surface->weighted[vertex].weight_count; w++) {
         uint32_t i = 0;
         while (i < count && found[i].term.bone != stored[w].bone)
             i++;

@@ -80,7 +80,7 @@ static void reorder(wm_surface *surface, const wm_collapses *collapses, uint32_t
 {
     const wm_surface old = *surface;
     surface->uvs = WM_NEW(arena, wm_uv, old.vertex_count);
-    surface->skinned = WM_NEW(arena, wm_skinned_vertex, old.vertex_count);
+    surface->weighted = WM_NEW(arena, wm_weighted_vertex, old.vertex_count);
     surface->weights = WM_NEW(arena, wm_weight, old.weight_count);
     surface->triangles = WM_NEW(arena, uint32_t, (size_t)3 * old.triangle_count);
     surface->collapse_map = WM_NEW(arena, uint32_t, old.vertex_count);
@@ -93,10 +93,10 @@ static void reorder(wm_surface *surface, const wm_collapses *collapses, uint32_t
         slots[from] = v;
         surface->collapse_map[v] = target == WM_NONE ? 0 : slots[target];
         surface->uvs[v] = old.uvs[from];
-        surface->skinned[v] = old.skinned[from];
-        surface->skinned[v].first_weight = first_weight;
-        for (uint32_t w = 0; w < old.skinned[from].weight_count; w++)
-            surface->weights[first_weight++] = old.weights[old.skinned[from].first_weight + w];
+        surface->weighted[v] = old.weighted[from];
+        surface->weighted[v].first_weight = first_weight;
+        for (uint32_t w = 0; w < old.weighted[from].weight_count; w++)
+            surface->weights[first_weight++] = old.weights[old.weighted[from].first_weight + w];
     }
     for (uint32_t c = 0; c < 3 * old.triangle_count; c++)
         surface->triangles[c] = slots[old.triangles[c]];

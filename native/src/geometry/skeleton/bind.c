@@ -28,8 +28,8 @@ static void visit_pairs(recovery *r, pair_visitor *visit)
     for (uint32_t i = 0; i < r->model->surface_count; i++) {
         const wm_surface *s = &r->model->surfaces[i];
         for (uint32_t v = 0; v < s->vertex_count; v++) {
-            const wm_weight *first = s->weights + s->skinned[v].first_weight;
-            const wm_weight *end = first + s->skinned[v].weight_count;
+            const wm_weight *first = s->weights + s->weighted[v].first_weight;
+            const wm_weight *end = first + s->weighted[v].weight_count;
             for (const wm_weight *a = first; a < end; a++)
                 for (const wm_weight *b = a + 1; b < end && b - a <= MOST_PARTNERS; b++)
                     if (a->bone != b->bone && a->weight > 0 && b->weight > 0)

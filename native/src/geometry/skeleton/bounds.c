@@ -23,8 +23,8 @@ static void include(extent *e, wm_vec3 point, bool turns)
 
 static bool turns_with_torso(const wm_skeleton *skeleton, const wm_surface *surface, uint32_t vertex)
 {
-    const wm_weight *weights = surface->weights + surface->skinned[vertex].first_weight;
-    for (uint32_t w = 0; w < surface->skinned[vertex].weight_count; w++)
+    const wm_weight *weights = surface->weights + surface->weighted[vertex].first_weight;
+    for (uint32_t w = 0; w < surface->weighted[vertex].weight_count; w++)
         if (skeleton->bones[weights[w].bone].torso_weight > 0)
             return true;
     return false;

@@ -31,8 +31,8 @@ static bool is_torn(const wm_model *mdm, const wm_transform *bones)
     for (uint32_t s = 0; s < mdm->surface_count; s++)
         for (uint32_t v = 0; v < mdm->surfaces[s].vertex_count; v++) {
             const wm_surface *surface = &mdm->surfaces[s];
-            const wm_weight *weights = surface->weights + surface->skinned[v].first_weight;
-            for (uint32_t w = 1; w < surface->skinned[v].weight_count; w++) {
+            const wm_weight *weights = surface->weights + surface->weighted[v].first_weight;
+            for (uint32_t w = 1; w < surface->weighted[v].weight_count; w++) {
                 add_strain(&mdm->skeleton, bones, &weights[0], &weights[w], &total);
                 add_strain(&mdm->skeleton, bones, &weights[w], &weights[0], &total);
             }

@@ -45,11 +45,11 @@ static uint8_t compare_vertex(wm_rigger *r, const wm_export_mesh *mesh, uint32_t
     uint32_t stored = surface->stored_vertices[mesh->marks[vertex].index];
     wm_vec3 position = mesh->samples[0].positions[vertex];
     wm_vec3 rest = wm_rest_position(source, surface->stored, stored);
-    const wm_skinned_vertex *skinned = &surface->stored->skinned[stored];
+    const wm_weighted_vertex *weighted = &surface->stored->weighted[stored];
     bool scattered = false;
     *shift = position;
-    for (uint32_t w = 0; w < skinned->weight_count; w++) {
-        const wm_weight *weight = &surface->stored->weights[skinned->first_weight + w];
+    for (uint32_t w = 0; w < weighted->weight_count; w++) {
+        const wm_weight *weight = &surface->stored->weights[weighted->first_weight + w];
         const wm_rig_bone *bone = bone_of_source(r, weight->bone);
         if (!bone) {
             *shift = wm_subtract(position, rest);
@@ -77,7 +77,7 @@ static bool turns_with_bone(const wm_rigger *r, const wm_export_mesh *mesh, uint
     const wm_imported_surface *surface = &source->surfaces[origin.surface];
     const wm_surface *stored = surface->stored;
     uint32_t stored_vertex = wm_stored_vertex_at(surface, origin.index);
-    uint32_t stored_bone = stored->weights[stored->skinned[stored_vertex].first_weight].bone;
+    uint32_t stored_bone = stored->weights[stored->weighted[stored_vertex].first_weight].bone;
     const wm_rig_bone *bone = bone_of_source(r, stored_bone);
     if (!bone)
         return false;
@@ -149,16 +149,16 @@ static uint32_t write_weights(const wm_rigger *r, const wm_export_mesh *mesh, co
         }
         return starts[1] - starts[0];
     }
-    const wm_skinned_vertex *skinned = &stored->skinned[vertex->source_vertex];
-    for (uint32_t w = 0; weights && w < skinned->weight_count; w++, weights++) {
-        *weights = stored->weights[skinned->first_weight + w];
+    const wm_weighted_vertex *weighted = &stored->weighted[vertex->source_vertex];
+    for (uint32_t w = 0; weights && w < weighted->weight_count; w++, weights++) {
+        *weights = stored->weights[weighted->first_weight + w];
         if (changes & WM_MOVED) {
             wm_transform to_bone = wm_invert_rigid(&bone_of_source(r, weights->bone)->bind);
             weights->offset = wm_apply(&to_bone, mesh->samples[0].positions[vertex->vertex]);
         }
         weights->bone = r->source_joints[weights->bone];
     }
-    return skinned->weight_count;
+    return weighted->weight_count;
 }
 
 /* Returns the normal in the space of the first weight's joint, which alone turns it in the game. */
@@ -168,13 +168,13 @@ static wm_vec3 choose_normal(const wm_rigger *r, const wm_export_mesh *mesh, con
     const wm_rig_bone *bone = &r->rig->bones[r->joints[joint].bone];
     wm_vec3 normal = wm_fan_normal(mesh, vertex->fan, 0);
     const wm_surface *stored = stored_surface(r, vertex);
-    const wm_skinned_vertex *skinned = stored ? &stored->skinned[vertex->source_vertex] : NULL;
-    const wm_rig_bone *stored_bone = stored ? bone_of_source(r, stored->weights[skinned->first_weight].bone) : NULL;
+    const wm_weighted_vertex *weighted = stored ? &stored->weighted[vertex->source_vertex] : NULL;
+    const wm_rig_bone *stored_bone = stored ? bone_of_source(r, stored->weights[weighted->first_weight].bone) : NULL;
     if (stored_bone) {
-        wm_vec3 imported = wm_normalise(wm_rotate(&stored_bone->bind, skinned->normal));
+        wm_vec3 imported = wm_normalise(wm_rotate(&stored_bone->bind, weighted->normal));
         bool untouched = (vertex->keeps_shading && !(changes & WM_BENT)) || wm_same_normal(imported, normal);
         if (untouched && stored_bone == bone)
-            return skinned->normal;
+            return weighted->normal;
         if (untouched && wm_length(imported) > 0)
             normal = imported;
     }
@@ -188,10 +188,10 @@ static uint8_t changes_of(const wm_rigger *r, const wm_planned_vertex *vertex, c
     const wm_surface *stored = stored_surface(r, vertex);
     if (!stored)
         return WM_MOVED | WM_BENT | REPAINTED;
-    const wm_skinned_vertex *skinned = &stored->skinned[vertex->source_vertex];
+    const wm_weighted_vertex *weighted = &stored->weighted[vertex->source_vertex];
     float total = 0;
-    for (uint32_t w = 0; w < skinned->weight_count; w++)
-        total += fabsf(stored->weights[skinned->first_weight + w].weight);
+    for (uint32_t w = 0; w < weighted->weight_count; w++)
+        total += fabsf(stored->weights[weighted->first_weight + w].weight);
     uint8_t own = changes[vertex->vertex];
     return own | ((own & WM_MOVED) && fabsf(total - 1) > 1e-5f ? REPAINTED : 0);
 }
@@ -201,21 +201,21 @@ static wm_status weigh_surface(const wm_rigger *r, const wm_surface_plan *plan, 
 {
     for (const wm_planned_vertex *vertex = plan->vertices; vertex < plan->vertices + plan->vertex_count; vertex++)
         surface->weight_count += write_weights(r, plan->mesh, vertex, changes_of(r, vertex, changes), NULL);
-    surface->skinned = WM_NEW(&r->model->arena, wm_skinned_vertex, plan->vertex_count);
+    surface->weighted = WM_NEW(&r->model->arena, wm_weighted_vertex, plan->vertex_count);
     surface->weights = WM_NEW(&r->model->arena, wm_weight, surface->weight_count);
     if (r->model->arena.failed)
         return wm_out_of_memory(r->err);
     for (uint32_t v = 0, first = 0; v < plan->vertex_count; v++) {
         const wm_planned_vertex *vertex = &plan->vertices[v];
         const wm_surface *stored = stored_surface(r, vertex);
-        wm_skinned_vertex *skinned = &surface->skinned[v];
+        wm_weighted_vertex *weighted = &surface->weighted[v];
         uint8_t own = changes_of(r, vertex, changes);
         if (stored)
-            *skinned = stored->skinned[vertex->source_vertex];
-        skinned->first_weight = first;
-        skinned->weight_count = write_weights(r, plan->mesh, vertex, own, surface->weights + first);
-        skinned->normal = choose_normal(r, plan->mesh, vertex, own, surface->weights[first].bone);
-        for (uint32_t end = first + skinned->weight_count; first < end; first++)
+            *weighted = stored->weighted[vertex->source_vertex];
+        weighted->first_weight = first;
+        weighted->weight_count = write_weights(r, plan->mesh, vertex, own, surface->weights + first);
+        weighted->normal = choose_normal(r, plan->mesh, vertex, own, surface->weights[first].bone);
+        for (uint32_t end = first + weighted->weight_count; first < end; first++)
             if (!wm_within(surface->weights[first].offset, WM_LARGEST_VALUE))
                 return wm_fail(r->err, WM_ERR_DOES_NOT_FIT,
                                "%s has a vertex more than %.0f units from its bone; move it closer", plan->mesh->label,
@@ -285,7 +285,7 @@ static void check_bounds(const wm_rigger *r, uint32_t index, const uint8_t *chan
         for (uint32_t v = 0; v < plan->vertex_count && r->keep_bounds[f]; v++) {
             if (made_for_it && !(changes[plan->vertices[v].vertex] & (WM_MOVED | REPAINTED)))
                 continue;
-            const wm_skinned_vertex *vertex = &surface->skinned[v];
+            const wm_weighted_vertex *vertex = &surface->weighted[v];
             wm_vec3 position = wm_blend_weights(surface->weights + vertex->first_weight, vertex->weight_count,
                                                 wm_decode_bones(decoder, f));
             r->keep_bounds[f] = holds(&r->model->frames[f].bounds, position);
