@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from support import judge
+from support.blender import addon
 from support.characters import (
     SOLDIER,
     assert_unedited,
@@ -41,6 +42,13 @@ def files_in(folder):
 def changed_lines(before, after):
     """Returns the words of each line that is new."""
     return [line.split() for line in after.read_text().splitlines() if line not in before.splitlines()]
+
+
+def lists_from_the_scene():
+    """Returns the clip lists that Export Character writes itself, and does not just copy from the game."""
+    character = addon("scene.active").active_character(bpy.context)
+    files = addon("exporter.character").character_files(bpy.context, character, "").files
+    return [path for path in files if path.endswith((".cfg", ".anim", ".aninc"))]
 
 
 def import_weapon(tmp_path, clip_list=WEAPON_LIST):
@@ -83,7 +91,7 @@ def test_all_clips_of_an_unedited_body_give_the_same_files(tmp_path):
     for _ in ("as imported", "split"):
         export_clips(tmp_path / "out/body.mds")
         assert files_in(tmp_path / "out") == {"body.mds": BODY.read_bytes(), "wolfanim.cfg": text.encode()}
-        assert len(files_in(export_character(tmp_path / "mod"))) == 6
+        assert lists_from_the_scene() == []
         bpy.ops.wolfmodel.split_clips()
 
 
@@ -96,7 +104,7 @@ def test_the_head_rows_of_a_wolfanim_cfg_are_never_rewritten(tmp_path):
     export_clips(folder / "head.mdc")
     assert files_in(folder) == before
     character.wolfmodel_figure.clips["h"].length = 2
-    assert_unedited(export_character(tmp_path / "mod"), 6)
+    assert files_in(export_character(tmp_path / "mod"))["wolfanim.cfg"] == before["wolfanim.cfg"]
     assert any('the head\'s clip "h" were not written' in note for note in notes())
     export_clips(folder / "head.mdc")
     assert any("HEADFRAMES" in note for note in notes())
@@ -225,7 +233,7 @@ def test_a_changed_column_changes_one_row_and_no_model(column, value, row, tmp_p
     setattr(import_character(BODY).wolfmodel_figure.clips["walk"], column, value)
     written = export_character(tmp_path) / SOLDIER / "wolfanim.cfg"
     assert changed_lines(LIST, written) == [row.split()]
-    written.unlink()
+    shutil.copy(BODY.parent / "wolfanim.cfg", written)
     assert_unedited(tmp_path)
 
 
@@ -249,7 +257,7 @@ def test_an_edit_that_keeps_the_length_writes_no_list(tmp_path):
     nod_in("walk", 5)
     written = files_in(export_character(tmp_path))
     assert written["body.mds"] != BODY.read_bytes()
-    assert "wolfanim.cfg" not in written
+    assert lists_from_the_scene() == []
 
 
 @pytest.mark.parametrize("kind", ["action", "range"])
@@ -278,7 +286,7 @@ def test_a_new_clip_goes_after_the_old_frames_and_rtcw_loads_it(kind, tmp_path):
     assert not played.error and judge.silhouette(played.pictures[0]).area
 
 
-def test_an_edited_clip_changes_only_its_own_mdx(tmp_path, addon):
+def test_an_edited_clip_changes_only_its_own_mdx(tmp_path):
     body = parts_of(import_character(ET_SOLDIER))["body"]
     nod_in("wave", 19)
     seen = shown(body, range(20))
@@ -424,7 +432,7 @@ def test_a_version_1_character_takes_its_list_from_the_game(tmp_path):
     text = f"// mine\n{LIST}"
     (game / SOLDIER / "wolfanim.cfg").write_text(text)
     stored = open_version_1(game)
-    assert "wolfanim.cfg" not in files_in(export_character(tmp_path / "mod"))
+    assert lists_from_the_scene() == []
     stored.clips["walk"].fps = 30
     assert (export_character(tmp_path / "mod") / SOLDIER / "wolfanim.cfg").read_text() == text.replace(
         "20\t46", "30\t46"
@@ -448,7 +456,7 @@ def test_a_version_1_character_otherwise_gets_a_new_list_and_a_warning(game_is, 
 
 
 @pytest.mark.parametrize("how", ["split", "replaced"])
-def test_a_real_mdx_keeps_its_other_frames_when_its_first_clip_is_edited(how, tmp_path, addon):
+def test_a_real_mdx_keeps_its_other_frames_when_its_first_clip_is_edited(how, tmp_path):
     stock = corpus("et/etmain")
     mesh = "models/players/temperate/allied/soldier/body.mdm"
     swim = "animations/human/base/swim.mdx"
