@@ -222,7 +222,8 @@ def level_files(export: PartFiles, layout: Layout, path: str, model: Model) -> d
         name = level_path(path, level)
         data = _stock_level(stock, model, export.engine, frames) if frames else None
         if data is None:
-            data = model.write()
+            with model.level_of_detail(level) as reduced:
+                data = reduced.write()
             export.warnings.append(
                 f"{PurePosixPath(name).name} was made anew from {PurePosixPath(path).name}, since the old one lacks "
                 "your edits"

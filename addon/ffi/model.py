@@ -74,6 +74,10 @@ class Model(Handle):
         count = 0 if frames is None else len(frames)
         return Model(create("wm_model_convert", self, *choices(file_format, engine, mdc_mode), chosen, count))
 
+    def level_of_detail(self, level: int) -> "Model":
+        """Makes the model NAME_1, NAME_2 or NAME_3 of an MD3 or MDC."""
+        return Model(create("wm_model_level_of_detail", self, level))
+
     @property
     def format(self) -> str:
         return str(call("wm_format_name", call("wm_model_format", self)))

@@ -69,6 +69,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_model_vertices": (STATUS, HANDLE, U32, U32, FLOATS, FLOATS, SIZE),
     "wm_model_tags": (STATUS, HANDLE, U32, U32, FLOATS, SIZE),
     "wm_model_bones": (STATUS, HANDLE, U32, U32, FLOATS, SIZE),
+    "wm_model_level_of_detail": (STATUS, HANDLE, U32, NEW_HANDLE),
     "wm_model_convert": (STATUS, HANDLE, U32, U32, U32, INDICES, U32, NEW_HANDLE),
     "wm_model_encoding_error": (FLOAT, HANDLE),
     "wm_model_size_as_md3": (U64, HANDLE),
