@@ -224,6 +224,7 @@ def test_each_engine_gets_its_own_columns(name, engine, columns, tmp_path):
     ("column", "value", "row"),
     [
         ("fps", 30, "walk 20 20 20 30 46"),
+        ("length", 12, "walk 20 12 12 20 46"),
         ("loop", 0, "walk 20 20 0 20 46"),
         ("move_speed", 9, "walk 20 20 20 20 9"),
         ("name", "stroll", "stroll 20 20 20 20 46"),

@@ -230,9 +230,9 @@ static bool column_differs(const editor *e, const wm_clip *old, const wm_clip *n
     column which = layouts[e->table->kind].columns[index];
     double before = value_of(e, old, which, e->table->legs_offset);
     double after = value_of(e, now, which, e->changes->legs_offset);
-    /* A loop that is written longer than its clip would grow with the clip. */
+    /* A loop that is written longer than its clip would grow with the clip, or play the frames before it. */
     if (which == LOOP && now->count != old->count)
-        before = fmin(old->text.loop, now->count);
+        before = old->text.loop;
     if (which == RATE && e->changes->dialect.is_enforced)
         after = rate_in_list(e, after);
     return fabs(after - before) > 0.0005;
