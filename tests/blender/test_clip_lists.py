@@ -392,6 +392,7 @@ def test_a_longer_torso_clip_is_loaded_by_openarena_with_new_levels(tmp_path):
     folder = mod / "models/players/sarge"
     counts = {len(judge.draw(path).positions) for path in folder.glob("upper*.md3")}
     assert len(list(folder.glob("upper*.md3"))) > 1 and len(counts) == 1
+    assert len(judge.draw(folder / "upper_1.md3").triangles) < len(judge.draw(folder / "upper.md3").triangles)
     assert (folder / "lower.md3").read_bytes() == (openarena_player("sarge") / "lower.md3").read_bytes()
     view = f"{judge.FRONT_VIEW}; shot"
     edited, stock = (

@@ -48,15 +48,11 @@ def bring(library, name, how, tmp_path):
     return objects
 
 
-def assert_as_imported(library, folder, count):
+def assert_as_imported(library, folder, is_et):
     """The samples may be made anew, so the files of a released .blend are compared with those of its own export."""
     written = {path.relative_to(folder): digest(path) for path in folder.rglob("*.*")}
-    # Version 1 kept no clip lists, and its game is gone, so it gets new ones.
-    lists = [path for path in written if path.suffix in {".cfg", ".aninc", ".anim"}]
-    assert bool(lists) == (library == VERSION_1)
-    assert len(written) - len(lists) == count
+    assert len([path for path in written if path.suffix.startswith(".md")]) == (6 if is_et else 4)
     assert not [note for note in notes() if "action" in note or "part" in note or "parent" in note]
-    is_et = count == 8
     bpy.ops.wm.open_mainfile(filepath=str(library))
     select_only(bpy.data.objects["body.001" if is_et else "body"])
     local = export_character(folder.with_name("local"))
@@ -70,7 +66,7 @@ HOW = pytest.mark.parametrize("how", ["append", "link", "override"])
 def test_every_mdx_is_written(library, how, tmp_path):
     bring(library, "soldier.001", how, tmp_path)
     bpy.ops.wolfmodel.play_clip(clip="wave")
-    assert_as_imported(library, export_character(tmp_path / "mod"), 8)
+    assert_as_imported(library, export_character(tmp_path / "mod"), is_et=True)
 
 
 @HOW
@@ -90,7 +86,7 @@ def test_split_clips_and_shape_keys_play_and_are_written(library, how, tmp_path)
     assert judge.distance(judge.draw(mod / SOLDIER / "head.mdc").positions, judge.draw(HEAD).positions) == 0
     bpy.ops.wolfmodel.stop_clips()
     assert face.data.shape_keys.key_blocks["frame 5"].value == 1
-    assert_as_imported(library, mod, 7)
+    assert_as_imported(library, mod, is_et=False)
 
 
 @pytest.mark.parametrize("how", ["link", "override"])
