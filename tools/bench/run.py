@@ -40,7 +40,7 @@ def run_here(path, words):
 
 
 def run_in_blender(path, words):
-    return subprocess.run([HERE.parent / "in-blender", __file__, path, words]).returncode == 0
+    return subprocess.run([HERE.parents[1] / "tests/in-blender", __file__, path, words]).returncode == 0
 
 
 def mentions(path, words):
