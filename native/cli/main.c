@@ -17,10 +17,13 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"info", "FILE", "say what a model holds", run_info, 1, 1, TAKES(MDX) | TAKES(GAME) | TAKES(JSON),
-     "Lists a model's frames, surfaces, shaders, tags and bones, and the clips that\n"
-     "its frame names give.\n",
+    {"info", "FILE", "say what a model or a .pk3 holds", run_info, 1, 1,
+     TAKES(ENGINE) | TAKES(MDX) | TAKES(GAME) | TAKES(JSON),
+     "Lists a model's frames, size, surfaces, textures, tags and bones, the clips that\n"
+     "its frame names give, and the files that it needs. For a .pk3, lists its\n"
+     "players, weapons and props.\n",
      "  wolfmodel info body.mds\n"
+     "  wolfmodel info mine.pk3/models/crate.md3\n"
      "  wolfmodel info models/players/sarge/head.md3 --game baseoa --json\n"},
     {"convert", "IN OUT", "write a model, or a folder of them, in another format", run_convert, 2, 2,
      TAKES(FORMAT) | TAKES(FRAMES) | TAKES(CLIP) | TAKES(MDC) | TAKES(LODS) | TAKES(SCALE) | TAKES(SHADER) |
@@ -28,7 +31,7 @@ static const command commands[] = {
      "Writes IN in the format that OUT's extension names, whole or not at all, and\n"
      "reports the size and the largest error. If the extensions are the same, IN\n"
      "keeps its format. x.mdm comes with x.mdx. --engine splits surfaces to fit.\n"
-     "If IN is a folder, each model under it goes to the same place under OUT.\n",
+     "If IN is a folder or a .pk3, each model in it goes to the same place under OUT.\n",
      "  wolfmodel convert lower.md3 lower.mdc --mdc compact\n"
      "  wolfmodel convert body.mds walk.md3 --clip walk\n"
      "  wolfmodel convert tree.md3 bush.md3 --scale 0.4 --lods 2\n"
@@ -40,9 +43,12 @@ static const command commands[] = {
      "  wolfmodel diff body.mds body.mdc\n"},
     {"check", "FILE...", "list what would go wrong in the game", run_check, 1, UINT32_MAX,
      TAKES(ENGINE) | TAKES(MDX) | TAKES(GAME) | TAKES(JSON),
-     "Checks each model, or every model under a folder, with its levels of detail,\n"
-     "skins and clips; with --game, its textures too. Only errors fail the check.\n"
-     "Without --engine, what fails in only some of a format's engines is a warning.\n",
+     "Judges a .pk3, a mod's folder or a whole game as the engine would load it on top\n"
+     "of --game: each player, weapon and prop, with all its files. An error means that\n"
+     "the game would refuse it, and only errors fail the check. A model, or any other\n"
+     "folder of models, is checked with its levels of detail, skins and clips.\n"
+     "Without --engine, what fails in only some engines is a warning.\n",
+     "  wolfmodel check _mine.pk3 --game main --engine rtcw-sp\n"
      "  wolfmodel check body.mds --engine rtcw-mp\n"
      "  wolfmodel check mymod/models --engine et --game etmain --json\n"},
     {"pack", "PATH OUT", "write a model with all that it needs, as a mod", run_pack, 2, 2,

@@ -2,6 +2,7 @@
 
 import json
 import struct
+import zipfile
 
 import pytest
 from support.command import Md3, info, sheet, wolfmodel
@@ -73,6 +74,11 @@ def test_what_the_base_game_had_wrong_is_not_blamed_on_the_mod(tmp_path):
     assert check(tmp_path, {f"{SOLDIER}/body.tga": tga()}, base, "rtcw-sp") == []
     script = f"{SOLDIER}/wolfanim.script"
     assert brief(check(tmp_path, {script: broken[script]}, base, "rtcw-sp")) == [("error", "script-clip", script)]
+
+
+def test_a_copy_of_stock_files_brings_none_of_their_warnings(tmp_path):
+    assert rules(findings(ETMAIN), "warning") == {"clip-columns"}
+    assert findings(write_archive(tmp_path / "_mod.pk3", files_in(ETMAIN)), "--game", ETMAIN) == []
 
 
 def test_an_archive_in_the_game_folder_is_not_part_of_its_own_base(tmp_path):
@@ -259,6 +265,13 @@ def test_an_archive_that_is_missing_or_damaged_fails(tmp_path, command):
     for name in ("none.pk3", "bad.pk3"):
         done = wolfmodel(command, tmp_path / name, status=1)
         assert name in done.stdout + done.stderr
+
+
+def test_a_tga_that_cannot_be_unpacked_is_an_error(tmp_path):
+    mod = write_archive(tmp_path / "_mod.pk3", {f"{CRATE}.md3": md3(tmp_path)})
+    with zipfile.ZipFile(mod, "a", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr(f"{CRATE}.tga", tga())
+    assert rules(findings(mod, "--game", MAIN), "error") == {"image-format"}
 
 
 def test_info_lists_what_an_archive_holds(tmp_path):

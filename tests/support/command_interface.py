@@ -68,6 +68,7 @@ JSON_CALLS = [
     "check odd.md3 missing.md3 --json",
     "check mod.pk3 --json",
     "info mod.pk3 --json",
+    "info player.pk3 --json",
     "ls main --json",
 ]
 # The strings in these fields are words for programs, so each word is recorded too.
@@ -104,8 +105,10 @@ def _make_files(samples: Path, place: Path) -> None:
         (place / path).parent.mkdir(parents=True, exist_ok=True)
         (place / path).write_bytes(data)
     with zipfile.ZipFile(place / "mod.pk3", "w") as mod:
-        for path in ("models/crate.md3", "models/weapons2/gun/gun.md3", "models/players/halves/lower.md3"):
+        for path in ("models/crate.md3", "models/weapons2/gun/gun.md3"):
             mod.writestr(path, rifle)
+    with zipfile.ZipFile(place / "player.pk3", "w") as mod:
+        mod.writestr("models/players/halves/lower.md3", rifle)
 
 
 def fields(name: str, value: Any) -> Iterator[str]:

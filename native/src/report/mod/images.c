@@ -36,8 +36,12 @@ void wm_review_image(wm_review *review, const wm_found *found)
         return;
     wm_buffer *file;
     wm_error err;
-    if (!wm_lookup_tolerate(&review->lookup, wm_found_read(&review->lookup, found, &file, &err), &err))
+    wm_status status = wm_found_read(&review->lookup, found, &file, &err);
+    if (!wm_lookup_tolerate(&review->lookup, status, &err)) {
+        if (status != WM_ERR_MEMORY && status != WM_ERR_LIMIT)
+            note_fault(review, path, "it cannot be unpacked");
         return;
+    }
     wm_image_header header = wm_image_header_of(file->data, file->size);
     wm_buffer_free(file);
 

@@ -86,12 +86,18 @@ void wm_review_next_step(wm_review *review, const char *file)
 
 /* ---- Handing them over ---- */
 
+/* What goes wrong in only some of the engines is a warning. */
+static wm_severity severity_of(const wm_review *review, const wm_note *note)
+{
+    return note->where == review->mod->engines ? note->severity : WM_SEVERITY_WARNING;
+}
+
 /* An error in a file that the mod ships is the mod's, even if it copied the mistake. */
 static bool is_inherited(const wm_review *review, const wm_review *before, const wm_note *note)
 {
     wm_lookup lookup = {.game = review->game};
     bool was_there = wm_table_get(&before->notes_by_text, key_of(&lookup.arena, note)) != NULL;
-    if (was_there && note->severity == WM_SEVERITY_ERROR) {
+    if (was_there && severity_of(review, note) == WM_SEVERITY_ERROR) {
         wm_found found = wm_find(&lookup, note->file);
         was_there = !wm_overlay_owns(review->mod, &found);
     }
@@ -122,8 +128,8 @@ static void deliver(const wm_review *review, const wm_note *note, wm_findings *f
         if (note->where >> engine & 1)
             names = wm_print(arena, "%s%s%s", names, *names ? ", " : "only in ", wm_engine_name(engine));
     const char *line = note->line ? wm_print(arena, "line %u: ", note->line) : "";
-    wm_findings_add(findings, is_everywhere ? note->severity : WM_SEVERITY_WARNING, note->rule, "%s%s%s%s", names,
-                    *names ? ": " : "", line, note->message);
+    wm_findings_add(findings, severity_of(review, note), note->rule, "%s%s%s%s", names, *names ? ": " : "", line,
+                    note->message);
     if (!findings->arena.failed)
         findings->items[findings->count - 1].file = wm_escaped(&findings->arena, note->file);
 }
