@@ -1,9 +1,11 @@
 """Exporting one file, for whichever operator asks."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
 
+from ..ffi.game import levels_beside
 from ..ffi.model import Model, format_of_path
 from ..scene.game_folders import is_on_disk
 from ..scene.models import model_of
@@ -42,6 +44,19 @@ def replaced_mdx_warnings(exported: Model, path: Path, model: bpy.types.Collecti
     return [f"{mdx.name} held another animation, and was replaced by the skeleton of {path.name}"]
 
 
+def _old_level_warnings(exported: Model, path: Path) -> list[str]:
+    """Call this before the file is replaced. Levels of detail still fit a model that comes out as it was."""
+    levels = levels_beside(path) if exported.format in {"md3", "mdc"} else []
+    with suppress(OSError):
+        if not levels or path.read_bytes() == exported.write():
+            return []
+    return [
+        f"{Path(level).name} was not made again, and the game draws it in this model's place from far away; use "
+        "File > Export > Mod, which makes it again, or delete it"
+        for level in levels
+    ]
+
+
 def export_file(
     context: bpy.types.Context, settings: ExportSettings, collection: bpy.types.Collection | None
 ) -> tuple[str, list[Note]]:
@@ -56,6 +71,7 @@ def export_file(
             job.warnings += replaced_mdx_warnings(model, path, main_model)
             model.save_with_skeleton(path, path.with_suffix(".mdx"))
         else:
+            job.warnings += _old_level_warnings(model, path)
             model.save(path)
         if collection:
             remember_export(collection, settings, model.format, [])

@@ -16,6 +16,7 @@ from ..scene.characters import character_of, current_parts, objects_of
 from ..scene.game_folders import game_folders, is_on_disk
 from ..scene.models import is_model
 from .character import character_files
+from .icon import render_icon
 from .job import ExportJob
 from .model import make_model
 from .textures import Textures
@@ -90,6 +91,13 @@ def _add_prop(
     contents.warnings += job.warnings
 
 
+def _add_icon(context: bpy.types.Context, contents: Contents, character: bpy.types.Collection, trial: Mod) -> None:
+    for path, data in contents.files.items():
+        trial.add_file(path, data)
+    if trial.lacks_icon:
+        contents.icon = render_icon(context, character)
+
+
 def gather(
     context: bpy.types.Context, subject: bpy.types.Collection, options: ModOptions, game_dir: str, scale: float
 ) -> Contents:
@@ -106,6 +114,7 @@ def gather(
             export = character_files(context, subject, options.engine, contents.textures)
             contents.files = export.files
             contents.warnings += export.warnings
+            _add_icon(context, contents, subject, trial)
         if game is None and not is_new_prop:
             contents.warnings.append(
                 f"the game that {subject.name} came from was not found, so only what is in the scene was written; set "
@@ -119,7 +128,10 @@ def planned(
     contents: Contents, options: ModOptions, game_dir: str, scale: float, destination: Path | None = None
 ) -> Iterator[tuple[Mod, ModPlan]]:
     """Gives the finished mod, which can be saved, and its list of files."""
-    with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, contents.path, options) as mod:
+    with (
+        open_game_of(contents, game_dir, options.engine) as game,
+        Mod.create(game, contents.path, options, contents.is_new_prop) as mod,
+    ):
         for path, data in contents.files.items():
             mod.add_file(path, data)
         if contents.textures:

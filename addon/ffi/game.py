@@ -240,6 +240,12 @@ def folder_engine(folder: AnyPath) -> str:
     return str(call("wm_engine_name", call("wm_folder_engine", os.fspath(folder))))
 
 
+def levels_beside(file: AnyPath) -> list[str]:
+    """Gives the files on disk that a game would load as the levels of detail of this one."""
+    found = (call_for_bytes("wm_level_beside", os.fspath(file), level) for level in (1, 2, 3))
+    return [os.fsdecode(path) for path in found if path]
+
+
 def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"") -> bytes:
     """Sets these surfaces and md3_ keys in `original`. Whatever does not change keeps its bytes."""
     keys, values = list(entries), list(entries.values())

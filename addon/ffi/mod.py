@@ -8,7 +8,7 @@ from .game import Game, Package
 from .library import Handle, call, call_for_bytes, call_for_json, create
 from .model import AnyPath
 
-_ALL_FILES, _LEVELS_OF_DETAIL = 1, 2
+_ALL_FILES, _LEVELS_OF_DETAIL, _IS_NEW = 1, 2, 8
 _IMAGE_IS_NEW = 1
 _CLAMP, _ENVIRONMENT, _EMISSIVE = 1, 2, 4
 
@@ -60,9 +60,9 @@ class Mod(Handle):
     free_function = "wm_mod_free"
 
     @classmethod
-    def create(cls, game: Game | None, path: str, options: ModOptions) -> Self:
+    def create(cls, game: Game | None, path: str, options: ModOptions, is_new: bool = False) -> Self:
         """`game` must stay open for as long as the mod."""
-        flags = _ALL_FILES * options.all_files | _LEVELS_OF_DETAIL * options.levels_of_detail
+        flags = _ALL_FILES * options.all_files | _LEVELS_OF_DETAIL * options.levels_of_detail | _IS_NEW * is_new
         return cls(create("wm_mod_create", game, path, options.name, call("wm_engine_named", options.engine), flags))
 
     @property

@@ -119,6 +119,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_game_free": (None, HANDLE),
     "wm_game_engine": (U32, HANDLE),
     "wm_folder_engine": (U32, TEXT),
+    "wm_level_beside": (STATUS, TEXT, U32, NEW_HANDLE),
     "wm_game_opened_path": (STRING, HANDLE),
     "wm_game_source_count": (U32, HANDLE),
     "wm_game_source": (STRING, HANDLE, U32),

@@ -69,29 +69,17 @@ void levels_free(levels *made)
         wm_model_free(made->models[i]);
 }
 
-/* RTCW and Enemy Territory try both extensions for each level, whichever the model has. */
-static char *find_level(const char *path, uint32_t level)
-{
-    char *own = path_of_level(path, level);
-    if (platform_inspect(own).exists)
-        return own;
-    char *other = path_with_extension(own, wm_format_of_path(own) == WM_FORMAT_MDC ? "md3" : "mdc");
-    free(own);
-    if (platform_inspect(other).exists)
-        return other;
-    free(other);
-    return NULL;
-}
-
 void warn_of_old_levels(const char *path, level_set written)
 {
     for (uint32_t level = 1; level <= HIGHEST_LEVEL; level++) {
-        char *old = written & 1u << level ? NULL : find_level(path, level);
-        if (old)
+        wm_buffer *old = NULL;
+        wm_error err;
+        if (!(written & 1u << level) && succeeded(wm_level_beside(path, level, &old, &err), &err, path) &&
+            wm_buffer_size(old) > 0)
             print_message("%s: warning: %s was not made again, and the game draws it in this model's place from far "
                           "away; add --lods %u, or delete it",
-                          path, path_name(old), level);
-        free(old);
+                          path, path_name(wm_buffer_data(old)), level);
+        wm_buffer_free(old);
     }
 }
 

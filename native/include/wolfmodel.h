@@ -469,6 +469,8 @@ WM_API wm_engine wm_game_engine(const wm_game *game);
 /* Gives the engine that a base game's folder implies by its name. That is WM_ENGINE_ANY for any other folder, and for
  * RTCW's, which single player and multiplayer share. */
 WM_API wm_engine wm_folder_engine(const char *folder);
+/* Gives the file on disk that a game would load as NAME_1, NAME_2 or NAME_3 of the model in `file`, or "" if none. */
+WM_API wm_status wm_level_beside(const char *file, uint32_t level, wm_buffer **level_file, wm_error *err);
 
 /* Gives the game path of `file`, to pass to the calls below, or "" if none was given. */
 WM_API const char *wm_game_opened_path(const wm_game *game);
@@ -738,9 +740,10 @@ WM_API wm_status wm_image_write(uint32_t width, uint32_t height, const float *pi
  * others, it is that folder's loose files. After a failed call, free the mod. */
 
 enum {
-    WM_MOD_ALL_FILES = 1,         /* Files that the base game has are written too. */
-    WM_MOD_LEVELS_OF_DETAIL = 2,  /* Each MD3 and MDC that has none gets _1 and _2. */
-    WM_MOD_ALL_FILES_IF_STOCK = 4 /* This is WM_MOD_ALL_FILES if the main model is the base game's own. */
+    WM_MOD_ALL_FILES = 1,          /* Files that the base game has are written too. */
+    WM_MOD_LEVELS_OF_DETAIL = 2,   /* Each MD3 and MDC that has none gets _1 and _2. */
+    WM_MOD_ALL_FILES_IF_STOCK = 4, /* This is WM_MOD_ALL_FILES if the main model is the base game's own. */
+    WM_MOD_IS_NEW = 8 /* The model is not meant to replace one of the base game's, so that gets a warning. */
 };
 
 typedef struct wm_mod wm_mod;

@@ -66,6 +66,24 @@ static wm_status check_in_game(wm_game *game, const char *path, wm_error *err)
     return findings ? report_and_free(findings, err) : may_refuse(status, err);
 }
 
+static wm_status plan_mod(const wm_game *game, const char *path, const char *name, wm_error *err)
+{
+    wm_mod *mod;
+    wm_buffer *json = NULL;
+    wm_package *package = NULL;
+    wm_status status = must_succeed(wm_mod_create(game, path, name, WM_ENGINE_ANY, WM_MOD_ALL_FILES, &mod, err), err);
+    if (status == WM_OK)
+        status = wm_mod_finish(mod, NULL, err);
+    if (status == WM_OK)
+        status = must_succeed(wm_mod_describe(mod, &json, err), err);
+    if (status == WM_OK)
+        status = wm_mod_package(mod, &package, err);
+    promise_clean_json(json);
+    wm_package_free(package);
+    wm_mod_free(mod);
+    return may_refuse(status, err);
+}
+
 static wm_status use_file(wm_game *game, const char *path, wm_error *err)
 {
     wm_buffer *bytes, *json = NULL;
@@ -77,6 +95,8 @@ static wm_status use_file(wm_game *game, const char *path, wm_error *err)
     if (status != WM_OK || !wm_format_of_path(path))
         return status;
     status = use_clips(game, path, err);
+    if (status == WM_OK)
+        status = plan_mod(game, path, strlen(path) % 2 ? "other" : NULL, err);
     return status == WM_OK ? check_in_game(game, path, err) : status;
 }
 

@@ -353,3 +353,18 @@ wm_status wm_game_path_of(const wm_game *game, const char *file, wm_buffer **pat
                            : wm_fail(err, WM_ERR_NOT_FOUND, "%s: this file is not in a game folder", file);
     return wm_lookup_end(&lookup, status, err);
 }
+
+/* RTCW and Enemy Territory try both extensions for each level, whichever the model has. */
+wm_status wm_level_beside(const char *file, uint32_t level, wm_buffer **level_file, wm_error *err)
+{
+    wm_lookup scratch = {0};
+    const char *own = wm_path_extension(file), *found = "";
+    const char *extensions[] = {own, wm_format_of_path(file) == WM_FORMAT_MDC ? ".md3" : ".mdc"};
+    for (size_t e = 0; e < WM_COUNT_OF(extensions) && !*found; e++) {
+        const char *path =
+            wm_print(&scratch.arena, "%.*s_%u%s", (int)(strlen(file) - strlen(own)), file, level, extensions[e]);
+        if (wm_system_inspect(path, NULL) == WM_PATH_FILE)
+            found = path;
+    }
+    return wm_lookup_answer(&scratch, wm_buffer_create(found, strlen(found), level_file, err), level_file, err);
+}

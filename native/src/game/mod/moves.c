@@ -118,5 +118,9 @@ wm_status wm_mod_move_files(wm_mod *mod, wm_error *err)
         return wm_fail(err, WM_ERR_ARGUMENT,
                        "the game already has %s, and the mod would replace it; choose another name",
                        mod->files->written_path);
+    if (mod->flags & WM_MOD_IS_NEW && wm_find_in(mod, &mod->base, mod->files->written_path).path)
+        wm_warn(&mod->lookup.warnings,
+                "the game already has %s, which the mod replaces in every map; to keep both, choose another name",
+                mod->files->written_path);
     return status;
 }
