@@ -25,6 +25,7 @@ class ExportJob:
     own_timelines: bool = False  # True to sample the stored timelines, and not the actions that are active.
     idle: Sequence[bpy.types.Collection] = ()  # Collections that need not be animated meanwhile.
     textures: Textures | None = None  # A mod collects its images here. Without it, shaders are only named.
+    writes_skin: bool = False  # True if the skin of the part is written with the model.
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:

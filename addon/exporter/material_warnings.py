@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import filterfalse
 from pathlib import PurePosixPath
 
 import bpy
@@ -10,6 +12,7 @@ import numpy as np
 from ..ffi.game import Game, Material
 from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..scene.appearance import appearance_of
 from ..scene.characters import character_of
 from ..scene.game_folders import game_folders, is_on_disk
 from ..scene.images import image_bytes, image_file, image_game_path, image_identity, is_from_archive, printable
@@ -20,17 +23,20 @@ from ..scene.materials import (
     has_imported_shader,
     is_imported_image,
     shader_shown,
+    shows_own_colour,
+    slot_materials,
     wears_skin,
     without_extension,
 )
 from ..scene.models import model_of
+from ..stored.tags import is_tag_triangle
 from .job import ExportJob
 from .meshes import read_array, with_modifiers
 from .skins import skin_changes
 
-_NEW_GREY = (0.8, 0.8, 0.8)  # Blender gives a new material this colour.
-_SAVE = "save it as TGA or JPEG under models/ or textures/ in your game or mod folder (Image > Save As)"
-_BAKE = "bake or paint the result into one image, and link that straight to Base Color"
+_SAVE = "use Export Mod, or save it as TGA or JPEG under models/ or textures/ in your game folder (Image > Save As)"
+_UNCHOOSE = "to use the image, clear its shader in the Surfaces panel, and give it a name with no /"
+_BAKE = "use Export Mod, or bake or paint the result into one image, and link that straight to Base Color"
 
 
 class _Games:
@@ -56,12 +62,11 @@ class _Games:
 
 
 def _without_image(item: bpy.types.Object, material: bpy.types.Material, reading: Reading) -> Iterator[str]:
-    name, look = material.name, material.wolfmodel_look
+    name = material.name
     if chosen_shader(material):
         return
     if has_imported_shader(material):
-        is_coloured = reading.effects or (reading.colour and not np.allclose(reading.colour, _NEW_GREY))
-        if look.image_path or look.image_identity or is_coloured:
+        if shows_own_colour(material):
             yield f'{name} shows no image, so the game goes on drawing "{shader_shown(material)}"; {_BAKE}'
     elif image := only_image(material):
         yield f"{name} has the image {image.name}, but it is linked to nothing; link it to Base Color"
@@ -107,7 +112,9 @@ def _of_nodes(item: bpy.types.Object, name: str, reading: Reading, texture: Text
 
 def _of_drawing(name: str, reading: Reading, texture: Texture, found: Material) -> Iterator[str]:
     """Compares how the material and the game's shader draw the same image."""
-    script = f'edit "{found.shader}" in {found.script}' if found.script else "write a shader script for it"
+    script = (
+        f'edit "{found.shader}" in {found.script}' if found.script else "use Export Mod to write a shader script for it"
+    )
     is_see_through = found.blend != "opaque" or found.alpha_test != "none" or found.sides == "inside"
     if reading.is_see_through and not is_see_through:
         yield f"{name} is see-through, but the game draws {found.image} solid; {script}, or set its Alpha to 1"
@@ -131,10 +138,9 @@ def _of_game(material: bpy.types.Material, reading: Reading, texture: Texture, g
     game, path, data = games.for_image(image), image_game_path(image), image_bytes(image)
     found = game.material(shader, games.model_path if is_imported_image(material, image) else None)
     is_chosen = bool(chosen_shader(material)) and without_extension(shader) != without_extension(path)
-    unchoose = "to use the image, clear its shader in the Surfaces panel, and give it a name with no /"
     if found.image is None:
         if is_chosen and path and not found.script:
-            yield f'{material.name} shows {image.name}, but names "{shader}", which the game lacks; {unchoose}'
+            yield f'{material.name} shows {image.name}, but names "{shader}", which the game lacks; {_UNCHOOSE}'
         elif shader == path and not image.packed_file and games.holding(image_file(image)).material(path).missing:
             yield f"the game cannot read the format of {image.name}; {_SAVE}"
     elif data is None or data == game.read(found.image):
@@ -146,7 +152,7 @@ def _of_game(material: bpy.types.Material, reading: Reading, texture: Texture, g
             "yours under a new name in your game or mod folder, or add it to your .pk3 at that path"
         )
     else:
-        remedy = unchoose if is_chosen else f"under a new name, {_SAVE}"
+        remedy = _UNCHOOSE if is_chosen else f"under a new name, {_SAVE}"
         yield f'{material.name} shows {image.name}, but for "{shader}" the game draws {found.image}; {remedy}'
 
 
@@ -169,10 +175,28 @@ def _of_material(item: bpy.types.Object, material: bpy.types.Material | None, ga
             yield from _of_game(material, reading, reading.texture, games)
 
 
+def _of_material_in_mod(_item: bpy.types.Object, material: bpy.types.Material | None, games: _Games) -> Iterator[str]:
+    """A mod gets every material as it looks, unless the user has named a shader that the game has."""
+    if material is None or not chosen_shader(material):
+        return
+    reading = read_material(material)
+    if reading.texture is None:
+        return
+    image, shader = reading.texture.image, shader_shown(material)
+    if appearance_of(material) is None:
+        yield f'{material.name} cannot be baked, as it names the shader "{shader}"; {_UNCHOOSE}'
+    with suppress(ModelError):  # With no game to ask, there is nothing to compare.
+        found = games.for_image(image).material(shader, None)
+        if found.image and without_extension(found.image) != without_extension(image_game_path(image)):
+            yield f'{material.name} shows {image.name}, but for "{shader}" the game draws {found.image}; {_UNCHOOSE}'
+        elif found.script:
+            yield from _of_drawing(material.name, reading, reading.texture, replace(found, upside_down=False))
+
+
 def _used_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
     """Leaves out a slot that no face has."""
     item = with_modifiers(item)
-    materials = [slot.material and slot.material.original for slot in item.material_slots]
+    materials = slot_materials(item)
     if item.type != "MESH":
         return materials
     if len(materials) < 2 or item.mode == "EDIT":
@@ -181,12 +205,12 @@ def _used_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
     return [materials[index] for index in np.unique(used)]
 
 
-def _warn_of_unwritten_skin(job: ExportJob, part: bpy.types.Collection, exported: Model, writes_skin: bool) -> None:
-    stored = part.wolfmodel_part
+def _warn_of_unwritten_skin(job: ExportJob, part: bpy.types.Collection, exported: Model) -> None:
+    stored, writes_skin = part.wolfmodel_part, job.writes_skin
     # With a skin and Export Character, the skin is written. With neither, the model has the new shaders itself.
     if not stored.skin_text or wears_skin(part) == writes_skin:
         return
-    surfaces = ", ".join(skin_changes(part, exported, []))
+    surfaces = ", ".join(skin_changes(part, exported, [], job.textures))
     if surfaces and writes_skin:
         job.warn(
             f"{part.name} has a blank Skin File, so the game's skin still decides the texture of {surfaces}; type one"
@@ -198,16 +222,18 @@ def _warn_of_unwritten_skin(job: ExportJob, part: bpy.types.Collection, exported
         )
 
 
-def warn_of_materials(job: ExportJob, exported: Model, writes_skin: bool = False) -> None:
-    """`writes_skin` is true if the part's skin is written with the model."""
+def warn_of_materials(job: ExportJob, exported: Model) -> None:
     if not exported.surface_names:
         return
     part = job.model or model_of(job.objects)
+    warnings_of = _of_material_in_mod if job.textures else _of_material
     with ExitStack() as handles:
         games = _Games(part, handles)
-        for item in job.objects:
+        for item in filterfalse(is_tag_triangle, job.objects):
             for material in _used_materials(item):
-                for warning in _of_material(item, material, games):
+                for warning in warnings_of(item, material, games):
                     job.warn(warning)
-    if part:
-        _warn_of_unwritten_skin(job, part, exported, writes_skin)
+    # Several parts in one file are a new model, which wears none of their skins.
+    is_one_part = all(model_of([item]) in {part, None} for item in job.objects if item.type == "MESH")
+    if part and is_one_part and (job.writes_skin or not job.textures):
+        _warn_of_unwritten_skin(job, part, exported)

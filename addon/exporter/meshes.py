@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..ffi.arguments import Floats, Indices, Integers
 from ..ffi.editing import Topology
-from ..scene.materials import slot_shaders
+from ..scene.materials import slot_materials, slot_shaders
 from ..stored.properties import MARKS
 
 
@@ -54,7 +54,7 @@ def with_modifiers(item: bpy.types.Object) -> bpy.types.Object:
 
 def read_topology(evaluated: bpy.types.Object, with_marks: bool) -> Topology:
     mesh = evaluated.data
-    shaders = slot_shaders(evaluated) or [""]
+    shaders = slot_shaders(evaluated.original, slot_materials(evaluated)) or [""]
     slots = read_array(mesh.loop_triangles, "material_index", np.int32).clip(0, len(shaders) - 1)
     return Topology(
         vertex_count=len(mesh.vertices),

@@ -47,12 +47,13 @@ class PartFiles:
             own_timelines=True,
             idle=others,
             textures=self._textures,
+            writes_skin=self._writes_skins,
         )
         try:
             model = make_model(self.context, job)
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
-        warn_of_materials(job, model, writes_skin=self._writes_skins)
+        warn_of_materials(job, model)
         self.warnings += (f"{path}: {warning}" for warning in job.warnings)
         return model
 
@@ -69,4 +70,4 @@ class PartFiles:
 
     def add_skin(self, part: bpy.types.Collection, model: Model) -> None:
         if path := part.wolfmodel_part.skin_path:
-            self.add(path, edited_skin(part, model, self.warnings))
+            self.add(path, edited_skin(part, model, self.warnings, self._textures))

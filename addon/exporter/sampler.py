@@ -17,6 +17,7 @@ from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
 from .objects import EvaluatedObject, ExportedObjects
+from .shading import Shading, shade_meshes
 from .space import Space
 
 
@@ -70,14 +71,15 @@ class Sampler:
     def _is_from_source(self, shown: EvaluatedObject) -> bool:
         return self.text is not None and shown.original.wolfmodel.source == self.text
 
-    def _add_mesh(self, shown: EvaluatedObject) -> None:
+    def _add_mesh(self, shown: EvaluatedObject, shading: Shading | None) -> None:
         item, from_source = shown.original, self._is_from_source(shown)
         topology = read_topology(shown.evaluated, from_source)
         surface = item.wolfmodel.surface if from_source else -1
-        self.export.add_mesh(item.name, name_in_file(item), surface, topology)
+        written = shading.applied_to(topology) if shading else topology
+        self.export.add_mesh(item.name, name_in_file(item), surface, written)
         is_procedural = any(modifier.type != "ARMATURE" for modifier in item.modifiers)
         self.meshes.append(SampledMesh(item, topology, is_procedural))
-        if topology.corner_uvs is None and topology.triangle_corners.size:
+        if written.corner_uvs is None and topology.triangle_corners.size:
             self.job.warn(f"{item.name} has no UV map, so the game will draw it in one colour")
 
     def _add_tag(self, shown: EvaluatedObject) -> None:
@@ -91,12 +93,13 @@ class Sampler:
         self.export.shows_mirroring |= shows_mirroring(item)
 
     def add_objects(self) -> None:
+        shadings = iter(shade_meshes(self.job, self._objects.evaluate(self.context.evaluated_depsgraph_get())))
         for shown in self._objects.evaluate(self.context.evaluated_depsgraph_get()):
             self._owners.append(shown.owner)
             if not shown.is_mesh:
                 self._add_tag(shown)
             elif self.with_meshes:
-                self._add_mesh(shown)
+                self._add_mesh(shown, next(shadings, None))
 
     def _compare_normals(self, index: int, source: Import) -> None:
         for surface in self.export.used_surfaces(index):

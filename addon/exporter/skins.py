@@ -1,5 +1,6 @@
 """The .skin file that gives each surface what the viewport shows on it."""
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 import bpy
@@ -8,9 +9,11 @@ from ..ffi.game import skin_text
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.characters import objects_of
-from ..scene.materials import shader_shown, slot_shaders
+from ..scene.materials import shader_shown, slot_materials, slot_shaders
 from ..stored.names import name_in_file
+from ..stored.tags import is_tag_triangle
 from .meshes import with_modifiers
+from .textures import Textures
 
 
 class _Slot(NamedTuple):
@@ -20,15 +23,18 @@ class _Slot(NamedTuple):
     shown: str
 
 
-def _slots(model: bpy.types.Collection) -> list[_Slot]:
+def _slots(model: bpy.types.Collection, textures: Textures | None) -> list[_Slot]:
     names = dict(enumerate(surface.name for surface in model.wolfmodel_part.surfaces))
     slots = []
-    for item in objects_of(model):
-        modified = with_modifiers(item)
-        for slot, shader in zip(modified.material_slots, slot_shaders(modified), strict=True):
-            if material := slot.material and slot.material.original:
+    worn = textures.worn if textures else {}
+    for item in filterfalse(is_tag_triangle, objects_of(model)):
+        materials = slot_materials(with_modifiers(item))
+        stand_ins = [worn.get((item.name_full, slot), "") for slot in range(len(materials))]
+        shaders = slot_shaders(item, materials, stand_ins)
+        for material, stand_in, shader in zip(materials, stand_ins, shaders, strict=True):
+            if material:
                 imported_name = names.get(material.wolfmodel_look.surface, "")
-                slots.append(_Slot(name_in_file(item), imported_name, shader, shader_shown(material)))
+                slots.append(_Slot(name_in_file(item), imported_name, shader, stand_in or shader_shown(material)))
     return slots
 
 
@@ -43,20 +49,22 @@ def _shown_on(surface: str, shader: str, slots: list[_Slot]) -> list[str]:
     return list(dict.fromkeys(slot.shown for slot in slots)) or [shader]
 
 
-def _shown_by_surface(model: bpy.types.Collection, exported: Model) -> dict[str, list[str]]:
-    slots = _slots(model)
+def _shown_by_surface(model: bpy.types.Collection, exported: Model, textures: Textures | None) -> dict[str, list[str]]:
+    slots = _slots(model, textures)
     shown: dict[str, list[str]] = {}
     for name, shader in zip(exported.surface_names, exported.shaders, strict=True):
         shown.setdefault(name, []).extend(filter(None, _shown_on(name, shader, slots)))
     return {name: list(dict.fromkeys(shaders)) for name, shaders in shown.items() if shaders}
 
 
-def skin_changes(model: bpy.types.Collection, exported: Model, warnings: list[str]) -> dict[str, str]:
+def skin_changes(
+    model: bpy.types.Collection, exported: Model, warnings: list[str], textures: Textures | None
+) -> dict[str, str]:
     """Returns the shader of each surface that is new, or that shows something other than the imported skin says."""
     stored = model.wolfmodel_part
     imported = {(surface.name, surface.shader) for surface in stored.surfaces} if stored.skin_text else set()
     changes = {}
-    for name, shown in _shown_by_surface(model, exported).items():
+    for name, shown in _shown_by_surface(model, exported, textures).items():
         new = [shader for shader in shown if (name, shader) not in imported]
         if new and len(shown) > 1:
             warnings.append(
@@ -74,10 +82,10 @@ def _may_share_entry(one: str, other: str) -> bool:
     return bool({one, one[:-2]} & {other, other[:-2]})
 
 
-def edited_skin(model: bpy.types.Collection, exported: Model, warnings: list[str]) -> bytes:
+def edited_skin(model: bpy.types.Collection, exported: Model, warnings: list[str], textures: Textures | None) -> bytes:
     """Returns the imported .skin, changed only for surfaces that are new or now show something else."""
     stored = model.wolfmodel_part
-    changes = skin_changes(model, exported, warnings)
+    changes = skin_changes(model, exported, warnings, textures)
     neighbours = {
         surface.name: surface.shader
         for surface in stored.surfaces

@@ -34,6 +34,9 @@ class Material:
     sides: str  # outside, inside, both
     clamp: bool
     environment: bool
+    emissive: bool = False  # The image is drawn at full brightness, whatever the light.
+    glow: str | None = None  # This is the game path of a second image, which is added to the lit one.
+    glow_file: str | None = None
 
 
 @dataclass(frozen=True)

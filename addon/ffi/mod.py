@@ -10,7 +10,7 @@ from .model import AnyPath
 
 _ALL_FILES, _LEVELS_OF_DETAIL, _IS_NEW = 1, 2, 8
 _IMAGE_IS_NEW = 1
-_CLAMP, _ENVIRONMENT, _EMISSIVE = 1, 2, 4
+_CLAMP, _ENVIRONMENT, _EMISSIVE, _IS_SPARE = 1, 2, 4, 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,9 +79,13 @@ class Mod(Handle):
     def add_image(self, key: str, path: str, data: bytes, is_new: bool) -> None:
         call("wm_mod_add_image", self, key, path, data, len(data), _IMAGE_IS_NEW * is_new)
 
-    def add_material(self, shader: str, name: str, image_key: str, look: Look) -> None:
+    def add_material(self, shader: str, name: str, image_key: str, look: Look, is_spare: bool = False) -> None:
         flags = _CLAMP * look.clamp | _ENVIRONMENT * look.environment | _EMISSIVE * look.emissive
+        flags |= _IS_SPARE * is_spare
         call("wm_mod_add_material", self, shader, name, image_key, look.alpha_test, look.blend, look.sides, flags)
+
+    def add_glow(self, shader: str, image_key: str) -> None:
+        call("wm_mod_add_glow", self, shader, image_key)
 
     def set_icon(self, tga: bytes) -> None:
         call("wm_mod_set_icon", self, tga, len(tga))

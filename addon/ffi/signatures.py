@@ -168,6 +168,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_mod_engine": (U32, HANDLE),
     "wm_mod_add_file": (STATUS, HANDLE, TEXT, STRING, SIZE),
     "wm_mod_add_image": (STATUS, HANDLE, TEXT, TEXT, STRING, SIZE, U32),
+    "wm_mod_add_glow": (STATUS, HANDLE, TEXT, TEXT),
     "wm_mod_add_material": (STATUS, HANDLE, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, U32),
     "wm_mod_lacks_icon": (U32, HANDLE),
     "wm_mod_set_icon": (STATUS, HANDLE, STRING, SIZE),

@@ -12,6 +12,7 @@ from ..scene.material_reading import nodes_in_use
 
 _ALPHA_TESTS = {"gt0": ("GREATER_THAN", 0.0), "lt128": ("LESS_THAN", 0.5), "ge128": ("GREATER_THAN", 0.5)}
 _COLUMN = 300  # This is the width of a node and the gap after it.
+_BLACK = (0, 0, 0, 1)
 _LAYERS = ("Subsurface", "Coat", "Sheen")
 
 Value = Any  # A value is an output socket or a constant.
@@ -69,26 +70,37 @@ def _opacity(nodes: _Nodes, look: Material, alpha: Value | None) -> Value | None
     return opacity
 
 
-def _surface(nodes: _Nodes, look: Material, colour: Value | None, opacity: Value | None) -> Value:
-    if colour is None or look.blend not in {"add", "filter"}:
-        matte = {"Base Color": colour, "Alpha": opacity, "Roughness": 1.0, "Specular IOR Level": 0.0}
-        return nodes.add("BsdfPrincipled", matte).outputs[0]
+def _matte(nodes: _Nodes, colour: Value | None, glow: Value | None, opacity: Value | None) -> Value:
+    inputs = {"Base Color": colour, "Alpha": opacity, "Roughness": 1.0, "Specular IOR Level": 0.0}
+    if glow is not None:
+        inputs |= {"Emission Color": glow, "Emission Strength": 1.0}
+    return nodes.add("BsdfPrincipled", inputs).outputs[0]
+
+
+def _surface(nodes: _Nodes, look: Material, colour: Value | None, glow: Value | None, opacity: Value | None) -> Value:
+    if colour is None:
+        return _matte(nodes, None, None, opacity)
+    if look.blend not in {"add", "filter"}:
+        return _matte(nodes, _BLACK, colour, opacity) if look.emissive else _matte(nodes, colour, glow, opacity)
     clear = nodes.add("BsdfTransparent").outputs[0]
     if look.blend == "add":
-        glow = nodes.add("Emission", {"Color": colour, "Strength": opacity}).outputs[0]
-        return nodes.add("AddShader", {0: clear, 1: glow}).outputs[0]
+        light = nodes.add("Emission", {"Color": colour, "Strength": opacity}).outputs[0]
+        return nodes.add("AddShader", {0: clear, 1: light}).outputs[0]
     tint = nodes.add("BsdfTransparent", {"Color": colour}).outputs[0]
     return nodes.add("MixShader", {0: 1.0 if opacity is None else opacity, 1: clear, 2: tint}).outputs[0]
 
 
-def paint(material: bpy.types.Material, look: Material, image: bpy.types.Image | None) -> None:
+def paint(
+    material: bpy.types.Material, look: Material, image: bpy.types.Image | None, glow: bpy.types.Image | None = None
+) -> None:
     material.use_backface_culling = look.sides == "outside"
     material.surface_render_method = "BLENDED" if look.blend in {"blend", "add", "filter"} else "DITHERED"
     if image is None and look.script is None:
         return
     nodes = _Nodes(material)
+    glow_colour = _texture(nodes, look, glow).outputs[0] if glow else None
     colour, alpha = _texture(nodes, look, image).outputs if image else (None, None)
-    nodes.add("OutputMaterial", {"Surface": _surface(nodes, look, colour, _opacity(nodes, look, alpha))})
+    nodes.add("OutputMaterial", {"Surface": _surface(nodes, look, colour, glow_colour, _opacity(nodes, look, alpha))})
 
 
 def _input_state(socket: bpy.types.NodeSocket) -> Any:

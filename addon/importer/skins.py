@@ -7,6 +7,7 @@ import bpy
 
 from ..ffi.game import Game, Material, Part
 from ..ffi.library import ModelError
+from ..scene.appearance import appearance_text
 from ..scene.characters import objects_of
 from ..scene.images import image_game_path, image_identity
 from ..scene.material_reading import read_material
@@ -32,9 +33,9 @@ class _MaterialCache:
     def materials(self) -> list[bpy.types.Material]:
         return [kept.material for kept in self._kept if kept.material]
 
-    def _image(self, look: Material) -> bpy.types.Image | None:
+    def _image(self, path: str | None, file: str | None) -> bpy.types.Image | None:
         try:
-            return load_image(self._game, look.image, look.file) if look.image else None
+            return load_image(self._game, path, file) if path else None
         except ModelError as error:
             self._warnings.append(str(error))
             return None
@@ -62,12 +63,13 @@ class _MaterialCache:
                     f"Texture node with {look.image} to its Base Color"
                 )
             return
-        image = self._image(look)
-        paint(material, look, image)
+        image = self._image(look.image, look.file)
+        paint(material, look, image, image and self._image(look.glow, look.glow_file))
         if image:
             stored.image_path = image_game_path(image)
             stored.image_identity = image_identity(image)
             stored.missing_image = ""
+            stored.appearance = appearance_text(material)
         stored.drawn_as = drawn_as(read_material(material))
 
     def replacement(self, current: bpy.types.Material, surface: int, look: Material) -> bpy.types.Material:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import bpy
 
-Colour = tuple[float, ...]
-Groups = tuple[bpy.types.Node, ...]  # The group nodes that were entered, outermost first.
+from .sockets import Groups, Socket, constant_of, input_of, source_of
 
-_WHITE, _BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
-_NEUTRAL_BLENDS = {"MULTIPLY": _WHITE, "DARKEN": _WHITE, "ADD": _BLACK, "SUBTRACT": _BLACK, "SCREEN": _BLACK}
+Colour = tuple[float, ...]
+
+WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
+_NEUTRAL_BLENDS = {"MULTIPLY": WHITE, "DARKEN": WHITE, "ADD": BLACK, "SUBTRACT": BLACK, "SCREEN": BLACK}
 _NEUTRAL_SETTINGS: dict[str, dict[str, float]] = {
     "HUE_SAT": {"Hue": 0.5, "Saturation": 1, "Value": 1},
     "BRIGHTCONTRAST": {"Bright": 0, "Contrast": 0},
@@ -35,6 +36,7 @@ class Texture(NamedTuple):
     image: bpy.types.Image
     placement: Placement
     uv_map: str  # This is empty for the mesh's render map.
+    extension: str  # This is the node's Extension, such as REPEAT.
 
 
 @dataclass(frozen=True)
@@ -56,74 +58,14 @@ class Reading:
         return self.texture.image if self.texture else None
 
 
-class _Socket(NamedTuple):
-    """A socket of a node. One in a group is a different socket for each use of the group."""
-
-    socket: bpy.types.NodeSocket
-    groups: Groups
-
-
-def _with_identifier(sockets: Iterable[bpy.types.NodeSocket], identifier: str) -> bpy.types.NodeSocket | None:
-    return next((socket for socket in sockets if socket.identifier == identifier), None)
-
-
-def _input(node: bpy.types.Node, groups: Groups, *identifiers: str) -> _Socket | None:
-    """Returns the first of these inputs that the node has. Identifiers, unlike names, are the same in any language."""
-    found = (_with_identifier(node.inputs, identifier) for identifier in identifiers)
-    return next((_Socket(socket, groups) for socket in found if socket), None)
-
-
-def _group_output(group: bpy.types.Node) -> bpy.types.Node | None:
-    nodes = group.node_tree.nodes if group.node_tree else ()
-    return next((node for node in nodes if node.type == "GROUP_OUTPUT" and node.is_active_output), None)
-
-
-def _source(start: _Socket) -> _Socket:
-    """Returns the output that feeds an input, or else the input whose own value is used."""
-    here = fallback = start
-    while True:
-        link = next((link for link in here.socket.links if link.is_valid and not link.is_muted), None)
-        if link is None:
-            return fallback
-        node, output, groups = link.from_node, link.from_socket, here.groups
-        if node.mute or node.type == "REROUTE":
-            passed = node.inputs if node.type == "REROUTE" else _passed_while_muted(node, output)
-            behind = _Socket(passed[0], groups) if passed else None
-        elif node.type == "GROUP":
-            inner = _group_output(node)
-            behind = inner and _input(inner, (*groups, node), output.identifier)
-            fallback = behind or fallback
-        elif node.type == "GROUP_INPUT":
-            behind = _input(groups[-1], groups[:-1], output.identifier) if groups else None
-            fallback = behind or fallback
-        else:
-            return _Socket(output, groups)
-        if behind is None:
-            return fallback
-        here = behind
-
-
-def _passed_while_muted(node: bpy.types.Node, output: bpy.types.NodeSocket) -> list[bpy.types.NodeSocket]:
-    return [link.from_socket for link in node.internal_links if link.to_socket == output]
-
-
-def _constant(start: _Socket | None) -> Any:
-    """Returns a number or three numbers, or None if the input varies."""
-    socket = _source(start).socket if start else None
-    if socket is None or (socket.is_output and socket.node.type not in {"RGB", "VALUE"}):
-        return None
-    value = getattr(socket, "default_value", None)
-    return value if value is None or isinstance(value, int | float) else tuple(value)[:3]
-
-
 def _factor(node: bpy.types.Node, groups: Groups) -> float | None:
-    value = _constant(_input(node, groups, "Factor_Float", "Fac", "Factor"))
+    value = constant_of(input_of(node, groups, "Factor_Float", "Fac", "Factor"))
     return min(max(value, 0), 1) if isinstance(value, int | float) else None
 
 
-def _placement(vector: _Socket | None) -> tuple[Placement, str]:
+def _placement(vector: Socket | None) -> tuple[Placement, str]:
     """Returns how a vector input lays an image on the mesh, and the UV map that it names."""
-    source = _source(vector) if vector else None
+    source = source_of(vector) if vector else None
     if source is None or not source.socket.is_output:
         return Placement.UV, ""
     node, groups = source.socket.node, source.groups
@@ -132,21 +74,21 @@ def _placement(vector: _Socket | None) -> tuple[Placement, str]:
     if node.type == "TEX_COORD":
         known = {"UV": Placement.UV, "Reflection": Placement.REFLECTION}
         return known.get(source.socket.identifier, Placement.OTHER), ""
-    inner = _input(node, groups, "Vector")
-    if node.type != "MAPPING" or not (inner and _source(inner).socket.is_output):
+    inner = input_of(node, groups, "Vector")
+    if node.type != "MAPPING" or not (inner and source_of(inner).socket.is_output):
         return Placement.OTHER, ""
     placement, uv_map = _placement(inner)
-    move = [_constant(_input(node, groups, name)) for name in ("Location", "Rotation", "Scale")]
+    move = [constant_of(input_of(node, groups, name)) for name in ("Location", "Rotation", "Scale")]
     if move == _UNMOVED:
         return placement, uv_map
     return Placement.FLIPPED if move == _FLIPPED and placement == Placement.UV else Placement.OTHER, uv_map
 
 
-def _read_image(node: bpy.types.Node, groups: Groups) -> Reading:
-    placement, uv_map = _placement(_input(node, groups, "Vector"))
+def read_image(node: bpy.types.Node, groups: Groups) -> Reading:
+    placement, uv_map = _placement(input_of(node, groups, "Vector"))
     if node.projection != "FLAT" and placement != Placement.REFLECTION:
         placement = Placement.OTHER
-    return Reading(layers=((Texture(node.image, placement, uv_map), 1.0),))
+    return Reading(layers=((Texture(node.image, placement, uv_map, node.extension), 1.0),))
 
 
 def _combined(node: bpy.types.Node, parts: Iterable[tuple[Reading, float]]) -> Reading:
@@ -166,18 +108,18 @@ def _has_colour(reading: Reading) -> bool:
     return bool(reading.layers or reading.effects or reading.colour)
 
 
-class _Reader:
+class Reader:
     """Reads each output once, however many links lead from it."""
 
     def __init__(self) -> None:
-        self._known: dict[_Socket, Reading] = {}
+        self._known: dict[Socket, Reading] = {}
 
-    def read(self, start: _Socket | None) -> Reading:
+    def read(self, start: Socket | None) -> Reading:
         if start is None:
             return Reading()
-        if (value := _constant(start)) is not None:
+        if (value := constant_of(start)) is not None:
             return Reading(colour=value if isinstance(value, tuple) else (value,) * 3)
-        source = _source(start)
+        source = source_of(start)
         if not source.socket.is_output:
             return Reading()
         if source not in self._known:
@@ -187,30 +129,30 @@ class _Reader:
     def _read_output(self, output: bpy.types.NodeSocket, groups: Groups) -> Reading:
         node = output.node
         if node.type == "TEX_IMAGE" and node.image and output.identifier == "Color":
-            return _read_image(node, groups)
+            return read_image(node, groups)
         if node.type in {"MIX_SHADER", "ADD_SHADER"}:
             return self._read_two_shaders(node, groups)
         if node.type in {"MIX", "MIX_RGB"} and output.type == "RGBA":
             return self._read_mix(node, groups)
         if node.type in {"BSDF_TRANSPARENT", "HOLDOUT"}:
-            tint = self.read(_input(node, groups, "Color"))
+            tint = self.read(input_of(node, groups, "Color"))
             return replace(tint, colour=None, is_see_through=True)
         if output.type == "SHADER":
             return self._read_shader(node, groups)
         return self._read_filter(node, groups)
 
     def _read_shader(self, node: bpy.types.Node, groups: Groups) -> Reading:
-        reading = self.read(_input(node, groups, "Base Color", "Color"))
+        reading = self.read(input_of(node, groups, "Base Color", "Color"))
         if node.type != "BSDF_PRINCIPLED":
             return reading
-        glow = self.read(_input(node, groups, "Emission Color"))
-        if glow.layers and glow != reading and _constant(_input(node, groups, "Emission Strength")) != 0:
-            is_all_glow = reading.colour == _BLACK
+        glow = self.read(input_of(node, groups, "Emission Color"))
+        if glow.layers and glow != reading and constant_of(input_of(node, groups, "Emission Strength")) != 0:
+            is_all_glow = reading.colour == BLACK
             reading = glow if is_all_glow else _combined(node, [(reading, 1), (glow, _LESSER_SHARE)])
-        return replace(reading, is_see_through=_constant(_input(node, groups, "Alpha")) != 1)
+        return replace(reading, is_see_through=constant_of(input_of(node, groups, "Alpha")) != 1)
 
     def _read_two_shaders(self, node: bpy.types.Node, groups: Groups) -> Reading:
-        first, second = (self.read(_Socket(socket, groups)) for socket in node.inputs if socket.type == "SHADER")
+        first, second = (self.read(Socket(socket, groups)) for socket in node.inputs if socket.type == "SHADER")
         factor = _factor(node, groups)
         if factor in {0, 1}:
             return second if factor else first
@@ -221,12 +163,12 @@ class _Reader:
         return _combined(node, [(first, 1 - share), (second, share)])
 
     def _read_mix(self, node: bpy.types.Node, groups: Groups) -> Reading:
-        first = self.read(_input(node, groups, "A_Color", "Color1"))
-        second = self.read(_input(node, groups, "B_Color", "Color2"))
+        first = self.read(input_of(node, groups, "A_Color", "Color1"))
+        second = self.read(input_of(node, groups, "B_Color", "Color2"))
         factor, neutral = _factor(node, groups), _NEUTRAL_BLENDS.get(node.blend_type)
         if factor == 0 or (neutral and second.colour == neutral):
             return first
-        if factor == 1 and (node.blend_type == "MIX" or (node.blend_type == "MULTIPLY" and first.colour == _WHITE)):
+        if factor == 1 and (node.blend_type == "MIX" or (node.blend_type == "MULTIPLY" and first.colour == WHITE)):
             return second
         if node.blend_type != "MIX":
             return _combined(node, [(first, 1), (second, _LESSER_SHARE)])
@@ -236,12 +178,12 @@ class _Reader:
     def _read_filter(self, node: bpy.types.Node, groups: Groups) -> Reading:
         """Reads any other node, which changes the colour unless its settings are the neutral ones."""
         neutral = _NEUTRAL_SETTINGS.get(node.type, {})
-        is_neutral = neutral and all(_constant(_input(node, groups, name)) == neutral[name] for name in neutral)
-        colour = _input(node, groups, "Color")
+        is_neutral = neutral and all(constant_of(input_of(node, groups, name)) == neutral[name] for name in neutral)
+        colour = input_of(node, groups, "Color")
         if colour and (is_neutral or _factor(node, groups) == 0):
             return self.read(colour)
         inputs = (socket for socket in node.inputs if socket.enabled and socket.is_linked)
-        return _combined(node, ((self.read(_Socket(socket, groups)), 1) for socket in inputs))
+        return _combined(node, ((self.read(Socket(socket, groups)), 1) for socket in inputs))
 
 
 def read_material(material: bpy.types.Material) -> Reading:
@@ -249,8 +191,12 @@ def read_material(material: bpy.types.Material) -> Reading:
     tree = nodes_in_use(material)
     if tree is None:
         return Reading(colour=tuple(material.diffuse_color)[:3])
+    return Reader().read(surface_input(tree))
+
+
+def surface_input(tree: bpy.types.NodeTree) -> Socket | None:
     output = tree.get_output_node("EEVEE")
-    return _Reader().read(output and _input(output, (), "Surface"))
+    return input_of(output, (), "Surface") if output else None
 
 
 def nodes_in_use(material: bpy.types.Material) -> Any:

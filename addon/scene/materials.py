@@ -1,11 +1,15 @@
 """Which shader a material stands for, in a model and in a skin."""
 
 import re
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import PurePosixPath
 
 import bpy
+import numpy as np
 
 from ..stored.names import unnumbered, was_renamed
+from .appearance import NEW_GREY, appearance_of, appearance_text
 from .images import image_game_path, image_identity
 from .material_reading import Reading, only_image, read_material
 from .models import model_of
@@ -94,25 +98,60 @@ def _is_as_imported(item: bpy.types.Object, part: bpy.types.Collection | None, m
     return any(surface.shader == shown for surface in part.wolfmodel_part.surfaces)
 
 
-def slot_shaders(item: bpy.types.Object) -> list[str]:
-    """Returns the shader that the model's file gets for each material slot of an original or evaluated object.
+def shows_own_colour(material: bpy.types.Material) -> bool:
+    """True if an imported material that shows no image has lost the one that it had, or has been given a colour."""
+    look, reading = material.wolfmodel_look, read_material(material)
+    is_coloured = reading.effects or (reading.colour and not np.allclose(reading.colour, NEW_GREY))
+    return bool(look.image_path or look.image_identity or is_coloured)
 
-    An imported material goes on naming the file's shader as long as that, or the skin, gives what it shows.
+
+def keeps_imported_look(material: bpy.types.Material) -> bool:
+    """True if the imported shader still draws what the material shows, apart from any paint on its images."""
+    if not has_imported_shader(material):
+        return False
+    look, reading = material.wolfmodel_look, read_material(material)
+    if reading.image is None:
+        return not shows_own_colour(material)
+    if not is_imported_image(material, reading.image):
+        return False
+    if look.appearance:
+        return bool(look.appearance == appearance_text(material))
+    # A version-1 file does not say how it looked, but that version's import made no glow and no partial alpha.
+    now = appearance_of(material)
+    is_importable = now and now.opacity.scale in {0, 1} and (now.blend or not now.glow)
+    return bool(is_importable and look.drawn_as in {"", drawn_as(reading)})
+
+
+def slot_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
+    return [slot.material and slot.material.original for slot in item.material_slots]
+
+
+def slot_shaders(
+    item: bpy.types.Object,
+    materials: Sequence[bpy.types.Material | None],
+    stand_ins: Sequence[str] = (),
+    lacks_skin: bool = False,
+) -> list[str]:
+    """Returns the shader that the model's file gets for each of an original object's materials.
+
+    An imported material goes on naming the file's shader as long as that, or the skin, gives what it shows. A stand-in
+    that is not empty takes the place of what its material shows. With `lacks_skin`, the game will have no skin for it.
     """
-    original = item.original
-    part = model_of([original])
+    part = model_of([item])
+    has_skin = wears_skin(part) and not lacks_skin
     shaders = []
     shown_by_shader: dict[str, str] = {}
-    for slot in item.material_slots:
-        material = slot.material and slot.material.original
-        shader = shown = shader_shown(material)
+    for material, stand_in in zip_longest(materials, stand_ins):
+        shader = shown = stand_in or shader_shown(material)
         if has_imported_shader(material):
             # The user may have cleared the name, which only a skin can make up for.
-            own = material.wolfmodel.shader if wears_skin(part) else material.wolfmodel.imported_shader
-            is_as_imported = _is_as_imported(original, part, material)
+            own = material.wolfmodel.shader if has_skin else material.wolfmodel.imported_shader
+            is_as_imported = not stand_in and _is_as_imported(item, part, material)
+            if lacks_skin and without_extension(own) != without_extension(shown):
+                is_as_imported = False
             # Slots with one shader become one surface. Those with none stay apart, but could not be told apart.
             is_distinct = shown_by_shader.get(own, shown) == shown or (is_as_imported and not own)
-            if is_distinct and (is_as_imported or wears_skin(part)):
+            if is_distinct and (is_as_imported or has_skin):
                 shader = own
         shown_by_shader.setdefault(shader, shown)
         shaders.append(shader)

@@ -12,6 +12,7 @@ class StoredLook(bpy.types.PropertyGroup):
     image_identity: StringProperty()
     missing_image: StringProperty()  # The shader needs this image, which was not found.
     drawn_as: StringProperty()
+    appearance: StringProperty()
 
 
 def register() -> None:

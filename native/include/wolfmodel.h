@@ -515,7 +515,8 @@ WM_API wm_status wm_game_find_mdx(const wm_game *game, const char *mdm_path, wm_
  *    "alpha_test": "none" | "gt0" | "lt128" | "ge128",
  *    "blend": "opaque" | "blend" | "add" | "filter" | "invisible",
  *    "sides": "outside" | "inside" | "both",
- *    "clamp": the image does not repeat,    "environment": it is a reflection, and does not use the UVs} */
+ *    "clamp": the image does not repeat,    "environment": it is a reflection, and does not use the UVs,
+ *    "emissive": it needs no light,    "glow" and "glow_file": a second image that is added unlit, or null} */
 WM_API wm_status wm_game_material(wm_game *game, const char *shader, const char *model_path, wm_buffer **json,
                                   wm_error *err);
 
@@ -768,7 +769,12 @@ enum { WM_MOD_IMAGE_IS_NEW = 1 }; /* The user brought it in, so it is written ev
 WM_API wm_status wm_mod_add_image(wm_mod *mod, const char *key, const char *path, const void *data, size_t size,
                                   uint32_t flags, wm_error *err);
 
-enum { WM_MATERIAL_CLAMP = 1, WM_MATERIAL_ENVIRONMENT = 2, WM_MATERIAL_EMISSIVE = 4 };
+enum {
+    WM_MATERIAL_CLAMP = 1,
+    WM_MATERIAL_ENVIRONMENT = 2,
+    WM_MATERIAL_EMISSIVE = 4,
+    WM_MATERIAL_IS_SPARE = 8 /* `shader` is a game's own name, and this is used only if the game cannot draw that. */
+};
 
 /* Says how to draw the surfaces that the added models and skins give `shader`, which may be any stand-in name. The mod
  * puts the image's path in its place, or else that of a new shader called `name`. The three words are those of
@@ -776,6 +782,8 @@ enum { WM_MATERIAL_CLAMP = 1, WM_MATERIAL_ENVIRONMENT = 2, WM_MATERIAL_EMISSIVE 
 WM_API wm_status wm_mod_add_material(wm_mod *mod, const char *shader, const char *name, const char *image_key,
                                      const char *alpha_test, const char *blend, const char *sides, uint32_t flags,
                                      wm_error *err);
+/* Gives the material that was added for `shader` a second image, which is added to the first and needs no light. */
+WM_API wm_status wm_mod_add_glow(wm_mod *mod, const char *shader, const char *image_key, wm_error *err);
 
 /* Quake 3 refuses a player that has no icon. Without one from the editor, the mod makes a grey one and warns. */
 WM_API uint32_t wm_mod_lacks_icon(const wm_mod *mod);

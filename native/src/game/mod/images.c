@@ -21,13 +21,30 @@ static bool is_free_in_base(wm_mod *mod, const char *path)
     return is_free;
 }
 
+/* True if the author has another picture loose at the image's path, which must be neither replaced nor preferred. */
+static bool differs_from_own_file(wm_mod *mod, const wm_mod_image *image)
+{
+    wm_found own = wm_find_in(mod, &mod->sources, image->path);
+    return own.file && !wm_game_holds(mod, &mod->sources, image->path, image->data, image->size);
+}
+
+static const char *new_path_for(wm_mod *mod, const wm_mod_image *image, const char *extension)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    const char *stem = wm_path_stem(arena, image->path);
+    const char *path = wm_mod_free_path(mod, stem);
+    if (wm_same_path(path, wm_path_without_extension(arena, image->path)) && differs_from_own_file(mod, image))
+        path = wm_mod_free_path(mod, wm_print(arena, "new_%s", stem));
+    return wm_print(arena, "%s%s", path, extension);
+}
+
 static bool can_stay(wm_mod *mod, const wm_mod_image *image, const char *extension)
 {
     const char *path = image->path;
     if (is_base_image(mod, image))
         return !(mod->is_renamed && mod->flags & WM_MOD_ALL_FILES);
     if (mod->is_renamed || !strchr(path, '/') || strlen(path) > LONGEST_PATH || !wm_ends_with(path, extension) ||
-        wm_mod_file_at(mod, path) != WM_NO_FILE)
+        wm_mod_file_at(mod, path) != WM_NO_FILE || differs_from_own_file(mod, image))
         return false;
     return wm_game_holds(mod, &mod->base, path, image->data, image->size) || is_free_in_base(mod, path);
 }
@@ -36,13 +53,9 @@ const char *wm_mod_place_image(wm_mod *mod, wm_mod_image *image)
 {
     if (image->written_path)
         return image->written_path;
-    wm_arena *arena = &mod->lookup.arena;
     const char *type = wm_image_header_of(image->data, image->size).type;
     const char *extension = *type ? type : wm_path_extension(image->path);
-    image->written_path = image->path;
-    if (!can_stay(mod, image, extension))
-        image->written_path =
-            wm_print(arena, "%s%s", wm_mod_free_path(mod, wm_path_stem(arena, image->path)), extension);
+    image->written_path = can_stay(mod, image, extension) ? image->path : new_path_for(mod, image, extension);
     uint32_t number = wm_mod_put(mod, image->written_path, image->data, image->size, "an image", WM_NO_FILE);
     if (number != WM_NO_FILE) {
         mod->files[number].is_placed = true;

@@ -134,7 +134,8 @@ wm_status wm_mod_add_material(wm_mod *mod, const char *shader, const char *name,
     static const char *const all_sides[] = {"outside", "inside", "both", NULL};
     wm_arena *arena = &mod->lookup.arena;
     wm_mod_material material = {wm_print(arena, "%s", shader), wm_print(arena, "%s", name), NULL, WM_PLAIN_LOOK,
-                                flags & WM_MATERIAL_EMISSIVE};
+                                .is_spare = flags & WM_MATERIAL_IS_SPARE};
+    material.look.emissive = flags & WM_MATERIAL_EMISSIVE;
     material.look.alpha_test = choice_among(alpha_test, alpha_tests);
     material.look.blend = choice_among(blend, blends);
     material.look.sides = choice_among(sides, all_sides);

@@ -34,7 +34,8 @@ typedef struct wm_mod_image {
 typedef struct wm_mod_material {
     const char *shader, *name, *image;
     wm_look look;
-    bool is_emissive;
+    bool is_spare;
+    const char *glow; /* This is the key of a second image, or NULL. */
 } wm_mod_material;
 
 typedef struct wm_new_name {

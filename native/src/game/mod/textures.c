@@ -9,12 +9,45 @@
 
 /* ---- The editor's materials ---- */
 
-static const wm_mod_material *material_named(const wm_mod *mod, const char *shader)
+static bool is_same_shader(wm_mod *mod, const char *a, const char *b)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    return wm_same_path(wm_path_without_extension(arena, a), wm_path_without_extension(arena, b));
+}
+
+static wm_mod_material *material_named(wm_mod *mod, const char *shader)
 {
     for (uint32_t m = 0; m < mod->material_count; m++)
-        if (wm_same_path(mod->materials[m].shader, shader))
+        if (is_same_shader(mod, mod->materials[m].shader, shader))
             return &mod->materials[m];
     return NULL;
+}
+
+static bool is_stand_in(wm_mod *mod, const char *shader)
+{
+    const wm_mod_material *material = material_named(mod, shader);
+    return material && !material->is_spare;
+}
+
+static wm_mod_image *image_with_key(const wm_mod *mod, const char *key)
+{
+    for (uint32_t i = 0; i < mod->image_count; i++)
+        if (strcmp(mod->images[i].key, key) == 0)
+            return &mod->images[i];
+    return NULL;
+}
+
+wm_status wm_mod_add_glow(wm_mod *mod, const char *shader, const char *image_key, wm_error *err)
+{
+    wm_mod_material *material = material_named(mod, shader);
+    const wm_mod_image *image = image_with_key(mod, image_key);
+    if (mod->lookup.arena.failed)
+        return wm_out_of_memory(err);
+    if (!material || !image)
+        return wm_fail(err, WM_ERR_ARGUMENT, "a glow needs the material \"%s\" and the image \"%s\"; add those first",
+                       shader, image_key);
+    material->glow = image->key;
+    return WM_OK;
 }
 
 static bool is_word(const char *value, const char *word)
@@ -27,28 +60,56 @@ static bool needs_script(const wm_mod_material *material)
 {
     const wm_look *look = &material->look;
     return !is_word(look->alpha_test, "none") || !is_word(look->blend, "opaque") || !is_word(look->sides, "outside") ||
-           look->clamp || look->environment || material->is_emissive;
+           look->clamp || look->environment || look->emissive || material->glow;
 }
 
-static void write_shader(wm_writer *out, const char *name, const wm_mod_material *material, const char *image)
+static void open_stage(wm_writer *out, const wm_look *look, const char *image)
 {
-    wm_arena *arena = out->arena;
-    const wm_look *look = &material->look;
-    wm_write(out, wm_print(arena, "%s\n{\n", wm_as_token(arena, name)));
-    if (!is_word(look->sides, "outside"))
-        wm_write(out, is_word(look->sides, "both") ? "\tcull none\n" : "\tcull back\n");
-    wm_write(out, wm_print(arena, "\t{\n\t\t%s %s\n", look->clamp ? "clampmap" : "map", image));
+    const char *word = wm_as_token(out->arena, image);
+    wm_write(out,
+             wm_print(out->arena, "\t{\n\t\t%s %s\n", look->clamp ? "clampmap" : "map", word ? word : "$whiteimage"));
+    if (look->environment)
+        wm_write(out, "\t\ttcGen environment\n");
+}
+
+/* A game that brightens the whole screen dims identityLighting to make up for it. A filter must not be dimmed. */
+static const char *colour_source(const wm_look *look)
+{
+    if (is_word(look->blend, "filter"))
+        return "identity";
+    return look->emissive || is_word(look->blend, "add") ? "identityLighting" : "lightingDiffuse";
+}
+
+static void write_first_stage(wm_writer *out, const wm_look *look, const char *image)
+{
+    open_stage(out, look, image);
     if (is_word(look->blend, "invisible"))
         wm_write(out, "\t\tblendFunc GL_ZERO GL_ONE\n");
     else if (!is_word(look->blend, "opaque"))
-        wm_write(out, wm_print(arena, "\t\tblendFunc %s\n", look->blend));
+        wm_write(out, wm_print(out->arena, "\t\tblendFunc %s\n", look->blend));
     if (!is_word(look->alpha_test, "none"))
-        wm_write(out, wm_print(arena, "\t\talphaFunc %s\n\t\tdepthWrite\n", look->alpha_test));
-    if (look->environment)
-        wm_write(out, "\t\ttcGen environment\n");
-    bool is_lit = !material->is_emissive && !is_word(look->blend, "add") && !is_word(look->blend, "filter");
-    const char *unlit = is_word(look->blend, "filter") ? "identity" : "identityLighting";
-    wm_write(out, wm_print(arena, "\t\trgbGen %s\n\t}\n}\n\n", is_lit ? "lightingDiffuse" : unlit));
+        wm_write(out, wm_print(out->arena, "\t\talphaFunc %s\n\t\tdepthWrite\n", look->alpha_test));
+    wm_write(out, wm_print(out->arena, "\t\trgbGen %s\n\t}\n", colour_source(look)));
+}
+
+static void write_glow_stage(wm_writer *out, const wm_look *look, const char *image)
+{
+    open_stage(out, look, image);
+    wm_write(out, is_word(look->blend, "blend") ? "\t\tblendFunc GL_SRC_ALPHA GL_ONE\n" : "\t\tblendFunc add\n");
+    if (!is_word(look->alpha_test, "none"))
+        wm_write(out, "\t\tdepthFunc equal\n"); /* This keeps the glow out of the holes. */
+    wm_write(out, "\t\trgbGen identityLighting\n\t}\n");
+}
+
+static void write_shader(wm_writer *out, const char *name, const wm_look *look, const char *image, const char *glow)
+{
+    wm_write(out, wm_print(out->arena, "%s\n{\n", wm_as_token(out->arena, name)));
+    if (!is_word(look->sides, "outside"))
+        wm_write(out, is_word(look->sides, "both") ? "\tcull none\n" : "\tcull back\n");
+    write_first_stage(out, look, image);
+    if (glow && !is_word(look->blend, "invisible"))
+        write_glow_stage(out, look, glow);
+    wm_write(out, "}\n\n");
 }
 
 static bool has_script(wm_mod *mod, const char *shader)
@@ -62,16 +123,24 @@ static bool has_script(wm_mod *mod, const char *shader)
 
 static const char *place_material(wm_mod *mod, const wm_mod_material *material)
 {
-    wm_mod_image *image = mod->images;
-    while (strcmp(image->key, material->image) != 0)
-        image++;
-    const char *path = wm_mod_place_image(mod, image);
+    const char *path = wm_mod_place_image(mod, image_with_key(mod, material->image));
+    const char *glow = material->glow ? wm_mod_place_image(mod, image_with_key(mod, material->glow)) : NULL;
     /* A script that has the image's name would be drawn in its place. */
     if (!needs_script(material) && !has_script(mod, path))
         return path;
-    const char *name = wm_mod_free_path(mod, material->name), *word = wm_as_token(&mod->lookup.arena, path);
-    write_shader(&mod->script, name, material, word ? word : "$whiteimage");
+    const char *name = wm_mod_free_path(mod, material->name);
+    write_shader(&mod->script, name, &material->look, path, glow);
     return name;
+}
+
+/* `in_game` is what the game has for the material's shader. */
+static bool is_used(wm_mod *mod, const wm_mod_material *material, const wm_material *in_game)
+{
+    if (!material->is_spare)
+        return true;
+    if (in_game->script)
+        return false;
+    return is_same_shader(mod, material->shader, material->image) ? needs_script(material) : !in_game->image.path;
 }
 
 /* ---- The game's shaders ---- */
@@ -170,12 +239,12 @@ static const char *place_shader(wm_mod *mod, const char *shader, const char *mod
             return mod->shaders[s].now;
     wm_lookup aside = {.game = &mod->sources};
     const wm_mod_material *material = material_named(mod, shader);
-    const char *script = material ? NULL : wm_material_of(&aside, shader, NULL).script;
+    wm_material in_game = wm_material_of(&aside, shader, NULL);
     wm_new_name name = {wm_print(&mod->lookup.arena, "%s", shader), NULL};
-    if (material)
+    if (material && is_used(mod, material, &in_game))
         name.now = place_material(mod, material);
-    else if (script)
-        name.now = place_defined_shader(mod, name.old, script, model_path);
+    else if (in_game.script)
+        name.now = place_defined_shader(mod, name.old, in_game.script, model_path);
     else
         name.now = wm_mod_place_named_image(mod, name.old, model_path);
     name.now = name.now ? name.now : name.old;
@@ -212,7 +281,7 @@ static wm_status follow_model(wm_mod *mod, uint32_t number, wm_error *err)
     bool is_changed = false;
     for (uint32_t s = 0; status == WM_OK && s < model->surface_count; s++) {
         const char *old = model->surfaces[s].shader_count > 0 ? model->surfaces[s].shaders->name.stored : "";
-        if (!*old || (mod->files[number].is_skinned && !material_named(mod, old)))
+        if (!*old || (mod->files[number].is_skinned && !is_stand_in(mod, old)))
             continue;
         const char *now = place_shader(mod, old, mod->files[number].path);
         if (wm_same_path(now, old))

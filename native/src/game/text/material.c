@@ -62,6 +62,7 @@ static void read_script(wm_shader_library *library, wm_lookup *all, const wm_fou
         known.definition.name = known.key;
         known.definition.script = path;
         known.definition.image = kept(library, read->image);
+        known.definition.glow = kept(library, read->glow);
         known.definition.mistake = kept(library, read->mistake);
         WM_APPEND(library->arena, library->shaders, library->count, known);
     }
@@ -103,7 +104,7 @@ static bool look_alike(const wm_shader_definition *a, const wm_shader_definition
     return wm_same_path(a->image ? a->image : "", b->image ? b->image : "") &&
            strcmp(a->look.alpha_test, b->look.alpha_test) == 0 && strcmp(a->look.blend, b->look.blend) == 0 &&
            strcmp(a->look.sides, b->look.sides) == 0 && a->look.clamp == b->look.clamp &&
-           a->look.environment == b->look.environment;
+           a->look.environment == b->look.environment && a->look.emissive == b->look.emissive;
 }
 
 static void warn_of_unused_definition(wm_lookup *lookup, const known_shader *used, const known_shader *end)
@@ -206,6 +207,8 @@ wm_material wm_material_of(wm_lookup *lookup, const char *shader, const char *mo
         material.script = defined->script;
         material.look = defined->look;
         image = defined->image && strcmp(defined->image, "-") == 0 ? shader : defined->image;
+        if (defined->glow)
+            material.glow = find_image(lookup, defined->glow);
         if (defined->mistake)
             wm_warn(&lookup->warnings, "%s", defined->mistake);
     } else if (library) {
@@ -246,6 +249,9 @@ void wm_material_describe(wm_json *json, wm_json_node *parent, const wm_material
     wm_json_text(json, node, "sides", material->look.sides);
     wm_json_bool(json, node, "clamp", material->look.clamp);
     wm_json_bool(json, node, "environment", material->look.environment);
+    wm_json_bool(json, node, "emissive", material->look.emissive);
+    wm_json_text(json, node, "glow", material->glow.path);
+    wm_json_text(json, node, "glow_file", material->glow.file);
 }
 
 wm_status wm_game_material(wm_game *game, const char *shader, const char *model_path, wm_buffer **text, wm_error *err)

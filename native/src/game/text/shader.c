@@ -6,6 +6,8 @@
 typedef struct stage {
     const char *image;
     bool lit;
+    bool is_shaded; /* Something other than the light on a model decides its brightness, such as a wave. */
+    bool moves;
     wm_look look;
 } stage;
 
@@ -13,7 +15,8 @@ typedef struct shader {
     const wm_token *name;
     uint32_t stage_count;
     stage first, chosen, implicit;
-    const char *editor_image, *sides;
+    const char *editor_image, *sides, *glow;
+    bool has_shading; /* A stage is lit, or is shaded in some other way. */
 } shader;
 
 static bool is_one_of(const wm_token *token, const char *a, const char *b, const char *c)
@@ -51,6 +54,8 @@ static void read_map(wm_lookup *lookup, stage *current, const wm_token *word)
     else if (path->text[0] != '$' && path->text[0] != '*' && (!current->image || !fallback))
         current->image = path->text;
     current->look.clamp = wm_token_is(word, "clampmap");
+    current->is_shaded |= wm_token_is(path, "$lightmap");
+    current->moves |= wm_starts_with(word->text, "anim");
 }
 
 /* Returns how many arguments it took. The engine reads on after them, so a line may hold several directives. */
@@ -76,7 +81,9 @@ static int read_stage_directive(wm_lookup *lookup, stage *current, const wm_toke
         current->look.environment = wm_token_is(value, "environment");
     } else if (wm_token_is(word, "rgbGen")) {
         current->lit = wm_token_is(value, "lightingDiffuse");
+        current->is_shaded |= !current->lit && !wm_starts_with(value->text, "identity");
     } else {
+        current->moves |= wm_token_is(word, "tcMod");
         return 0;
     }
     return value != wm_no_tokens;
@@ -88,6 +95,13 @@ static int rank(const stage *candidate)
     return !candidate->image ? 0 : candidate->look.environment ? 1 : candidate->lit ? 3 : 2;
 }
 
+static bool is_glow_over(const stage *upper, const stage *lower)
+{
+    bool is_plain = upper->image && !upper->lit && !upper->is_shaded && !upper->moves;
+    return is_plain && lower->lit && strcmp(upper->look.blend, "add") == 0 &&
+           upper->look.environment == lower->look.environment;
+}
+
 static const wm_token *read_stage(wm_lookup *lookup, shader *current, const wm_token *opening)
 {
     stage read = {.look = WM_PLAIN_LOOK};
@@ -97,6 +111,9 @@ static const wm_token *read_stage(wm_lookup *lookup, shader *current, const wm_t
     }
     if (current->stage_count++ == 0)
         current->first = read;
+    if (!current->glow && is_glow_over(&read, &current->chosen))
+        current->glow = read.image;
+    current->has_shading |= read.lit || read.is_shaded;
     if (rank(&read) > rank(&current->chosen))
         current->chosen = read;
     if (wm_token_is_punctuation(token, '}'))
@@ -131,7 +148,7 @@ static const wm_token *read_directive(shader *current, const wm_token *word)
 
 static wm_shader_definition summarise(const shader *read)
 {
-    wm_shader_definition made = {read->name->text, read->name->file, read->implicit.image, read->implicit.look, NULL};
+    wm_shader_definition made = {read->name->text, read->name->file, read->implicit.image, .look = read->implicit.look};
     if (!made.image) {
         bool use_editor_image = rank(&read->chosen) < 2 && read->editor_image;
         made.image = use_editor_image ? read->editor_image : read->chosen.image;
@@ -139,6 +156,8 @@ static wm_shader_definition summarise(const shader *read)
         made.look = read->stage_count ? read->first.look : WM_PLAIN_LOOK;
         made.look.clamp = !use_editor_image && read->chosen.look.clamp;
         made.look.environment = !use_editor_image && read->chosen.look.environment;
+        made.look.emissive = read->stage_count > 0 && !read->has_shading;
+        made.glow = use_editor_image ? NULL : read->glow;
         if (read->stage_count == 0) {
             made.look.blend = "invisible";
             made.image = NULL;

@@ -8,16 +8,17 @@
 /* Each is spelled as in wm_game_material. */
 typedef struct wm_look {
     const char *alpha_test, *blend, *sides;
-    bool clamp, environment;
+    bool clamp, environment, emissive;
 } wm_look;
 
-#define WM_PLAIN_LOOK ((wm_look){"none", "opaque", "outside", false, false})
+#define WM_PLAIN_LOOK ((wm_look){"none", "opaque", "outside", false, false, false})
 
 typedef struct wm_shader_definition {
     const char *name, *script;
     const char *image; /* This is NULL for no image, and "-" for the name that was asked for. */
     wm_look look;
     const char *mistake; /* This is the warning for its first mistake, or NULL. */
+    const char *glow;    /* A later stage adds this image, without light or movement. It may be NULL. */
 } wm_shader_definition;
 
 typedef struct wm_shader_script {
@@ -31,7 +32,7 @@ typedef struct wm_material {
     const char *shader;
     const char *script;     /* This is NULL if no script defines the shader. */
     const char *image_name; /* The shader or its script asks for this name. It is NULL if there is no image. */
-    wm_found image;
+    wm_found image, glow;
     const char *missing;
     bool misplaced, upside_down;
     wm_look look;
