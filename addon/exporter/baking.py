@@ -90,7 +90,7 @@ def _bake_rest(mesh: bpy.types.Mesh, material: bpy.types.Material, shares: Float
     size = (shares.shape[1], shares.shape[0])
     is_covered = shares[..., 3] > 0
     is_shown = is_covered & (shares[..., 0] > 1e-3)
-    share = np.where(is_shown, shares[..., 0], 1)[..., None]
+    share = np.where(is_shown, shares[..., 0], 1).astype(np.float32)[..., None]
     lit, glow, clear = (_bake_channel(mesh, material, each, size)[..., :3] for each in ("lit", "glow", "clear"))
     return Baked(_spread(lit / share, is_shown), _spread(glow / share, is_shown), _spread(clear, is_covered))
 

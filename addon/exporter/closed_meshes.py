@@ -1,11 +1,12 @@
 """Whether the back of a face can ever be seen."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..ffi.arguments import Floats, Indices
 
 
-def _pieces(starts: Indices, ends: Indices, count: int) -> Indices:
+def _pieces(starts: NDArray[np.intp], ends: NDArray[np.intp], count: int) -> Indices:
     """Returns, for each vertex, the lowest vertex that edges connect it to."""
     roots = np.arange(count, dtype=np.uint32)
     while (roots[starts] != roots[ends]).any():

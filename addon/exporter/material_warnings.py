@@ -97,8 +97,8 @@ def _of_nodes(item: bpy.types.Object, name: str, reading: Reading, texture: Text
         yield f'{name} changes {image} with the node "{reading.effects[0]}", but the game draws it plain; {_BAKE}'
     if texture.placement == Placement.OTHER:
         yield (
-            f"{name} places {image} with nodes, but the game uses only the UV map; edit the UVs instead, and leave "
-            "the image's Vector input unlinked and its projection Flat"
+            f"{name} places {image} with nodes, but the game uses only the UV map; use Export Mod, or edit the UVs "
+            "instead, and leave the image's Vector input unlinked and its projection Flat"
         )
     layers = item.data.uv_layers if item.type == "MESH" else ()
     if any(layer.name == texture.uv_map and not layer.active_render for layer in layers):
@@ -148,11 +148,11 @@ def _of_game(material: bpy.types.Material, reading: Reading, texture: Texture, g
     elif found.image.lower() == path.lower():
         place = "the .blend" if image.packed_file else printable(image_file(image))
         yield (
-            f"the game has another picture at {path} than the one in {place}, and images are not exported; save "
-            "yours under a new name in your game or mod folder, or add it to your .pk3 at that path"
+            f"the game has another picture at {path} than the one in {place}, and only Export Mod writes images; use "
+            "that, save yours under a new name in your game or mod folder, or add it to your .pk3 at that path"
         )
     else:
-        remedy = _UNCHOOSE if is_chosen else f"under a new name, {_SAVE}"
+        remedy = _UNCHOOSE if is_chosen else f"{_SAVE}, with a new name"
         yield f'{material.name} shows {image.name}, but for "{shader}" the game draws {found.image}; {remedy}'
 
 

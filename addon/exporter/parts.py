@@ -12,7 +12,6 @@ from ..scene.sampling import Run
 from .job import ExportJob
 from .material_warnings import warn_of_materials
 from .model import make_model
-from .skins import edited_skin
 from .textures import Textures
 
 
@@ -31,7 +30,7 @@ class PartFiles:
         self.character = character
         self.engine = engine
         self._writes_skins = writes_skins
-        self._textures = textures
+        self.textures = textures
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
 
@@ -46,7 +45,7 @@ class PartFiles:
             model=part,
             own_timelines=True,
             idle=others,
-            textures=self._textures,
+            textures=self.textures,
             writes_skin=self._writes_skins,
         )
         try:
@@ -67,7 +66,3 @@ class PartFiles:
         if model.format == "mdm":
             with model.convert("mdx") as skeleton:
                 self.add(mdx_path or str(PurePosixPath(path).with_suffix(".mdx")), skeleton.write())
-
-    def add_skin(self, part: bpy.types.Collection, model: Model) -> None:
-        if path := part.wolfmodel_part.skin_path:
-            self.add(path, edited_skin(part, model, self.warnings, self._textures))

@@ -36,9 +36,9 @@ def can_read(image: bpy.types.Image) -> bool:
 def stored_pixels(image: bpy.types.Image) -> Floats:
     """Returns the values as Blender holds them, with four to a pixel."""
     width, height = image.size
-    values = np.empty(len(image.pixels), np.float32)
-    image.pixels.foreach_get(values)
-    values = values.reshape(height, width, -1)
+    flat = np.empty(len(image.pixels), np.float32)
+    image.pixels.foreach_get(flat)
+    values = flat.reshape(height, width, -1)
     if values.shape[2] == 4:
         return values
     pixels = np.ones((height, width, 4), np.float32)

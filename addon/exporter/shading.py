@@ -113,8 +113,7 @@ class _Shader:
             return None
         return self._plain_material(material, appearance)
 
-    def _bake(self, mesh: _Mesh, slot: int) -> ModMaterial:
-        material = mesh.materials[slot]
+    def _bake(self, mesh: _Mesh, slot: int, material: bpy.types.Material) -> ModMaterial:
         needs = dependencies_of(material)
         if missing := next(filter(_is_missing, needs.images), None):
             raise RuntimeError(f"its image {missing.name} has no file")
@@ -158,7 +157,7 @@ class _Shader:
             self._job.warn(
                 f"{material.name} has the image {image.name}, but it is linked to nothing; link it to Base Color"
             )
-        if reading.texture and reading.texture.placement == Placement.UV and mesh.topology.corner_uvs is None:
+        if reading.image and mesh.topology.corner_uvs is None and reading.layers[0][0].placement == Placement.UV:
             self._job.warn(
                 f"{mesh.original.name} has no UV map, so the game will draw {reading.image.name} in one colour"
             )
@@ -178,7 +177,7 @@ class _Shader:
         if material:
             self._warn_of_losses(mesh, material)
         try:
-            made = made or self._bake(mesh, slot)
+            made = made or self._bake(mesh, slot, material)
         except RuntimeError as error:
             made = self._nearest(material, str(error).removeprefix("Error: ").strip())
         look = made.look

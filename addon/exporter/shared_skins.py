@@ -34,8 +34,8 @@ class SkinFiles:
         if not path:
             return
         export = self._export
-        edited = edited_skin(part, model, export.warnings)
-        changes = skin_changes(part, model, [])
+        edited = edited_skin(part, model, export.warnings, export.textures)
+        changes = skin_changes(part, model, [], export.textures)
         self._warn_of_clashes(part, model, changes)
         original = self._originals.get(path, "")
         earlier = self._changes.setdefault(path, {})

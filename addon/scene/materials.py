@@ -143,7 +143,7 @@ def slot_shaders(
     shown_by_shader: dict[str, str] = {}
     for material, stand_in in zip_longest(materials, stand_ins):
         shader = shown = stand_in or shader_shown(material)
-        if has_imported_shader(material):
+        if material and has_imported_shader(material):
             # The user may have cleared the name, which only a skin can make up for.
             own = material.wolfmodel.shader if has_skin else material.wolfmodel.imported_shader
             is_as_imported = not stand_in and _is_as_imported(item, part, material)
