@@ -4,8 +4,11 @@ import tempfile
 
 import bpy
 import numpy as np
+import pytest
 from harness import compare, long, row
 from support.blender import addon, empty_scene
+from support.places import BODY
+from support.scene import export_model, import_model
 
 FRAME_COUNT, BONE_COUNT = 4275, 70
 
@@ -44,3 +47,20 @@ def export_skeletal():
 
     with tempfile.TemporaryDirectory() as folder:
         return compare(lambda: bpy.ops.export_scene.wolfmodel(filepath=f"{folder}/body.mds"), step, repeats=2)
+
+
+@row("Refuse an MDS of 40,000 frames", "exporting 40 of them", target=1)
+def refuse_too_many_frames():
+    """The refusal must come before any frame is sampled."""
+    empty_scene()
+    import_model(BODY)
+    with tempfile.TemporaryDirectory() as folder:
+
+        def export(frame_count):
+            export_model(f"{folder}/body.mds", frame_start=0, frame_end=frame_count - 1)
+
+        def refuse():
+            with pytest.raises(RuntimeError, match="40000 frames"):
+                export(40_000)
+
+        return compare(refuse, lambda: export(40), repeats=3)

@@ -37,7 +37,7 @@ def bare_keys_and_curves(surfaces, tags):
         action = start_action(item, "tag")
         for index, values in enumerate(curves):
             write(action.curve("location", index), np.column_stack([np.arange(len(values), dtype=np.float32), values]))
-    bpy.context.view_layer.update()  # as Blender does after any operator
+    bpy.context.view_layer.update()  # Blender does this after any operator.
 
 
 @row("Import large in Blender", "creating its keys and curves with bare `bpy` calls", target=2)
@@ -61,7 +61,9 @@ def export_large(name, edited):
     empty_scene()
     meshes = import_model(large())
     for item in meshes if edited else ():
-        item.scale, item.rotation_euler = (1.1, 1, 0.9), (0, 0, 0.3)  # every vertex and normal is encoded afresh
+        # With this, every vertex and normal is encoded afresh.
+        item.scale = (1.1, 1, 0.9)
+        item.rotation_euler = (0, 0, 0.3)
     with tempfile.TemporaryDirectory() as folder:
         return compare(lambda: export_model(Path(folder, name)), lambda: step_and_read(meshes), 7)
 

@@ -18,7 +18,7 @@ from support.places import corpus, openarena_models
 class Row:
     name: str
     baseline: str
-    target: float  # the largest ratio of work to baseline that passes
+    target: float  # This is the largest ratio of work to baseline that passes.
     unit: str
     measure: Callable
 
@@ -29,13 +29,13 @@ def row(name, baseline, target, unit="ms"):
 
 
 def cpu_time():
-    """Seconds used by this process's threads and by the children that it has waited for."""
+    """Returns the seconds used by this process's threads and by the children that it has waited for."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def compare(work, baseline, repeats=9, before=lambda: None):
-    """The least CPU time of each. They take turns, so that a busy spell hits both. `before` runs untimed each time."""
+    """Returns the least CPU time of each. They take turns, so that a busy spell hits both. `before` is not timed."""
 
     def timed(action):
         before()
@@ -48,15 +48,15 @@ def compare(work, baseline, repeats=9, before=lambda: None):
 
 
 def program(*arguments):
-    """An action that runs a program, which must succeed."""
+    """Returns an action that runs a program, which must succeed."""
     return lambda: subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
 
 def large():
-    """OpenArena's angelyss/lower.md3: 287 frames, 1,904 vertices."""
+    """Returns OpenArena's angelyss/lower.md3, which has 287 frames and 1,904 vertices."""
     return next(path for path in openarena_models() if path.match("angelyss/lower.md3"))
 
 
 def long():
-    """RTCW's multi/body.mds: 4,275 frames, 70 bones."""
+    """Returns RTCW's multi/body.mds, which has 4,275 frames and 70 bones."""
     return corpus("rtcw/main/models/players/multi/body.mds")

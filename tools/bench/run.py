@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).resolve().parent
-sys.path += [str(HERE.parents[1] / "tests"), str(HERE.parents[1] / "build/extensions/wolfmodel")]
+ROOT = HERE.parents[1]
+sys.path += [str(ROOT / "tests"), str(ROOT / "build/extensions/wolfmodel")]
 
 from harness import Row  # noqa: E402
 
@@ -21,7 +22,7 @@ UNITS = {"ms": 1e3, "MB": 1e-6}
 
 
 def report(row):
-    """False if the row misses its target."""
+    """Prints the row, and returns False if it misses its target."""
     try:
         work, baseline = row.measure()
     except pytest.skip.Exception as reason:
@@ -40,7 +41,7 @@ def run_here(path, words):
 
 
 def run_in_blender(path, words):
-    return subprocess.run([HERE.parents[1] / "tests/in-blender", __file__, path, words]).returncode == 0
+    return subprocess.run([ROOT / "tests/in-blender", __file__, path, words]).returncode == 0
 
 
 def mentions(path, words):
@@ -61,7 +62,7 @@ def main(words=""):
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["--", path, words]:  # inside Blender
+        case ["--", path, words]:  # Blender passes these.
             sys.exit(0 if run_here(Path(path), words) else 1)
         case arguments:
             sys.exit(0 if main(*arguments) else 1)
