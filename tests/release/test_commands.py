@@ -10,7 +10,7 @@ from support.places import BUILD, COMMAND, ROOT, SAMPLES
 from support.programs import run
 from support.releases import unpack_command, unpack_library
 
-# Letters from three scripts, so that no Windows code page can spell them all, and one beyond 16 bits.
+# No Windows code page can spell all of these letters, and the last one is beyond 16 bits.
 FOLDER = "Mödel Волк 狼 🐺"
 SOLDIER = f"{FOLDER}/main/models/players/soldier"
 ET = f"{FOLDER}/etmain"
@@ -28,6 +28,8 @@ JOBS = [
     (0, ["convert", f"{ET}/models/players/soldier/body.mdm", "頭.mds", "--mdx", f"{ET}/animations/soldier/wave.mdx"]),
     (0, ["convert", f"{SOLDIER}/acc", f"{FOLDER}/выход", "--format", "mdc"]),
     (0, ["convert", "models/weapons2/rifle/rifle.md3", "packed.mdc", "--game", f"{FOLDER}/архив"]),
+    (0, ["convert", f"{FOLDER}/тело.md3", f"{FOLDER}/даль.md3", "--lods", "2"]),
+    (0, ["pack", f"{SOLDIER}/body.mds", f"{FOLDER}/_двойник.pk3", "--game", f"{FOLDER}/main", "--name", "twin"]),
     (0, ["check", f"{SOLDIER}/body.mds", "--engine", "rtcw-sp", "--game", f"{FOLDER}/main"]),
     (0, ["diff", f"{SOLDIER}/body.mds", f"{FOLDER}/тело.md3"]),
     (1, ["info", f"{FOLDER}/нет.md3"]),
@@ -37,7 +39,7 @@ JOBS = [
 
 
 def do_jobs(command, folder, env=None):
-    """What each job printed, and every file there is afterwards."""
+    """Returns what each job printed, and every file that there is afterwards."""
     for game in ("main", "etmain"):
         shutil.copytree(SAMPLES / game, folder / FOLDER / game)
     (folder / FOLDER / "архив").mkdir()
@@ -96,7 +98,7 @@ def test_the_extensions_dll_prints_and_writes_the_same(expected, wine, tmp_path)
     client = library.with_name("client.exe")
     zig = run(ROOT / "tools/setup/environment", "zig").strip() + "/bin/python"
     objects = [BUILD / f"dist/windows-x64/objects/native/cli/{path.stem}.o" for path in ROOT.glob("native/cli/*.c")]
-    objects += BUILD.glob("dist/windows-x64/objects/**/cJSON.o")  # the command reads the library's JSON
+    objects += BUILD.glob("dist/windows-x64/objects/**/cJSON.o")  # The command reads the library's JSON.
     flags = ["-target", "x86_64-windows-gnu", "-O3", "-s", "-municode"]
     run(zig, "-m", "ziglang", "cc", *flags, *objects, import_library, "-o", client)
     assert "wolfmodel.dll" in run("llvm-readobj", "--needed-libs", client)
