@@ -51,7 +51,7 @@ enum {
     WM_ERR_NOT_FOUND = 3,    /* no such file, clip or skin */
     WM_ERR_NOT_A_MODEL = 4,  /* another kind of file, or another version */
     WM_ERR_DAMAGED = 5,      /* the right kind of file, with a bad offset, count, index or word */
-    WM_ERR_LIMIT = 6,        /* past one of the WM_MAX_ limits */
+    WM_ERR_LIMIT = 6,        /* past a WM_MAX_ limit, or another that the message names */
     WM_ERR_DOES_NOT_FIT = 7, /* the format cannot hold what it was given */
     WM_ERR_ARGUMENT = 8
 };
@@ -61,7 +61,7 @@ typedef struct wm_error {
     char message[1020]; /* one sentence for the user, safe to print */
 } wm_error;
 
-/* All far above any real file. They bound the time and memory that a hostile one can cost. */
+/* These limits are far above any real file. They bound the time and memory that a hostile one can cost. */
 #define WM_MAX_FILE_SIZE (1u << 27)     /* bytes, read or written */
 #define WM_MAX_VERTEX_FRAMES (1u << 24) /* vertices x frames of an MD3 or MDC */
 #define WM_MAX_WEIGHT_FRAMES (1u << 28) /* weights x frames of a skeletal model */
@@ -86,7 +86,7 @@ typedef struct wm_error {
 #define WM_MAX_CLIPS 4096u
 #define WM_MAX_SKIN_ENTRIES 4096u
 #define WM_MAX_PARTS 64u
-/* Of all the files that one call reads from a game. */
+/* These are for all the files that one call reads from a game. */
 #define WM_MAX_TOTAL_TEXT_SIZE (1u << 25)
 #define WM_MAX_TOTAL_WORDS (1u << 22)
 #define WM_MAX_TOTAL_MODEL_SIZE (1u << 28)
@@ -172,7 +172,8 @@ WM_API void wm_model_free(wm_model *model);
 WM_API wm_status wm_model_set_skeleton(wm_model *mdm, const wm_model *mdx, wm_error *err);
 
 /* Both write the model's own format; see wm_model_convert. A file is replaced whole or not at all. An MDM that has
- * a skeleton is saved without it: wm_model_save_with_skeleton writes both files, or neither. */
+ * a skeleton is saved without it: wm_model_save_with_skeleton writes both files, or neither. A model that was read
+ * and not changed gives the same bytes, gaps and trailing bytes included. */
 WM_API wm_status wm_model_write(const wm_model *model, wm_buffer **bytes, wm_error *err);
 WM_API wm_status wm_model_save(const wm_model *model, const char *path, wm_error *err);
 WM_API wm_status wm_model_save_with_skeleton(const wm_model *mdm, const char *mdm_path, const char *mdx_path,
@@ -273,7 +274,8 @@ WM_API wm_status wm_import_tag_mirroring(const wm_import *import, float *curves,
 
 /* Takes a reshaping of one frame of an imported MD3 or MDC to every frame, turning with the surface. The edited mesh
  * has a mark for each vertex and 2 vertices for each edge; `positions` holds it in every frame, and is changed in
- * place. `frame` names the frame that was likely edited, and receives the one that was. */
+ * place. `frame` names the frame that was likely edited, and receives the one that was. An edit that another frame has
+ * of its own stays there. */
 WM_API wm_status wm_import_carry_edit(const wm_import *import, uint32_t vertex_count, const int32_t *marks,
                                       uint32_t edge_count, const uint32_t *edges, float *positions, size_t float_count,
                                       uint32_t *frame, uint32_t *carried_count, wm_error *err);
@@ -374,7 +376,9 @@ WM_API wm_status wm_export_reference_positions(const wm_export *exporting, uint3
 WM_API wm_status wm_export_reference_normals(wm_export *exporting, uint32_t mesh, uint32_t surface,
                                              const float *corner_normals, size_t float_count, wm_error *err);
 
-/* WM_EXPORT_MIRRORING_SHOWN says that the tags were built with wm_import_tag_mirroring. Without it, the nearest
+/* WM_EXPORT_ONE_FRAME_IF_STILL keeps only one frame of a model in which nothing moves. Meshes that stand still may be
+ * sampled past WM_MAX_VERTEX_FRAMES.
+ * WM_EXPORT_MIRRORING_SHOWN says that the tags were built with wm_import_tag_mirroring. Without it, the nearest
  * rotation to a mirrored tag counts as untouched too. */
 enum { WM_EXPORT_ONE_FRAME_IF_STILL = 1, WM_EXPORT_MIRRORING_SHOWN = 2 };
 
@@ -685,7 +689,9 @@ enum {
  * the frames of the model that the list counts. `flags` combines WM_CLIP_ values. */
 WM_API wm_status wm_clip_plan_add_clip(wm_clip_plan *plan, const char *name, int32_t row, uint32_t first,
                                        uint32_t frame_count, uint32_t loop, float fps, uint32_t flags, wm_error *err);
-/* Sets the other columns of the clip that was added last. `mdx` names its model; NULL or "" means the first. */
+/* Sets the other columns of the clip that was added last. `mdx` names its model; NULL or "" means the first. In a
+ * group, a clip whose MDX was not added stays in that MDX, and a model that the group does not name gets an animfile
+ * block. */
 WM_API wm_status wm_clip_plan_set_columns(wm_clip_plan *plan, const char *mdx, int32_t move_speed, int32_t blend,
                                           int32_t priority, uint32_t animated_mask, uint32_t hidden_mask,
                                           wm_error *err);
