@@ -13,6 +13,7 @@ from .ui import (
     export_model,
     import_character,
     import_model,
+    in_game,
     menus,
     model_panels,
     model_tools,
@@ -42,6 +43,7 @@ _MODULES = (
     character_tools,
     export_clips,
     export_mod,
+    in_game,
     menus,
 )
 

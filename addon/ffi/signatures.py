@@ -176,6 +176,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_mod_finish": (STATUS, HANDLE, TEXT),
     "wm_mod_describe": (STATUS, HANDLE, NEW_HANDLE),
     "wm_mod_package": (STATUS, HANDLE, NEW_HANDLE),
+    "wm_engine_of_program": (U32, TEXT),
+    "wm_trial_prepare": (STATUS, HANDLE, TEXT, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
+    "wm_trial_read_log": (STATUS, STRING, SIZE, NEW_HANDLE),
 
     "wm_model_describe": (STATUS, HANDLE, NEW_HANDLE),
     "wm_model_check": (STATUS, HANDLE, U32, HANDLE, TEXT, U32, NEW_HANDLE),

@@ -21,6 +21,7 @@ from .character_tools import (
 from .export_clips import ExportClips
 from .export_mod import ExportMod
 from .import_character import FindModel
+from .in_game import TestInGame
 from .model_panels import ModelPanel, SidebarPanel
 
 
@@ -74,7 +75,9 @@ class CharacterPanel(_SubPanel, bpy.types.Panel):
             column.label(text="Game Path and Skin File")
             column.prop(part, "path", text="")
             column.prop(part, "skin_path", text="")
-            layout.operator(ExportMod.bl_idname, icon="EXPORT")
+        column = layout.column(align=True)
+        column.operator(ExportMod.bl_idname, icon="EXPORT")
+        column.operator(TestInGame.bl_idname, icon="PLAY")
 
 
 class ClipRows(bpy.types.UIList):

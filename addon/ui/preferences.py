@@ -19,11 +19,17 @@ class Preferences(bpy.types.AddonPreferences):
         description="A mod's folder or .pk3, whose files are used in place of the game's",
         subtype="DIR_PATH",
     )
+    game_program: StringProperty(
+        name="Game Program",
+        description="The program that Test in Game starts, or a script that starts it",
+        subtype="FILE_PATH",
+    )
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.prop(self, "game_dir")
         self.layout.prop(self, "mod_dir")
         self.layout.label(text="A model that lies inside a game folder finds that folder by itself.")
+        self.layout.prop(self, "game_program")
 
 
 register, unregister = bpy.utils.register_classes_factory((Preferences,))

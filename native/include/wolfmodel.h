@@ -811,6 +811,24 @@ WM_API wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **json, wm_error *
 /* Gives the files to write, for wm_package_save. A mod that has none is refused. */
 WM_API wm_status wm_mod_package(const wm_mod *mod, wm_package **package, wm_error *err);
 
+/* ---- Trials: showing a mod in the user's own game ----
+ * The library writes the files and reads the log. The caller starts the game, and stops it after an error. */
+
+/* Tells the engine from the name of a game's program or, if it is a script, from its text. Gives WM_ENGINE_ANY if that
+ * is not clear. */
+WM_API wm_engine wm_engine_of_program(const char *program);
+
+enum { WM_TRIAL_QUITS = 1 }; /* The game takes a picture, and quits. */
+
+/* Writes a finished mod, a plain room and a console script into the empty `folder`, which becomes the game's home
+ * folder. Both paths are absolute. `skin` and `head_skin` choose a player's, and may be NULL.
+ *   {"arguments": [for the program],    "picture": where the TGA will be,    "warnings": [sentences]} */
+WM_API wm_status wm_trial_prepare(const wm_mod *mod, const char *program, const char *folder, const char *skin,
+                                  const char *head_skin, uint32_t flags, wm_buffer **json, wm_error *err);
+/* `log` is all that the game has printed so far, or a .log file that it keeps below the trial's folder.
+ *   {"shown": true once the mod is in view,    "error": the game's line, or null,    "last_line": text} */
+WM_API wm_status wm_trial_read_log(const char *log, size_t size, wm_buffer **json, wm_error *err);
+
 /* ---- Describing ---- */
 
 /* Gives one JSON object: the format, counts, bounds, surfaces, tags, bones and warnings. docs/command.md lists the

@@ -13,6 +13,7 @@ Layers = Sequence[Sequence[str]]
 
 C_LAYERS: Layers = (
     ("report",),
+    ("game/trial",),
     ("game/clip_plan", "game/mod"),
     ("game/characters",),
     ("game/text",),

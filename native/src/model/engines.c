@@ -46,6 +46,30 @@
 #define IMPLICIT_WORDS ",distancecull,implicitMap,implicitMask,implicitBlend"
 #define WOLF_STAGE_WORDS "map16,map32,mapcomp,mapnocomp,animmapcomp,animmapnocomp,fog"
 
+/* clang-format off */
+static const wm_game_weapon quake_weapons[] = {
+    {"gauntlet", "Gauntlet", 1}, {"machinegun", "Machinegun", 2}, {"shotgun", "Shotgun", 3},
+    {"grenadel", "Grenade Launcher", 4}, {"rocketl", "Rocket Launcher", 5}, {"lightning", "Lightning Gun", 6},
+    {"railgun", "Railgun", 7}, {"plasma", "Plasma Gun", 8}, {"bfg", "BFG10K", 9}, {"grapple", "Grappling Hook", 10},
+    {"nailgun", "Nailgun", 11}, {"proxmine", "Prox Launcher", 12}, {"vulcan", "Chaingun", 13}, {0},
+};
+static const wm_game_weapon single_player_weapons[] = {
+    {"v_knife", "Knife", 1}, {"v_luger", "Luger", 2}, {"v_mp40", "MP40", 3}, {"v_mauser", "Mauser Rifle", 4},
+    {"v_fg42", "FG42 Paratroop Rifle", 5}, {"v_grenade", "Grenade", 6}, {"v_pf", "Panzerfaust", 7},
+    {"v_venom", "Venom", 8}, {"v_flamethrower", "Flamethrower", 9}, {"v_tesla", "Tesla Gun", 10},
+    {"v_colt", "Colt", 11}, {"v_thompson", "Thompson", 12}, {"v_garand", "Snooper Rifle", 13},
+    {"v_pineapple", "Pineapple", 14}, {"v_sten", "Sten", 18}, {"v_silencer", "sp5 pistol", 19},
+    {"v_colt2", "Dual Colts", 20}, {"v_dynamite", "Dynamite Weapon", 22}, {0},
+};
+/* clang-format on */
+
+#define WOLF_TRIAL .map_version = 47, .eye_height = 64, .ambient_light = 110, .directed_light = 90
+#define SINGLE_PLAYER_TRIAL                                                                                            \
+    WOLF_TRIAL, .map_command = "spdevmap", .head_setting = "head",                                                     \
+                .join_commands = "g_playerstart 1; cg_norender 0; fade 0 0 0 0 0"
+#define TEAM_TRIAL WOLF_TRIAL, .map_command = "devmap", .join_commands = "team r 0 3"
+#define ET_TRIAL TEAM_TRIAL, .team_player = "characters/temperate/axis/soldier.char"
+
 /* A row for one of id's games has the limits of id's engine, which its source port only raises. It has the port's
  * image types and .pk3dir folders, since mods are made for the ports today. */
 /* clang-format off */
@@ -72,6 +96,9 @@ static const wm_engine_rules engines[] = {
         .base_folders = {{"baseq3", 0}, {"baseoa", WM_LOOSE_FILES_FIRST}},
         .image_types = {".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp"},
         .player_clip_list = WM_CLIP_LIST_ANIMATION,
+        .trial = {.program_words = "quake3,openarena", .map_version = 46, .map_command = "devmap",
+                  .weapons = quake_weapons, .eye_height = 50, .ambient_light = 45, .directed_light = 40,
+                  .hides_broken_player = true},
         .traits = WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
                   WM_STARTS_IN_DEFAULT_SKIN,
         .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
@@ -97,6 +124,8 @@ static const wm_engine_rules engines[] = {
         .stage_words = WOLF_STAGE_WORDS,
         .other_mode_player = "multi",
         .two_mode_weapons = "luger,silencer,mauser,fg42,colt,colt2,garand",
+        .trial = {SINGLE_PLAYER_TRIAL, .program_words = "wolfsp,rtcw", .weapons = single_player_weapons,
+                  .runs_without_data = true},
         .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW |
                   WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_MAY_OMIT_ALT_ROWS,
         .limits = {BATCH(4000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
@@ -121,6 +150,7 @@ static const wm_engine_rules engines[] = {
         .shader_words = WOLF_SHADER_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS,
         .two_mode_weapons = "mauser",
+        .trial = {TEAM_TRIAL, .program_words = "wolfmp", .team_player = "multi_axis"},
         .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MAY_OMIT_ALT_ROWS | WM_SURVIVES_SHORT_WEAPON_LIST,
         .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 1, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 12,
@@ -146,6 +176,7 @@ static const wm_engine_rules engines[] = {
                    .flags = "zooming"},
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS ",lightmap",
+        .trial = {ET_TRIAL, .program_words = "/et.", .code_folder = "etmain"},
         .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET |
                   WM_READS_WEAPON_FILES,
         .limits = {BATCH(1025), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 32,
@@ -169,6 +200,7 @@ static const wm_engine_rules engines[] = {
                    .extras = "not,minus,noop"},
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS ",lightmap",
+        .trial = {ET_TRIAL, .program_words = "/etl.,etlegacy", .code_folder = "legacy"},
         .traits = WM_LOOSE_FILES_FIRST | WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
                   WM_IGNORES_IMAGE_EXTENSION | WM_FLIPS_TOP_DOWN_TGA | WM_SKINS_ATTACH_MODELS |
                   WM_CLIPS_HAVE_PRIORITY | WM_GROUP_RATES_HAVE_DECIMALS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MEASURES_FEET |
@@ -192,6 +224,7 @@ static const wm_engine_rules engines[] = {
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",picmip2",
         .stage_words = WOLF_STAGE_WORDS,
         .other_mode_player = "multi",
+        .trial = {SINGLE_PLAYER_TRIAL, .program_words = "realrtcw"},
         .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY |
                   WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_READS_WEAPON_FILES,
         .limits = {BATCH(40000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 256,

@@ -69,6 +69,28 @@ typedef struct wm_script_words {
     const char *extras; /* These are the keywords that not every engine has. */
 } wm_script_words;
 
+typedef struct wm_game_weapon {
+    const char *model; /* This is the name of its first-person model, without a folder or an extension. */
+    const char *item;  /* The command "give" knows it by this name. */
+    uint32_t number;   /* The command "weapon" knows it by this number. */
+} wm_game_weapon;
+
+/* How a game is started and steered, to show a mod in it. */
+typedef struct wm_trial_rules {
+    const char *program_words; /* One of these is in the name of its program. Commas divide them. */
+    int32_t map_version;
+    const char *map_command;
+    const char *code_folder;       /* It finds its game code only if this is the mod folder. NULL allows any. */
+    const char *join_commands;     /* These get past the briefing, or into a team. */
+    const char *team_player;       /* That team wears this player or .char. If it is NULL, "model" chooses. */
+    const char *head_setting;      /* This chooses the head's skin. */
+    const wm_game_weapon *weapons; /* The list ends with an empty row. It is NULL if the weapons are not known. */
+    float eye_height;              /* This counts from the floor. */
+    uint8_t ambient_light, directed_light;
+    bool runs_without_data;   /* A few empty files can stand in for its archives. */
+    bool hides_broken_player; /* It may show its default player without a word, unless com_buildScript is set. */
+} wm_trial_rules;
+
 enum { WM_MOST_BASE_FOLDERS = 2, WM_MOST_IMAGE_TYPES = 6 };
 
 typedef struct wm_engine_rules {
@@ -86,6 +108,7 @@ typedef struct wm_engine_rules {
     const char *shader_words, *stage_words; /* These list the directives that it adds to Quake 3's. */
     const char *other_mode_player;          /* The base game holds this player for its other mode. */
     const char *two_mode_weapons;           /* These are the folders of the weapons that have a second mode. */
+    wm_trial_rules trial;
     uint32_t traits;
     uint32_t limits[WM_LIMIT_COUNT];
 } wm_engine_rules;
