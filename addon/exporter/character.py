@@ -1,4 +1,4 @@
-"""Export Character: every part at its game path, with its skin, its further MDX files and any list that changed."""
+"""A character for a mod: every part at its game path, with its skin, MDX files and any list that changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -61,14 +61,16 @@ def _has_list(character: bpy.types.Collection, first: FrameFile, of_head: bool) 
 
 
 def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
-    """Adds the list if it has changed. Returns no layouts if every clip is as it was imported."""
+    """Adds the list if it has changed. Returns no layouts if there is nothing to plan."""
     parts = listed_parts(export.character, of_head)
     files = [own_file(export.context.scene, part, part.wolfmodel_part.path) for part in parts]
     files += (file for part in parts for file in further_files(part))
     clips = list(_placed_clips(export, files, of_head))
     export.warnings += outdated_splits(clips, "the timeline was")
     changed = [clip for clip in clips if not clip.is_as_imported]
-    if not changed:
+    original = list_text(export.character, of_head)
+    may_need_other_columns = bool(export.engine and original and files and not of_head)
+    if not (changed or may_need_other_columns):
         return []
     has_list = _has_list(export.character, files[0], of_head)
     if of_head and not has_list:
@@ -82,7 +84,7 @@ def _plan_list(export: PartFiles, of_head: bool) -> list[Layout]:
         return []
     options = PlanOptions(
         format=format_of_path(parts[0].wolfmodel_part.path),
-        original=list_text(export.character, of_head),
+        original=original,
         engine=export.engine,
         kind=HEAD_LIST if of_head else "",
     )

@@ -103,7 +103,7 @@ def outdated_splits(clips: Sequence[PlacedClip], written: str) -> Iterator[str]:
     if names:
         yield (
             f"the timeline was changed after it was split into actions, and no longer matches {', '.join(names)}; "
-            f"{written} written. Export Character writes the timeline, and Export Clips the actions"
+            f"{written} written. Export Mod writes the timeline, and Export Clips the actions"
         )
 
 

@@ -1,4 +1,4 @@
-"""Making the files of a character's parts. Export Character and Export Clips both build on this."""
+"""Making the files of a character's parts. Export Mod and Export Clips both build on this."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath

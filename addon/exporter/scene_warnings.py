@@ -88,7 +88,7 @@ def warn_of_merged_parts(job: ExportJob, model: bpy.types.Collection | None) -> 
     if len(names) > 1:
         job.warn(
             f"the parts {', '.join(names)} were merged into one model, and the game needs a file for each; make one "
-            "part's collection active, or use Export Character"
+            "part's collection active, or use Export Mod"
         )
 
 

@@ -1,6 +1,7 @@
 """The plan for a mod: a player, weapon or prop with all that it needs. wolfmodel.h explains each call."""
 
 import os
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,6 +17,7 @@ _CLAMP, _ENVIRONMENT, _EMISSIVE, _IS_SPARE = 1, 2, 4, 8
 @dataclass(frozen=True, kw_only=True)
 class ModOptions:
     name: str = ""  # A new name makes a separate player or prop.
+    skin: str = ""  # A name here makes a new skin for a player.
     engine: str = ""
     all_files: bool = False
     levels_of_detail: bool = False
@@ -63,7 +65,12 @@ class Mod(Handle):
     def create(cls, game: Game | None, path: str, options: ModOptions, is_new: bool = False) -> Self:
         """`game` must stay open for as long as the mod."""
         flags = _ALL_FILES * options.all_files | _LEVELS_OF_DETAIL * options.levels_of_detail | _IS_NEW * is_new
-        return cls(create("wm_mod_create", game, path, options.name, call("wm_engine_named", options.engine), flags))
+        mod = cls(create("wm_mod_create", game, path, options.name, call("wm_engine_named", options.engine), flags))
+        with ExitStack() as on_failure:
+            on_failure.callback(mod.close)
+            call("wm_mod_set_skin", mod, options.skin)
+            on_failure.pop_all()
+        return mod
 
     @property
     def engine(self) -> str:

@@ -172,6 +172,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_mod_add_material": (STATUS, HANDLE, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, U32),
     "wm_mod_lacks_icon": (U32, HANDLE),
     "wm_mod_set_icon": (STATUS, HANDLE, STRING, SIZE),
+    "wm_mod_set_skin": (STATUS, HANDLE, TEXT),
     "wm_mod_set_scale": (None, HANDLE, FLOAT),
     "wm_mod_finish": (STATUS, HANDLE, TEXT),
     "wm_mod_describe": (STATUS, HANDLE, NEW_HANDLE),

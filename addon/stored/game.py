@@ -121,7 +121,7 @@ class StoredPart(bpy.types.PropertyGroup):
     role: StringProperty()
     tag: PointerProperty(type=bpy.types.Object, override=OVERRIDABLE)  # The part is written relative to this.
     tag_name: StringProperty()  # The tag's name in the file, by which a replacement for a deleted tag is found.
-    path: StringProperty(name="Game Path", description="The path in the game where Export Character writes this part")
+    path: StringProperty(name="Game Path", description="The path in the game where Export Mod writes this part")
     imported_path: StringProperty()
     is_spare: BoolProperty()  # True if only another skin uses the part.
     is_occasional: BoolProperty()  # True if the game shows the part only at times, as it does a muzzle flash.
@@ -129,7 +129,7 @@ class StoredPart(bpy.types.PropertyGroup):
     rest_frame: IntProperty()
     mdx_path: StringProperty()
     skin_path: StringProperty(
-        name="Skin File", description="The path in the game where Export Character writes the .skin file of this part"
+        name="Skin File", description="The path in the game where Export Mod writes the .skin file of this part"
     )
     skin_text: StringProperty()  # The bytes of the imported .skin file, in hexadecimal.
     surfaces: CollectionProperty(type=SkinnedSurface)  # The shader that the skin gave to each surface.

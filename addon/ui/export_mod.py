@@ -73,6 +73,11 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
             ("ALL", "All Files", "Write every file that is needed, so that the mod works without the original"),
         ),
     )
+    skin: StringProperty(
+        name="New Skin",
+        description="A name here adds a skin to an RTCW or Quake 3 player, and leaves its other skins as they are",
+        options={"SKIP_SAVE"},
+    )
     levels_of_detail: BoolProperty(
         name="Add Levels of Detail",
         description="Make simpler copies of each MD3 and MDC, which the game shows at a distance. A model that already "
@@ -87,6 +92,7 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
     def _options(self) -> ModOptions:
         return ModOptions(
             name=self.name,
+            skin=self.skin,
             engine=self.engine_word(),
             all_files=self.include == "ALL",
             levels_of_detail=self.levels_of_detail,
@@ -136,7 +142,7 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
         layout = self.layout
         layout.use_property_split = True
         layout.use_property_decorate = False
-        for name in ("name", "engine", "include", "levels_of_detail", "units", "scale", "game_dir"):
+        for name in ("name", "skin", "engine", "include", "levels_of_detail", "units", "scale", "game_dir"):
             layout.prop(self, name)
         layout.label(text="A file name without .pk3 makes a folder.")
         _draw_files(layout.box().column(align=True), ExportMod._preview)
@@ -181,9 +187,8 @@ def _draw_files(layout: bpy.types.UILayout, plan: ModPlan | str) -> None:
 
 
 def _summary(plan: ModPlan, destination: Path) -> str:
-    uses = {"player": f"the player {plan.name}", "weapon": f"the weapon {plan.path}", "prop": f"the prop {plan.model}"}
-    names = ", ".join(PurePosixPath(file.path).name for file in plan.written)
-    return f"Wrote {uses[plan.kind]} to {destination}: {names}"
+    count = len(plan.written)
+    return f"Wrote {count} file{'s' * (count != 1)} of the {plan.kind} {plan.model} to {destination}"
 
 
 class ExportCharacter(Exporting, bpy.types.Operator):

@@ -795,6 +795,9 @@ WM_API wm_status wm_mod_add_glow(wm_mod *mod, const char *shader, const char *im
 WM_API uint32_t wm_mod_lacks_icon(const wm_mod *mod);
 WM_API wm_status wm_mod_set_icon(wm_mod *mod, const void *tga, size_t size, wm_error *err);
 
+/* Writes the added skins of an RTCW or Quake 3 player as the new skin `skin`, and leaves the player's other skins
+ * alone. The game shows it after `model PLAYER/SKIN`. */
+WM_API wm_status wm_mod_set_skin(wm_mod *mod, const char *skin, wm_error *err);
 /* Multiplies every position in the mod's models. A prop is more exact if it is scaled before it is encoded. */
 WM_API void wm_mod_set_scale(wm_mod *mod, float scale);
 

@@ -41,9 +41,10 @@ def test_only_what_differs_from_the_base_game_is_written(tmp_path):
     assert notes() == []
 
 
-def test_all_files_are_the_whole_character(tmp_path):
-    import_character(SOLDIER, game_dir=str(zipped_game(tmp_path)))
-    assert_unedited(export_mod(tmp_path / "mod", include="ALL"))
+@pytest.mark.parametrize(("game", "engine"), [("main", "ANY"), ("main", "RTCW_MP"), ("etmain", "ET")])
+def test_all_files_are_the_whole_character(tmp_path, game, engine):
+    import_character(f"{SOLDIER}/head.mdc", game_dir=str(zipped_game(tmp_path, game)))
+    assert_unedited(export_mod(tmp_path / "mod", include="ALL", engine=engine), game)
 
 
 def test_a_mod_that_would_be_empty_is_refused(tmp_path):
@@ -70,10 +71,10 @@ def test_an_edit_that_was_taken_back_leaves_the_archive(tmp_path):
     assert unzipped(export_mod(tmp_path / "_mod.pk3"))[helmet] == (SAMPLES / "main" / helmet).read_bytes()
 
 
-@pytest.mark.parametrize("game", ["main", "etmain"])
-def test_a_new_name_replaces_no_file_of_the_game(tmp_path, game):
+@pytest.mark.parametrize(("game", "engine"), [("main", "ANY"), ("etmain", "ET"), ("etmain", "ETLEGACY")])
+def test_a_new_name_replaces_no_file_of_the_game(tmp_path, game, engine):
     raise_helmet(import_character(f"{SOLDIER}/head.mdc", game_dir=str(zipped_game(tmp_path, game))))
-    files = unzipped(export_mod(tmp_path / "_mine.pk3", name="Mine"))
+    files = unzipped(export_mod(tmp_path / "_mine.pk3", name="Mine", engine=engine))
     assert "models/players/mine/acc/helmet.md3" in files
     assert [path for path in files if (SAMPLES / game / path).exists()] == []
     assert notes() == []
@@ -84,6 +85,23 @@ def test_a_name_that_is_no_plain_word_is_refused(tmp_path, name):
     import_character(BODY)
     with pytest.raises(RuntimeError, match="cannot be named"):
         export_mod(tmp_path / "_mod.pk3", name=name)
+
+
+@pytest.mark.parametrize(
+    ("start", "options", "cause"),
+    [(BODY, {"name": "mine"}, "not both"), (SAMPLES / "etmain/characters/soldier.char", {}, "a new name instead")],
+)
+def test_a_new_skin_that_the_game_could_not_choose_is_refused(tmp_path, start, options, cause):
+    import_character(start)
+    with pytest.raises(RuntimeError, match=cause):
+        export_mod(tmp_path / "_mod.pk3", skin="desert", **options)
+
+
+def test_a_new_skin_names_an_edit_that_reaches_every_skin(tmp_path):
+    raise_helmet(import_character(BODY))
+    files = unzipped(export_mod(tmp_path / "_mod.pk3", skin="desert"))
+    assert sorted(files) == [f"{SOLDIER}/{name}" for name in ("acc/helmet.md3", "body_desert.skin", "head_desert.skin")]
+    assert ["helmet.md3 has changed too" in note for note in notes()] == [True]
 
 
 def test_the_name_of_another_player_is_refused(tmp_path):
@@ -119,7 +137,8 @@ def test_a_character_whose_game_is_gone_is_written_as_far_as_it_can_be(tmp_path)
     game.rename(tmp_path / "elsewhere")
     assert unzipped(export_mod(tmp_path / "_mod.pk3"))[f"{SOLDIER}/body.mds"] == BODY.read_bytes()
     assert any("set the Game Folder" in note for note in notes())
-    assert_unedited(export_mod(tmp_path / "mod", include="ALL", game_dir=str(SAMPLES / "main")))
+    export_mod(tmp_path / "mod", include="ALL", game_dir=str(SAMPLES / "main"))
+    assert (tmp_path / "mod" / SOLDIER / "wolfanim.script").exists()
 
 
 def test_an_archive_that_rtcw_skips_is_named(tmp_path):

@@ -36,7 +36,8 @@ static bool take_matching(wm_mod *mod, const char *start, const char *ending, co
     const char *folder = wm_path_folder(arena, start);
     wm_listing files = wm_list(&mod->lookup, folder, WM_IN_FOLDER, ending);
     bool has_any = false;
-    for (size_t f = 0; f < files.count + mod->edits->count; f++) {
+    bool is_only_editors = mod->skin && wm_ends_with(ending, ".skin");
+    for (size_t f = is_only_editors ? files.count : 0; f < files.count + mod->edits->count; f++) {
         const char *path = f < files.count ? files.files[f].path : mod->edits->files[f - files.count].path;
         if (wm_starts_with(path, start) && wm_ends_with(path, ending) &&
             wm_same_path(wm_path_folder(arena, path), folder))

@@ -11,16 +11,16 @@ static wm_status memory_status(const wm_mod *mod, wm_error *err)
     return mod->lookup.arena.failed ? wm_out_of_memory(err) : WM_OK;
 }
 
-/* The name goes into paths, scripts and console commands. Twice over, it must leave a prop's path under 64 bytes. */
-static wm_status take_name(wm_mod *mod, const char *name, wm_error *err)
+/* A name goes into paths, scripts and console commands. Twice over, it must leave a prop's path under 64 bytes. */
+static wm_status take_name(wm_mod *mod, const char *what, const char *name, const char **taken, wm_error *err)
 {
     if (!name || !*name)
         return WM_OK;
-    mod->name = wm_plain_name(&mod->lookup.arena, name);
-    if (mod->lookup.arena.failed || (wm_equal_ignoring_case(mod->name, name) && strlen(name) <= LONGEST_NAME))
+    *taken = wm_plain_name(&mod->lookup.arena, name);
+    if (mod->lookup.arena.failed || (wm_equal_ignoring_case(*taken, name) && strlen(name) <= LONGEST_NAME))
         return memory_status(mod, err);
     return wm_fail(err, WM_ERR_ARGUMENT,
-                   "a mod cannot be named \"%s\"; use up to %d letters from a to z, digits, - and _", name,
+                   "a %s cannot be named \"%s\"; use up to %d letters from a to z, digits, - and _", what, name,
                    LONGEST_NAME);
 }
 
@@ -50,7 +50,7 @@ wm_status wm_mod_create(const wm_game *game, const char *path, const char *name,
     status = wm_package_create(&made->edits, err);
     made->lookup.package = made->edits;
     if (status == WM_OK)
-        status = take_name(made, name, err);
+        status = take_name(made, "mod", name, &made->name, err);
     if (status == WM_OK)
         *mod = made;
     else
@@ -162,13 +162,18 @@ uint32_t wm_mod_lacks_icon(const wm_mod *mod)
     bool is_quake_player = wm_find(&aside, wm_path_beside(&aside.arena, mod->path, "animation.cfg")).path != NULL;
     bool has_icon = wm_find(&aside, wm_path_beside(&aside.arena, mod->path, "icon_default.tga")).path != NULL;
     wm_arena_free(&aside.arena);
-    return is_quake_player && !has_icon;
+    return is_quake_player && (mod->skin || !has_icon);
 }
 
 wm_status wm_mod_set_icon(wm_mod *mod, const void *tga, size_t size, wm_error *err)
 {
     mod->icon = (wm_side_file){"", wm_arena_copy(&mod->lookup.arena, tga, size, 1), size};
     return memory_status(mod, err);
+}
+
+wm_status wm_mod_set_skin(wm_mod *mod, const char *skin, wm_error *err)
+{
+    return take_name(mod, "skin", skin, &mod->skin, err);
 }
 
 void wm_mod_set_scale(wm_mod *mod, float scale)
@@ -205,12 +210,14 @@ static wm_status gather_files(wm_mod *mod, wm_error *err)
 static wm_status take_steps(wm_mod *mod, const char *destination, wm_error *err)
 {
     static wm_status (*const steps[])(wm_mod *, wm_error *) = {
-        wm_mod_identify, gather_files, wm_mod_scale_models, wm_mod_add_levels, wm_mod_add_textures, wm_mod_move_files};
+        wm_mod_identify,   wm_mod_name_new_skin, gather_files,     wm_mod_scale_models,
+        wm_mod_add_levels, wm_mod_add_textures,  wm_mod_move_files};
     wm_status status = wm_mod_open_games(mod, destination, err);
     for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++)
         status = steps[s](mod, err);
     if (status == WM_OK && !mod->lookup.arena.failed) {
         choose_written_files(mod);
+        wm_mod_warn_of_shared_models(mod);
         wm_mod_warn_if_hidden(mod, destination);
     }
     return status;

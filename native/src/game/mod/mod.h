@@ -57,6 +57,7 @@ struct wm_mod {
     const char *path;            /* This is the main model, or the .char or .weap. */
     const char *model_path;      /* This is the main model. */
     const char *name;            /* The mod's new script and shaders are named after this. */
+    const char *skin;            /* This is NULL unless the mod is a new skin. */
     const char *old_home, *home; /* The model's folder, and where it goes. New images go there too. */
     bool is_renamed, is_finished;
     wm_side_file icon;
@@ -73,11 +74,13 @@ struct wm_mod {
 wm_status wm_mod_open_games(wm_mod *mod, const char *destination, wm_error *err);
 /* Works out the kind of mod, its main model and its home. */
 wm_status wm_mod_identify(wm_mod *mod, wm_error *err);
+wm_status wm_mod_name_new_skin(wm_mod *mod, wm_error *err);
 wm_status wm_mod_gather(wm_mod *mod, wm_error *err);
 wm_status wm_mod_scale_models(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_levels(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_textures(wm_mod *mod, wm_error *err);
 wm_status wm_mod_move_files(wm_mod *mod, wm_error *err);
+void wm_mod_warn_of_shared_models(wm_mod *mod);
 /* Warns if the destination is a game folder whose archives the engine searches first. */
 void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination);
 
