@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_starts(const void *left, const void *right)
 {
@@ -96,9 +97,9 @@ static void check_tag(wm_model *model, uint32_t tag)
     for (uint32_t f = 0; f < model->frame_count; f++) {
         const char *fault = tag_fault(&model->md3_tags[(size_t)f * model->tag_count + tag].transform);
         if (fault) {
-            wm_warn(&model->warnings,
-                    "tag \"%s\" is %s in frame %u; an editor or an MDC gets the nearest rotation instead",
-                    model->tags[tag].name.text, fault, f);
+            const char *who = strcmp(fault, "mirrored") == 0 ? "an MDC" : "an editor or an MDC";
+            wm_warn(&model->warnings, "tag \"%s\" is %s in frame %u; %s gets the nearest rotation instead",
+                    model->tags[tag].name.text, fault, f, who);
             return;
         }
     }
