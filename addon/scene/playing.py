@@ -31,6 +31,9 @@ def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: ra
         takes = takes_of(clip, part)
     is_retimed = shown != list(timeline)
     for owner in owners_in(objects_of(part)):
+        for track in owner.animation_data.nla_tracks if owner.animation_data else ():
+            if track.is_solo:  # Blender would play that track and nothing else.
+                track.is_solo = False
         take = takes.get(owner) or displaced_timeline(owner)
         if take is None and is_retimed and not active_take(owner):
             take = timeline_of(owner)  # It was pushed down in the NLA, and only an active action can be retimed.
