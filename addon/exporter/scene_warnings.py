@@ -16,13 +16,14 @@ from ..scene.actions import (
     timeline_of,
     users_take,
 )
-from ..scene.characters import character_of, current_parts, objects_of
+from ..scene.characters import character_of, current_parts, deleted_parts, objects_of, tag_of
 from ..scene.curves import keys_of
-from ..stored.names import is_tag
+from ..scene.sampling import rigs_of
+from ..stored.names import is_tag, name_in_file
 from ..stored.rig import rolled_since
 from ..stored.tags import is_named_as_tag, is_surface
 from .job import ExportJob
-from .objects import NOT_POLYGONS
+from .objects import NOT_POLYGONS, tag_names
 
 
 def warn_of_keys_outside(job: ExportJob, frames: range) -> None:
@@ -92,12 +93,47 @@ def warn_of_merged_parts(job: ExportJob, model: bpy.types.Collection | None) -> 
         )
 
 
+def _possible_carriers(part: bpy.types.Collection) -> list[bpy.types.Collection]:
+    """Returns the part that was imported with the stored tag or, if that is not known, all the other parts."""
+    character = character_of(part)
+    others = [each for each in current_parts(character).values() if each != part]
+    tag = part.wolfmodel_part.tag
+    if tag and tag.wolfmodel.source:
+        return [each for each in others if each.wolfmodel.source == tag.wolfmodel.source]
+    return [] if deleted_parts(character) else others  # For a deleted part, the game uses its own, with its tags.
+
+
+def warn_of_wrong_tag(job: ExportJob, part: bpy.types.Collection | None) -> None:
+    """The game puts a part on the tag of a fixed name, whatever the scene does."""
+    if part is None or part == character_of(part) or not part.wolfmodel_part.tag_name:
+        return
+    name = part.wolfmodel_part.tag_name
+    tag = tag_of(part)
+    carriers = list(filter(objects_of, _possible_carriers(part)))
+    if tag and name_in_file(tag) != name:
+        job.warn(f"the game puts {part.name} on {name}, but here it is on {tag.name}; attach it to a tag of that name")
+    elif carriers and not any(name in tag_names(objects_of(each)) for each in carriers):
+        owner = carriers[0].name if len(carriers) == 1 else "the character"
+        job.warn(f"the game puts {part.name} on {name}, but {owner} no longer has that tag; put it back")
+
+
 def _has_changing_size(tag: bpy.types.Object) -> bool:
     curves = (curve for curve in curves_for(tag, active_take(tag)) if curve.data_path == "scale")
     return any(len(np.unique(np.abs(keys_of(curve)[:, 1]).round(3))) > 1 for curve in curves)
 
 
+def _warn_of_stray_armature(job: ExportJob) -> None:
+    """A part's clips, and its further MDX files, are found through the armature in its own collection."""
+    part = job.model
+    if part is None or not (part.wolfmodel_part.place and part.wolfmodel.source):
+        return
+    for rig in rigs_of(job.objects):
+        if rig.wolfmodel.source == part.wolfmodel.source and rig not in objects_of(part):
+            job.warn(f"the armature {rig.name} is no longer in {part.name}, and does not play its clips; move it back")
+
+
 def warn_of_objects(job: ExportJob) -> None:
+    _warn_of_stray_armature(job)
     for item in job.objects:
         if item.type in NOT_POLYGONS and not item.modifiers:
             job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")

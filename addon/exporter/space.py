@@ -4,7 +4,7 @@ An object that hangs from the tag is measured against the tag in each frame. Any
 a tag that moves away from it. So it is fixed to the tag where the user sees it when the export begins.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ..scene.sampling import Run, sampling
 from ..scene.state import reveal
 from ..stored.names import is_tag
 from .job import ExportJob
+from .scene_warnings import warn_of_wrong_tag
 
 _CARRYING_CONSTRAINTS = {"CHILD_OF", "COPY_TRANSFORMS"}
 _NOTICEABLE_SCALE = 1e-4  # Less than this is rounding, which must not make an untouched part look edited.
@@ -88,7 +89,8 @@ def _rest_of_character(model: bpy.types.Collection | None) -> set[bpy.types.Obje
         return set()
     character = character_of(model)
     others = (item for part in all_parts(character) if part != model for item in objects_of(part))
-    return {*others, character.wolfmodel_figure.origin}
+    # The stored tag may have been deleted and replaced, and Blender then goes on moving the part with it.
+    return {*others, character.wolfmodel_figure.origin, model.wolfmodel_part.tag} - {None}
 
 
 def _is_moved_by(item: bpy.types.Object, others: set[bpy.types.Object]) -> bool:
@@ -98,6 +100,15 @@ def _is_moved_by(item: bpy.types.Object, others: set[bpy.types.Object]) -> bool:
     targets += [modifier.object for modifier in item.modifiers if modifier.type == "ARMATURE"]
     targets += [item.parent] if item.parent_type.startswith("VERTEX") else []
     return not others.isdisjoint(filter(None, targets))
+
+
+def _drifting(loose: Mapping[bpy.types.Object, _Carrier | None], tag: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    """Yields the topmost of the loose objects that the tag can move away from. Sharing a bone with the tag is safe."""
+    safe = None if tag.animation_data else _carrier_of(tag)
+    for item, carrier in loose.items():
+        is_written = item.type == "MESH" or is_tag(item) or any(child in loose for child in item.children)
+        if is_written and item.parent not in loose and (carrier is None or carrier != safe):
+            yield item
 
 
 def _scale_of(tag: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Matrix | None:
@@ -131,6 +142,7 @@ class Space:
     def __init__(self, context: bpy.types.Context, job: ExportJob, model: bpy.types.Collection | None) -> None:
         self._to_game = job.to_game
         self._tag = _find_tag(job.objects, model)
+        warn_of_wrong_tag(job, model)
         # Each object that is off the tag has what carries it instead, and that carrier's matrix in the tag's space.
         self._loose: dict[bpy.types.Object, tuple[_Carrier | None, Matrix]] = {}
         if self._tag:
@@ -154,9 +166,7 @@ class Space:
             to_tag = tag.matrix(depsgraph).inverted_safe()
             for item, carrier in loose.items():
                 self._loose[item] = (carrier, to_tag @ carrier.matrix(depsgraph) if carrier else to_tag)
-        tags_carrier = _carrier_of(tag.item)
-        drifting = [item for item, carrier in loose.items() if carrier is None or carrier != tags_carrier]
-        names = [item.name for item in drifting if (item.type == "MESH" or is_tag(item)) and item.parent not in loose]
+        names = [item.name for item in _drifting(loose, tag.item)]
         if names and is_tag(tag.item):
             job.warn(
                 f"{', '.join(names)}: not parented to {tag.item.name}, but the game will move it with that tag, so it "

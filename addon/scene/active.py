@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..ffi.library import ModelError
 from .characters import character_of, current_parts, frames_of
 from .models import active_model, is_model, model_of
 
@@ -47,6 +48,13 @@ def part_with_clips(character: bpy.types.Collection, active: bpy.types.Collectio
     """Returns the active part if a clip list counts its frames, and otherwise the first part."""
     is_listed = active.wolfmodel_part.role in _HALVES or has_clips_of_its_own(character, active)
     return active if is_listed else next(iter(current_parts(character).values()), active)
+
+
+def require_first_part(character: bpy.types.Collection) -> None:
+    """The clip list counts the frames of the first part, and no other part can stand in for it."""
+    links = character.wolfmodel_figure.parts
+    if links and not (links[0].collection or links[0].is_spare):
+        raise ModelError(f"the collection of {links[0].path} was deleted, and the clips are in that part; undo that")
 
 
 def clip_group(character: bpy.types.Collection, part: bpy.types.Collection) -> str:

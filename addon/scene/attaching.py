@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import bpy
 
 from ..ffi.library import ModelError
-from ..stored.names import is_tag
-from .characters import character_of, objects_of, require_local, set_tag
+from ..stored.names import is_tag, name_in_file
+from .characters import character_of, objects_of, require_local, set_tag, tag_of
 from .models import model_of
 
 
@@ -25,6 +25,18 @@ def _require_no_loop(tag: bpy.types.Object, objects: set[bpy.types.Object]) -> N
         carrier = carrier.parent
     if carrier:
         raise ModelError(f"{tag.name} is itself carried by what you are attaching; choose a tag of another model")
+
+
+def _remember_tag(model: bpy.types.Collection, tag: bpy.types.Object) -> None:
+    """The game has a fixed tag for an imported part. An export needs that name, to warn if the part is elsewhere."""
+    stored = model.wolfmodel_part
+    if not (stored.place and stored.imported_path and stored.tag_name):
+        set_tag(model, tag)
+        return
+    old = tag_of(model)
+    is_namesake = old and name_in_file(tag) == stored.tag_name and model_of([tag]) != model_of([old])
+    if not is_namesake:  # A body and its head both have a tag_mouth, and the name could not tell them apart.
+        stored.tag = tag
 
 
 def attach(tag: bpy.types.Object, chosen: Iterable[bpy.types.Object]) -> None:
@@ -48,7 +60,7 @@ def attach(tag: bpy.types.Object, chosen: Iterable[bpy.types.Object]) -> None:
     _require_no_loop(tag, objects)
     hang(objects, tag)
     for model in models:
-        set_tag(model, tag)
+        _remember_tag(model, tag)
 
 
 def selected_tag(context: bpy.types.Context) -> bpy.types.Object:

@@ -6,6 +6,7 @@ or on NLA tracks.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import bpy
 
@@ -116,9 +117,8 @@ def tag_of(part: bpy.types.Collection) -> bpy.types.Object | None:
     stored = part.wolfmodel_part
     if stored.tag and stored.tag.users_collection:  # Our pointer keeps a deleted object alive, in no collection.
         return stored.tag
-    for other in current_parts(character_of(part)).values():
-        if other == part:
-            break
+    earlier = list(takewhile(lambda other: other != part, current_parts(character_of(part)).values()))
+    for other in reversed(earlier):  # The nearest comes first: a hat goes on the head's tag_mouth, not the body's.
         for item in filter(is_tag, objects_of(other)):
             if stored.tag_name and name_in_file(item) == stored.tag_name:
                 return item

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..exporter.checking import check_files
 from ..exporter.clips import clip_files
 from ..ffi.game import save_package
-from ..scene.active import active_character, active_part, part_with_clips
+from ..scene.active import active_character, active_part, part_with_clips, require_first_part
 from .character_tools import OnChosenClips
 from .exporting import Exporting
 
@@ -41,6 +41,7 @@ class ExportClips(OnChosenClips, Exporting, bpy.types.Operator):
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         file = self.destination()
         character = active_character(context)
+        require_first_part(character)
         part = part_with_clips(character, active_part(context))
         clips = self.chosen_clips(character)
         export = clip_files(context, character, self.engine_word(), part, file, clips, _KINDS.get(self.clip_list, ""))
