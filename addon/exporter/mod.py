@@ -36,7 +36,7 @@ class Contents:
     warnings: list[str] = field(default_factory=list)
 
 
-def _is_from_a_game(collection: bpy.types.Collection) -> bool:
+def is_from_a_game(collection: bpy.types.Collection) -> bool:
     stored = collection.wolfmodel_figure
     return bool(stored.is_character or "/" in stored.path)
 
@@ -45,7 +45,7 @@ def subject_of(context: bpy.types.Context) -> bpy.types.Collection:
     """Returns the active object's character or weapon, or else the active collection."""
     active = context.view_layer.objects.active
     character = active and character_holding(active)
-    return character if character and _is_from_a_game(character) else character_of(context.collection)
+    return character if character and is_from_a_game(character) else character_of(context.collection)
 
 
 def open_game_of(contents: Contents, game_dir: str, engine: str) -> AbstractContextManager[Game | None]:
@@ -103,7 +103,7 @@ def gather(
 ) -> Contents:
     """Samples the subject, and leaves the scene as it was."""
     stored = subject.wolfmodel_figure
-    is_new_prop = not _is_from_a_game(subject)
+    is_new_prop = not is_from_a_game(subject)
     path = prop_path(options.name or _prop_name(context, subject)) if is_new_prop else _path_of(subject)
     contents = Contents(path, stored.game_dir, stored.file, is_new_prop)
     with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:

@@ -11,7 +11,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ..compat import RELATIVE_PATH
 from ..exporter.character import require_character
 from ..exporter.checking import check_written_mod
-from ..exporter.mod import Contents, gather, planned, subject_of
+from ..exporter.mod import Contents, gather, is_from_a_game, planned, subject_of
 from ..ffi.library import ModelError
 from ..ffi.mod import ModOptions, ModPlan
 from ..scene.active import active_character
@@ -113,12 +113,13 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         migrate()
         subject = subject_of(context)
+        if is_from_a_game(subject) and not self.properties.is_property_set("scale", ghost=False):
+            self.units = "GAME"  # The last export may have been a prop in metres.
+        ExportMod._contents = ExportMod._previewed = None
         try:
             ExportMod._contents = gather(context, subject, self._options(), self.game_dir, self.chosen_scale())
         except ModelError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        ExportMod._previewed = None
+            ExportMod._preview = str(error)  # The dialog still opens, since one of its options may be the remedy.
         self._update_preview()
         return self.browse(context, self._archive_name())
 

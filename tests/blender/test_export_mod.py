@@ -15,8 +15,8 @@ from support.characters import (
     unzipped,
     zipped_game,
 )
+from support.exported_mods import export_mod
 from support.game_files import write_archive, write_files
-from support.mods import export_mod
 from support.places import BODY, RIFLE, SAMPLES, openarena
 from support.scene import add, export_model, import_model, move_to, new_collection, select_only
 

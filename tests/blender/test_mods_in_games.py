@@ -14,8 +14,8 @@ from support.characters import (
     unzipped,
     zipped_game,
 )
+from support.exported_mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures
 from support.game_files import write_files
-from support.mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures
 from support.places import openarena
 from support.scene import add
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support import judge
 from support.characters import image_on, import_character, meshes_of, notes, parts_of
+from support.exported_mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures, share_of
 from support.materials import feed, new_material, texture
-from support.mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures, share_of
 from support.places import BODY, SAMPLES
 from support.scene import add, edit_mode, select_only
 
