@@ -111,14 +111,15 @@ def add_corner_marks():
         square(mark, place, "mark")
 
 
-def quarters_at(picture, place):
-    """Returns the colours in the middle of a square's four quarters."""
+def quarters_at(picture, place, other=None):
+    """Returns the colours in the middle of a square's four quarters, or at the same spots of another picture."""
     rows, columns = np.nonzero((picture[..., 1] < 10) & (picture[..., [0, 2]] > 245).all(axis=2))
     across = (columns.max() + 1 - columns.min()) / ((COLUMNS - 1) * PITCH + SIDE)
     down = (rows.max() + 1 - rows.min()) / ((ROWS - 1) * PITCH + SIDE)
     row, column = divmod(place, COLUMNS)
     spots = [(row * PITCH + SIDE * v, column * PITCH + SIDE * u) for v in (0.25, 0.75) for u in (0.25, 0.75)]
-    return np.array([picture[int(rows.min() + y * down), int(columns.min() + x * across)] for y, x in spots], float)
+    shown = picture if other is None else other
+    return np.array([shown[int(rows.min() + y * down), int(columns.min() + x * across)] for y, x in spots], float)
 
 
 def export_mod(file, **options):
