@@ -11,13 +11,14 @@ from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ..ffi.arguments import Floats
-from .baking_nodes import Channel, showing_channel
+from .baking_nodes import Channel, dependencies_of, showing_channel
 from .meshes import read_array, read_uvs
 from .pixels import scratch_image, stored_pixels
 
 _BAKE_MAP = "wolfmodel export"
 _MARGIN = 4  # Colours are spread this many pixels past each island, so that filtering does not show its edge.
 _OFF_THE_IMAGE = -1
+_LEAST_SHARE = 1e-3
 
 
 class Baked(NamedTuple):
@@ -85,20 +86,24 @@ def _spread(colours: Floats, is_known: NDArray[np.bool_]) -> Floats:
     return np.where(weighted[..., 3:] > 0, weighted[..., :3], mean).astype(np.float32)
 
 
-def _bake_rest(mesh: bpy.types.Mesh, material: bpy.types.Material, shares: Floats) -> Baked:
-    """A Mix Shader darkens a colour as it fades it, so each is divided by its share again."""
-    size = (shares.shape[1], shares.shape[0])
-    is_covered = shares[..., 3] > 0
-    is_shown = is_covered & (shares[..., 0] > 1e-3)
-    share = np.where(is_shown, shares[..., 0], 1).astype(np.float32)[..., None]
-    lit, glow, clear = (_bake_channel(mesh, material, each, size)[..., :3] for each in ("lit", "glow", "clear"))
-    return Baked(_spread(lit / share, is_shown), _spread(glow / share, is_shown), _spread(clear, is_covered))
+def _bake_rest(mesh: bpy.types.Mesh, material: bpy.types.Material, lit: Floats) -> Baked:
+    """Bakes the other channels. A Mix Shader darkens a colour as it fades it, so each is divided by its share again."""
+    height, width, _ = lit.shape
+    needed = dependencies_of(material).channels
 
+    def channel(name: Channel, otherwise: float) -> Floats:
+        if name in needed:
+            return _bake_channel(mesh, material, name, (width, height))[..., :3]
+        return np.full((height, width, 3), otherwise, np.float32)
 
-def _bake_shares(mesh: bpy.types.Mesh, material: bpy.types.Material, size: tuple[int, int]) -> Floats:
-    shares = _bake_channel(mesh, material, "share", size)
-    shares[..., :3] = shares[..., :3].clip(0, 1)
-    return shares
+    is_covered = lit[..., 3] > 0
+    share = channel("share", 1).clip(_LEAST_SHARE, 1)
+    is_shown = is_covered & (share[..., 0] > 2 * _LEAST_SHARE)
+    return Baked(
+        _spread(lit[..., :3] / share, is_shown),
+        _spread(channel("glow", 0) / share, is_shown),
+        _spread(channel("clear", 0), is_covered),
+    )
 
 
 def _set_bake_map(mesh: bpy.types.Mesh, uvs: Floats, is_baked: NDArray[np.bool_]) -> None:
@@ -124,7 +129,7 @@ def bake_square(material: bpy.types.Material, size: tuple[int, int]) -> Baked:
         mesh.uv_layers.new()
         _add_bake_map(mesh)
         with _alone_in_a_scene(mesh, Matrix.Identity(4)):
-            return _bake_rest(mesh, material, _bake_shares(mesh, material, size))
+            return _bake_rest(mesh, material, _bake_channel(mesh, material, "lit", size))
 
 
 def _unwrap(mesh: bpy.types.Mesh, is_chosen: NDArray[np.bool_], side: int) -> Floats:
@@ -168,9 +173,10 @@ def bake_mesh(source: bpy.types.Mesh, matrix: Matrix, slot: int, material: bpy.t
         undo.enter_context(_alone_in_a_scene(mesh, matrix))
         if uvs is not None and (area := _usable_area(mesh, uvs, is_baked)) > 0.05:
             _set_bake_map(mesh, uvs, is_baked)
-            shares = _bake_shares(mesh, material, (side, side))
-            if (shares[..., 3] > 0).mean() > 0.99 * area:  # Faces that overlap cover less than their area.
-                return _bake_rest(mesh, material, shares)
+            lit = _bake_channel(mesh, material, "lit", (side, side))
+            if (lit[..., 3] > 0).mean() > 0.99 * area:  # Faces that overlap cover less than their area.
+                return _bake_rest(mesh, material, lit)
         uvs = _unwrap(mesh, slots == slot, side)
         _set_bake_map(mesh, uvs, is_baked)
-        return _bake_rest(mesh, material, _bake_shares(mesh, material, (side, side)))._replace(corner_uvs=uvs)
+        lit = _bake_channel(mesh, material, "lit", (side, side))
+        return _bake_rest(mesh, material, lit)._replace(corner_uvs=uvs)

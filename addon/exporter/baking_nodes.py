@@ -7,8 +7,8 @@ from typing import Any
 
 import bpy
 
-from ..scene.material_reading import Placement, read_image, surface_input
-from ..scene.sockets import Socket, input_of, source_of
+from ..scene.material_reading import BLACK, Placement, read_image, surface_input
+from ..scene.sockets import Socket, constant_of, input_of, source_of
 
 # A channel is "lit", "glow" or "clear", as in baking.Baked, or "share": how much is not a Transparent node.
 Channel = str
@@ -22,12 +22,14 @@ _PURE |= {"CURVE_RGB", "CURVE_FLOAT", "CURVE_VEC", "MAP_RANGE", "CLAMP", "MAPPIN
 _PURE |= {"SEPARATE_COLOR", "COMBINE_COLOR", "SEPXYZ", "COMBXYZ"}
 # What these nodes and outputs give changes with the view, the light or other objects.
 _CHANGING_NODES = {"FRESNEL", "LAYER_WEIGHT", "CAMERA", "LIGHT_PATH", "SHADERTORGB", "OBJECT_INFO", "PARTICLE_INFO"}
+_CHANGING_NODES |= {"TEX_ENVIRONMENT"}
 _CHANGING_OUTPUTS = {"Camera", "Window", "Reflection", "Incoming", "Backfacing"}
 
 
 @dataclass
 class Dependencies:
     images: list[bpy.types.Image] = field(default_factory=list)
+    channels: set[Channel] = field(default_factory=set)  # Only these, and "lit", need to be baked.
     uv_maps: set[str] = field(default_factory=set)
     needs_mesh: bool = False  # The colour depends on more than the UVs.
     repeats: bool = True  # The colour is the same in every UV square.
@@ -72,6 +74,21 @@ def _note(found: Dependencies, source: Socket, reader: bpy.types.Node) -> None:
         found.repeats &= node.type != "MAPPING" or reader.type == "TEX_IMAGE"
 
 
+def _channels_of(source: Socket, target: bpy.types.NodeSocket) -> set[Channel]:
+    node = source.socket.node
+    if node.type in _CLEAR_SHADERS:
+        return {"clear", "share"}
+    if node.type == "EMISSION" or (target.type == "SHADER" and source.socket.type != "SHADER"):
+        return {"glow"}
+    if node.type != "BSDF_PRINCIPLED":
+        return set()
+    alpha, colour, strength = (
+        constant_of(input_of(node, source.groups, name)) for name in ("Alpha", "Emission Color", "Emission Strength")
+    )
+    is_needed = {"clear": alpha != 1, "glow": strength != 0 and colour != BLACK}
+    return {channel for channel in is_needed if is_needed[channel]}
+
+
 def dependencies_of(material: bpy.types.Material) -> Dependencies:
     found = Dependencies()
     waiting = list(filter(None, [surface_input(material.node_tree)]))
@@ -80,6 +97,7 @@ def dependencies_of(material: bpy.types.Material) -> Dependencies:
         source = source_of(start)
         if source.socket.is_output:
             _note(found, source, start.socket.node)
+            found.channels |= _channels_of(source, start.socket)
             inputs = (Socket(each, source.groups) for each in _inputs_that_show(source.socket.node, source.socket))
             new = [each for each in inputs if each not in seen]
             seen.update(new)

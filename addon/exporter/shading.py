@@ -13,6 +13,7 @@ from ..ffi.editing import Topology
 from ..scene.appearance import NEW_GREY, Appearance, Layer, appearance_of
 from ..scene.material_reading import Placement, Texture, only_image, read_material
 from ..scene.materials import chosen_shader, keeps_imported_look, shader_shown, slot_materials, slot_shaders, wears_skin
+from ..scene.sockets import constant_of, input_of
 from .baking import Baked, bake_mesh, bake_square, is_in_unit_square
 from .baking_nodes import dependencies_of
 from .closed_meshes import is_closed
@@ -74,6 +75,15 @@ class _Mesh:
 
 def _is_missing(image: bpy.types.Image) -> bool:
     return not image.size[0]
+
+
+def _refracts(node: bpy.types.Node) -> bool:
+    if node.type == "BSDF_PRINCIPLED":
+        is_glass = constant_of(input_of(node, (), "Transmission Weight")) != 0
+        is_glass &= constant_of(input_of(node, (), "Alpha")) == 1
+    else:
+        is_glass = node.type in {"BSDF_GLASS", "BSDF_REFRACTION"}
+    return is_glass and node.outputs[0].is_linked
 
 
 def _baked_size(images: list[bpy.types.Image], is_exact: bool) -> tuple[int, int]:
@@ -162,6 +172,10 @@ class _Shader:
                 f"{mesh.original.name} has no UV map, so the game will draw {reading.image.name} in one colour"
             )
         tree = material.node_tree
+        if tree and any(map(_refracts, tree.nodes)):
+            self._job.warn(
+                f"{material.name} is glass that bends light, but the game draws it solid; lower its Alpha instead"
+            )
         if tree and tree.animation_data and (tree.animation_data.action or tree.animation_data.drivers):
             self._job.warn(f"{material.name} is animated, but the game gets its first frame; write a shader script")
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import zipfile
@@ -57,7 +58,9 @@ class Soldier:
         return unzipped(self.out)
 
     def changed_files(self):
-        return {path: data for path, data in self.export().items() if data != (SAMPLES / "main" / path).read_bytes()}
+        """Leaves out the images that the test itself put in the game."""
+        stock = {path: (SAMPLES / "main" / path, data) for path, data in self.export().items() if path != RED_PATH}
+        return {path: data for path, (file, data) in stock.items() if data != file.read_bytes()}
 
 
 @pytest.fixture
@@ -91,7 +94,7 @@ def as_version_1():
     for collection in bpy.data.collections:
         collection.property_unset("wolfmodel_imported_skin")
     for material in bpy.data.materials:
-        for name in ("image_identity", "missing_image", "drawn_as"):
+        for name in ("image_identity", "missing_image", "drawn_as", "appearance"):
             material.wolfmodel_look.property_unset(name)
 
 
@@ -355,13 +358,14 @@ def made_see_through(soldier):
         made_see_through,
     ],
 )
-def test_an_edit_that_cannot_reach_the_game_gets_its_real_cause(soldier, tmp_path, edit):
+def test_an_edit_that_a_model_alone_cannot_show_gets_its_real_cause(soldier, tmp_path, edit):
     cause = edit(soldier)
     export_model(tmp_path / "backpack.md3", collection=parts_of(soldier.character)["back"].name)
     (note,) = notes()
     assert cause in note
     soldier.export()
-    assert any(note in each for each in notes())
+    is_chosen = edit is typed_shader_with_another_image  # A mod mends all the rest.
+    assert [cause in each for each in notes()] == [True] * is_chosen
 
 
 def test_an_edit_to_a_part_with_a_blank_skin_file_is_named(soldier):
@@ -417,12 +421,15 @@ def test_after_random_edits_the_files_name_the_images_that_are_shown(soldier, se
     images.append(bpy.data.images.load(str(soldier.game / SOLDIER / "body_winter.tga")))
     edits = [random_edit(soldier, chance, images) for _ in range(12)]
     files = soldier.export()
+    scripts = "".join(data.decode() for path, data in files.items() if path.endswith(".shader"))
     for part in parts_of(soldier.character).values():
         stored = part.wolfmodel_part
         shaders = skin_entries(files[stored.skin_path]) if stored.skin_path else md3_shaders(files[stored.path])
         for item in meshes_of(part):
-            named = (soldier.game / shaders[item.wolfmodel.file_name.encode()].decode()).with_suffix(".tga")
-            assert str(named) == image_on(item).filepath, edits
+            named = shaders[item.wolfmodel.file_name.encode()].decode()
+            script = re.search(rf'(?m)^"?{named}"?\s*{{[^}}]*?map "?([^\s"]+)', scripts)
+            drawn = (soldier.game / (script[1] if script else named)).with_suffix(".tga")
+            assert str(drawn) == image_on(item).filepath, edits
 
 
 LATIN_IMAGE = f"{SOLDIER}/gr\xfcn.tga".encode("latin-1")

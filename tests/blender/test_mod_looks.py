@@ -1,5 +1,6 @@
 """Each kind of image and material of a mod, as both whole games draw it. One prop carries them all."""
 
+import struct
 from types import SimpleNamespace
 
 import bpy
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 from support import blender, places
 from support import swatches as sw
+from support.game_files import write_files
 from support.materials import add_node, feed, new_material, node_of, notes, texture
+from support.scene import import_model
 from support.swatches import QUARTERS, generated, linear, loaded, output, principled, quartered
 
 PROP = "models/mapobjects/board/board.md3"
@@ -257,7 +260,7 @@ def checker_on_the_uvs(_):
     uv = add_node(material, "TexCoord").outputs["UV"]
     inputs = {"Vector": uv, "Scale": 2, "Color1": rgba([40, 40, 200]), "Color2": rgba(ORANGE)}
     feed(material, add_node(material, "TexChecker", inputs).outputs[0])
-    feed(material, add_node(material, "TexNoise").outputs[0], "Metallic")
+    feed(material, add_node(material, "TexNoise").outputs[0], "Roughness")
     return material
 
 
@@ -358,19 +361,26 @@ def board(tmp_path_factory):
     build_board(folder)
     before = state_of_the_scene()
     made = SimpleNamespace(folder=folder, files={}, notes={})
-    for engine in ("Q3", "RTCW_SP", "ET"):
+    for engine in ("Q3", "ET"):
         made.files[engine] = sw.export_mod(folder / f"_{engine}.pk3", name="board", engine=engine)
         made.notes[engine] = notes()
     made.is_unchanged = state_of_the_scene() == before
     made.again = sw.export_mod(folder / "_again.pk3", name="board", engine="ET")
+    made.rendered = sw.rendered_quarters(folder / "before.exr")
     blender.empty_scene()
+    import_model(write_files(folder / "again/main", made.files["Q3"]) / PROP)
+    made.imported = sw.rendered_quarters(folder / "after.exr")
+    made.reflecting = (
+        node_of(bpy.data.objects["mirror"].active_material, "TEX_IMAGE").inputs[0].links[0].from_socket.name
+    )
     return made
 
 
 @pytest.fixture(scope="module", params=["openarena", "rtcw"])
 def pictures(request, board):
+    """RTCW gets the mod for Enemy Territory, whose rules for images are stricter than its own."""
     game = request.param
-    mods = [board.folder / "_Q3.pk3"] if game == "openarena" else [places.SAMPLES / "main", board.folder / "_RTCW_SP.pk3"]
+    mods = [board.folder / "_Q3.pk3"] if game == "openarena" else [places.SAMPLES / "main", board.folder / "_ET.pk3"]
     return sw.pictures_of_prop(game, board.folder / game, mods, PROP)
 
 
@@ -383,3 +393,54 @@ def test_the_game_draws_it_as_the_viewport_does(pictures, name):
     assert 0.2 < light.mean() < 0.9
     expected = each.lit * light + each.glow + each.clear * sw.quarters_at(picture, PLACES[name], room)
     assert np.abs(sw.quarters_at(picture, PLACES[name]) - np.minimum(expected, 255)).max() <= TOLERANCE
+
+
+def test_a_reflection_takes_no_notice_of_the_uvs(pictures):
+    """A small flat mirror shows one spot of its image."""
+    light = sw.quarters_at(pictures[1], PLACES["white"]) / 255
+    shown = sw.quarters_at(pictures[1], REFLECTING)
+    assert min(np.abs(shown - colour * light).max() for colour in QUARTERS) <= TOLERANCE
+
+
+@pytest.mark.parametrize("name", SWATCHES)
+def test_importing_the_mod_gives_the_same_look(board, name):
+    """Cycles draws clear materials with noise, and a new material's highlight is not imported."""
+    assert np.abs(board.imported[PLACES[name]] - board.rendered[PLACES[name]]).max() < 0.04
+
+
+def test_a_reflection_is_imported_as_one(board):
+    assert board.reflecting == "Reflection"
+
+
+def test_the_scene_is_left_as_it_was(board):
+    assert board.is_unchanged
+
+
+def test_the_same_scene_gives_the_same_bytes(board):
+    assert board.again == board.files["ET"]
+
+
+def test_there_is_nothing_to_warn_of(board):
+    assert board.notes == {"Q3": [], "ET": []}
+
+
+@pytest.mark.parametrize(
+    ("engine", "name"), [("ET", "My Picture.tga"), ("ET", "photo.jpeg"), ("Q3", "odd.png"), ("Q3", "disguised.tga")]
+)
+def test_an_image_that_the_engine_can_use_keeps_its_bytes(board, engine, name):
+    assert (board.folder / name).read_bytes() in board.files[engine].values()
+
+
+def test_enemy_territory_gets_only_images_that_it_reads(board):
+    files = board.files["ET"]
+    images = {path: data for path, data in files.items() if not path.endswith((".md3", ".shader"))}
+    for path, data in images.items():
+        assert len(path) < 64
+        assert path.encode() in files[PROP] + files["scripts/board.shader"]
+        if path.endswith(".jpg"):
+            assert data.startswith(b"\xff\xd8")
+            continue
+        has_palette, kind, width, height, bits, descriptor = struct.unpack_from("<x2B9x2H2B", data)
+        assert (path[-4:], has_palette, descriptor & 0x20) == (".tga", 0, 0)
+        assert (kind, bits) in {(2, 24), (2, 32), (10, 24), (10, 32)}
+        assert width.bit_count() == height.bit_count() == 1

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from support import judge
+from support.blender import addon
 from support.materials import add_node, new_material, node_of
 
 COLUMNS, ROWS, PITCH, SIDE = 9, 7, 10, 9
@@ -72,6 +73,7 @@ def generated(pixels, name="Painted"):
 def principled(inputs=None, image=None, name="Paint", **settings):
     """Returns a new material. An input of "Color" or "Alpha" is linked to that output of `image`."""
     material = new_material(name)
+    node_of(material, "BSDF_PRINCIPLED").inputs["Specular IOR Level"].default_value = 0
     node = add_node(material, "TexImage", image=image, **settings) if image else None
     for key, value in (inputs or {"Base Color": "Color"}).items():
         socket = node_of(material, "BSDF_PRINCIPLED").inputs[key]
@@ -128,9 +130,31 @@ def export_mod(file, **options):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def rendered_quarters(file):
+    """Returns Blender's own picture of the board under a grey sky, as (places, 4 quarters, 3) linear colours."""
+    scene = bpy.context.scene
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 32
+    scene.cycles.use_denoising = False
+    scene.render.resolution_x, scene.render.resolution_y = COLUMNS * PITCH, ROWS * PITCH
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.filepath = str(file)
+    scene.world = bpy.data.worlds.new("Sky")
+    sky = addon("compat").node_tree(scene.world)
+    next(node for node in sky.nodes if node.type == "BACKGROUND").inputs[0].default_value = (0.5, 0.5, 0.5, 1)
+    bpy.ops.object.camera_add(location=(50, 0, 0), rotation=(np.pi / 2, 0, np.pi / 2))
+    scene.camera = bpy.context.object
+    scene.camera.data.type = "ORTHO"
+    scene.camera.data.ortho_scale = COLUMNS * PITCH
+    bpy.ops.render.render(write_still=True)
+    picture = np.array(bpy.data.images.load(str(file)).pixels).reshape(ROWS, PITCH, COLUMNS, PITCH, 4)[::-1, ::-1]
+    quarters = [picture[:, v : v + 2, :, u : u + 2, :3].mean(axis=(1, 3)) for v in (2, 7) for u in (1, 6)]
+    return np.stack(quarters, axis=2).reshape(-1, 4, 3)
+
+
 def pictures_of_prop(game, out, mods, path):
-    """Returns the room without the prop, and with it."""
-    commands = f"cg_drawGun 0; wait 20; shot; testmodel {path}; wait 10; shot"
+    """Returns the room without the prop, and with it. The light is dim, so that what glows stands out."""
+    commands = f"cg_drawGun 0; r_ambientScale 0.3; r_directedScale 0.3; wait 20; shot; testmodel {path}; wait 10; shot"
     played = judge.play(game, out, commands, mods, **({"model": "soldier"} if game == "rtcw" else {}))
     assert not played.error
     return played.pictures

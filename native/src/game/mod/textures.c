@@ -121,10 +121,22 @@ static bool has_script(wm_mod *mod, const char *shader)
     return is_defined;
 }
 
+/* The engines load each path once, clamped or not as its first user asks. So a clamped image gets a file of its own. */
+static const char *place_image_for(wm_mod *mod, const wm_look *look, const char *key)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    wm_mod_image *image = image_with_key(mod, key);
+    if (!look->clamp)
+        return wm_mod_place_image(mod, image);
+    const char *name =
+        wm_print(arena, "%s_clamped%s", wm_path_stem(arena, image->path), wm_path_extension(image->path));
+    return wm_mod_place_image(mod, &(wm_mod_image){key, name, image->data, .size = image->size, .is_new = true});
+}
+
 static const char *place_material(wm_mod *mod, const wm_mod_material *material)
 {
-    const char *path = wm_mod_place_image(mod, image_with_key(mod, material->image));
-    const char *glow = material->glow ? wm_mod_place_image(mod, image_with_key(mod, material->glow)) : NULL;
+    const char *path = place_image_for(mod, &material->look, material->image);
+    const char *glow = material->glow ? place_image_for(mod, &material->look, material->glow) : NULL;
     /* A script that has the image's name would be drawn in its place. */
     if (!needs_script(material) && !has_script(mod, path))
         return path;
