@@ -22,8 +22,9 @@ class ModMaterial:
 
 
 def _key_of(image: ModImage) -> str:
-    """Returns a key that is the path of no image in any game."""
-    return f"*{hashlib.sha256(image.data).hexdigest()}"
+    """Returns a key that is the path of no image in any game. Equal images that have no game path share one."""
+    game_path = image.path if "/" in image.path else ""
+    return f"*{hashlib.sha256(game_path.encode() + image.data).hexdigest()}"
 
 
 class Textures:

@@ -192,7 +192,7 @@ def test_a_typed_skin_file_is_kept(soldier, age, is_exported):
     for skin in ("", "winter", "default"):
         switch_skin(skin)
         assert stored.skin_path == f"{SOLDIER}/body_mine.skin"
-    assert BODY_SKIN not in soldier.export()
+    assert soldier.export()[BODY_SKIN] == (SAMPLES / "main" / BODY_SKIN).read_bytes()
 
 
 def test_swapping_the_image_of_a_part_with_no_skin_changes_its_model(soldier):
@@ -365,7 +365,7 @@ def test_an_edit_that_a_model_alone_cannot_show_gets_its_real_cause(soldier, tmp
     assert cause in note
     soldier.export()
     is_chosen = edit is typed_shader_with_another_image  # A mod mends all the rest.
-    assert [cause in each for each in notes()] == [True] * is_chosen
+    assert [cause in each for each in notes()] == [True] * is_chosen, notes()
 
 
 def test_an_edit_to_a_part_with_a_blank_skin_file_is_named(soldier):

@@ -254,7 +254,7 @@ def repeated(_):
 # ---- Baked ----
 
 
-@swatch(np.array([ORANGE, (40, 40, 200), (40, 40, 200), ORANGE]))
+@swatch(np.array([(40, 40, 200), ORANGE, ORANGE, (40, 40, 200)]))
 def checker_on_the_uvs(_):
     material = new_material()
     uv = add_node(material, "TexCoord").outputs["UV"]
@@ -346,11 +346,22 @@ def build_board(folder):
 
 def state_of_the_scene():
     images = [
-        (each.name, each.is_dirty, each.filepath, each.source, tuple(each.size), bool(each.packed_file), each.pixels[:])
+        (
+            each.name,
+            each.is_dirty,
+            each.filepath,
+            each.source,
+            tuple(each.size),
+            bool(each.packed_file),
+            hash(each.pixels[:]),
+        )
         for each in bpy.data.images
     ]
     trees = [material.node_tree for material in bpy.data.materials] + list(bpy.data.node_groups)
-    nodes = [([node.name for node in tree.nodes], len(tree.links), tree.nodes.active) for tree in trees]
+    nodes = [
+        ([node.name for node in tree.nodes], len(tree.links), tree.nodes.active and tree.nodes.active.name)
+        for tree in trees
+    ]
     meshes = [(mesh.name, len(mesh.uv_layers)) for mesh in bpy.data.meshes]
     return images, nodes, meshes, len(bpy.data.scenes), len(bpy.data.objects), bpy.context.view_layer.objects.active
 
@@ -364,7 +375,7 @@ def board(tmp_path_factory):
     for engine in ("Q3", "ET"):
         made.files[engine] = sw.export_mod(folder / f"_{engine}.pk3", name="board", engine=engine)
         made.notes[engine] = notes()
-    made.is_unchanged = state_of_the_scene() == before
+    made.states = before, state_of_the_scene()
     made.again = sw.export_mod(folder / "_again.pk3", name="board", engine="ET")
     made.rendered = sw.rendered_quarters(folder / "before.exr")
     blender.empty_scene()
@@ -413,7 +424,8 @@ def test_a_reflection_is_imported_as_one(board):
 
 
 def test_the_scene_is_left_as_it_was(board):
-    assert board.is_unchanged
+    for before, after in zip(*board.states, strict=True):
+        assert after == before
 
 
 def test_the_same_scene_gives_the_same_bytes(board):

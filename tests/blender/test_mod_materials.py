@@ -104,11 +104,13 @@ def test_an_imported_cut_out_keeps_its_image_and_look_when_its_game_is_gone(tmp_
     assert "alphaFunc ge128" in script_of(files)
 
 
-def test_a_downloaded_model_gets_its_image_as_a_new_prop(tmp_path):
+@pytest.mark.parametrize("has_game", [False, True])
+def test_a_downloaded_model_gets_its_image_as_a_new_prop(tmp_path, has_game):
     names = ("backpack.md3", "backpack.tga")
     folder = write_files(tmp_path / "Downloads", {name: (MAIN / SOLDIER / "acc" / name).read_bytes() for name in names})
     import_model(folder / "backpack.md3")
-    files = export_crate(tmp_path, game_dir=str(zipped_game(tmp_path, "etmain")))
+    game = write_files(tmp_path / "etmain", {"default.cfg": b""})
+    files = export_crate(tmp_path, game_dir=str(game) if has_game else "")
     (shader,) = md3_shaders(files[CRATE]).values()
     assert files[shader.decode()] == (folder / "backpack.tga").read_bytes()
 
@@ -140,8 +142,8 @@ def test_an_image_in_the_authors_game_folder_is_packed_and_never_replaced(tmp_pa
 def test_only_a_mesh_whose_back_can_be_seen_is_two_sided(tmp_path, edit, is_two_sided):
     cube = big_cube(new_material())
     if edit == "hole":
-        cube.modifiers.new("hole", "MASK").vertex_group = "kept"
         cube.vertex_groups.new(name="kept").add(range(7), 1, "REPLACE")
+        cube.modifiers.new("hole", "MASK").vertex_group = "kept"
     elif edit:
         cube.data.flip_normals()
     assert ("cull none" in script_of(export_crate(tmp_path))) == is_two_sided
@@ -153,8 +155,8 @@ def test_baking_keeps_good_uvs_and_replaces_those_that_overlap(tmp_path):
     uvs = big_cube(material).data.uv_layers[0].uv
 
     def drawn_uvs():
-        (surface,) = judge.draw(write_files(tmp_path / "out", export_crate(tmp_path)) / CRATE).surfaces
-        return {(round(u, 4), round(1 - v, 4)) for u, v in surface.uvs.reshape(-1, 2).tolist()}
+        drawn = judge.draw(write_files(tmp_path / "out", export_crate(tmp_path)) / CRATE)
+        return {(round(u, 4), round(1 - v, 4)) for u, v in drawn.uvs.tolist()}
 
     assert drawn_uvs() == {tuple(uv.vector) for uv in uvs}
     for number, uv in enumerate(uvs):

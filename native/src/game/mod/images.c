@@ -6,10 +6,14 @@
 
 enum { LONGEST_PATH = 63 };
 
+/* Loose files are what every player has only in a game's own folder, and not where a model was merely unpacked. */
 static bool is_base_image(wm_mod *mod, const wm_mod_image *image)
 {
-    bool is_loose_game = mod->base.source_count > 0 && !mod->base.sources->is_archive;
-    return !(image->is_new && is_loose_game) && wm_game_holds(mod, &mod->base, image->path, image->data, image->size);
+    const wm_source *first = mod->base.source_count > 0 ? mod->base.sources : NULL;
+    wm_engine engine;
+    if (first && !first->is_archive && (image->is_new || !wm_base_folder_named(wm_path_name(first->path), &engine)))
+        return false;
+    return wm_game_holds(mod, &mod->base, image->path, image->data, image->size);
 }
 
 static bool is_free_in_base(wm_mod *mod, const char *path)
