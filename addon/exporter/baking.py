@@ -14,6 +14,7 @@ from ..ffi.arguments import Floats
 from .baking_nodes import Channel, dependencies_of, showing_channel
 from .meshes import read_array, read_uvs
 from .pixels import scratch_image, stored_pixels
+from .unsaved_paint import keeping_paint
 
 _BAKE_MAP = "wolfmodel export"
 _MARGIN = 4  # Colours are spread this many pixels past each island, so that filtering does not show its edge.
@@ -64,7 +65,7 @@ def _bake_channel(
 ) -> Floats:
     """The alpha of the result is 0 where no face lies."""
     with scratch_image(np.zeros((size[1], size[0], 4), np.float32)) as target:
-        with showing_channel(material, channel, target) as shown:
+        with showing_channel(material, channel, target) as shown, keeping_paint():
             mesh.materials.clear()
             mesh.materials.append(shown)
             if bpy.ops.object.bake(type="EMIT", margin=0, use_clear=False, uv_layer=_BAKE_MAP) != {"FINISHED"}:

@@ -9,6 +9,7 @@ import bpy
 
 from ..scene.material_reading import BLACK, Placement, read_image, surface_input
 from ..scene.sockets import Socket, constant_of, input_of, source_of
+from .unsaved_paint import differs_from_file, painted_copy
 
 # A channel is "lit", "glow" or "clear", as in baking.Baked, or "share": how much is not a Transparent node.
 Channel = str
@@ -153,6 +154,8 @@ def _turn_to_light(tree: bpy.types.NodeTree, channel: Channel, undo: ExitStack) 
             node.node_tree = node.node_tree.copy()
             undo.callback(bpy.data.node_groups.remove, node.node_tree)
             _turn_to_light(node.node_tree, channel, undo)
+        elif node.type == "TEX_IMAGE" and node.image and differs_from_file(node.image):
+            node.image = painted_copy(node.image, undo)
         elif not (node.mute or node.type in {*_COMBINERS, "REROUTE", "GROUP_INPUT"}):
             for output in (output for output in node.outputs if output.type == "SHADER"):
                 for target in [link.to_socket for link in output.links if not link.is_muted]:

@@ -18,6 +18,7 @@ from ..scene.models import is_model
 from .character import character_files
 from .icon import render_icon
 from .job import ExportJob
+from .material_warnings import warn_of_materials
 from .model import make_model
 from .textures import Textures
 
@@ -86,6 +87,7 @@ def _add_prop(
     try:
         with make_model(context, job) as model:
             contents.files[contents.path] = model.write()
+            warn_of_materials(job, model)
     except ModelError as error:
         raise ModelError(f"{collection.name}: {error}") from error
     contents.warnings += job.warnings

@@ -17,6 +17,7 @@ from .textures import Textures
 
 
 class _Slot(NamedTuple):
+    item: bpy.types.Object
     object_name: str
     imported_name: str  # The material was imported for the surface of this name.
     shader: str
@@ -34,7 +35,7 @@ def _slots(model: bpy.types.Collection, textures: Textures | None) -> list[_Slot
         for material, stand_in, shader in zip(materials, stand_ins, shaders, strict=True):
             if material:
                 imported_name = names.get(material.wolfmodel_look.surface, "")
-                slots.append(_Slot(name_in_file(item), imported_name, shader, stand_in or shader_shown(material)))
+                slots.append(_Slot(item, name_in_file(item), imported_name, shader, stand_in or shader_shown(material)))
     return slots
 
 
@@ -44,7 +45,8 @@ def _shown_on(surface: str, shader: str, slots: list[_Slot]) -> list[str]:
     object_name = surface.rpartition("-")[0]  # An object's further surfaces are NAME-2, NAME-3 and so on.
     named = [slot for slot in slots if slot.object_name == surface]
     slots = named or [slot for slot in slots if slot.object_name == object_name] or slots
-    if not shader:  # Only the slots of one object that name no shader can differ in what they show.
+    # Only the slots of one object that name no shader can differ in what they show.
+    if not shader and len({slot.item for slot in slots}) == 1:
         slots = [slot for slot in slots if slot.imported_name == surface] or slots
     return list(dict.fromkeys(slot.shown for slot in slots)) or [shader]
 

@@ -47,6 +47,7 @@ def saved(image, file, file_format):
     image.filepath_raw = str(file)
     image.file_format = file_format
     image.save()
+    bpy.data.images.remove(image)
     return bpy.data.images.load(str(file))
 
 
@@ -91,7 +92,9 @@ def floats(_):
 
 @swatch(QUARTERS)
 def exr(folder):
-    return principled(image=saved(float_image(), folder / "deep.exr", "OPEN_EXR"))
+    bpy.context.scene.render.image_settings.file_format = "OPEN_EXR"
+    float_image().save_render(str(folder / "deep.exr"))
+    return principled(image=bpy.data.images.load(str(folder / "deep.exr")))
 
 
 @swatch(QUARTERS)

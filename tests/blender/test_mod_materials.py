@@ -1,5 +1,6 @@
 """What a mod does with imported materials, with the author's own files, and with what it cannot export."""
 
+import re
 import shutil
 
 import bpy
@@ -211,3 +212,20 @@ def test_all_parts_in_one_model_wear_no_skin(tmp_path):
     bpy.ops.object.select_all(action="SELECT")
     export_model(tmp_path / "statue.md3")
     assert not any("body_default.skin" in note for note in notes())
+
+
+def test_two_objects_of_one_name_with_no_shader_cannot_have_two_textures(tmp_path):
+    game = copy_of_game(tmp_path)
+    body = game / SOLDIER / "body.mds"
+    data = body.read_bytes()
+    body.write_bytes(re.sub(rb"models/players/soldier/body(\.tga)?\0", lambda name: bytes(len(name[0])), data))
+    assert body.read_bytes() != data
+    legs = soldier_body(game)[0]
+    twin = legs.copy()
+    twin.data = legs.data.copy()
+    legs.users_collection[0].objects.link(twin)
+    legs.active_material = legs.active_material.copy()
+    legs.active_material.wolfmodel_look.surface = 1
+    node_of(legs.active_material, "TEX_IMAGE").image = bpy.data.images.load(str(game / SOLDIER / "head.tga"))
+    sw.export_mod(tmp_path / "_twins.pk3", include="ALL")
+    assert any('named "l_legs" and show different textures' in note for note in notes())

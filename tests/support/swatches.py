@@ -132,6 +132,9 @@ def export_mod(file, **options):
 
 def rendered_quarters(file):
     """Returns Blender's own picture of the board under a grey sky, as (places, 4 quarters, 3) linear colours."""
+    for image in bpy.data.images:
+        if image.is_dirty and image.source == "FILE":
+            image.pack()  # Cycles in Blender 4.2 would read the file, which lacks the paint.
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"
     scene.cycles.samples = 32
