@@ -163,7 +163,7 @@ class _Shader:
 
     def _warn_of_losses(self, mesh: _Mesh, material: bpy.types.Material) -> None:
         reading = read_material(material)
-        if reading.texture is None and (image := only_image(material)):
+        if reading.colour and (image := only_image(material)):
             self._job.warn(
                 f"{material.name} has the image {image.name}, but it is linked to nothing; link it to Base Color"
             )

@@ -61,21 +61,29 @@ def test_paint_that_was_not_saved_shows_in_the_game_and_leaves_the_stock_image_a
     assert share_of_green(played.pictures[0]) > 0.5
 
 
-def test_a_painted_image_keeps_the_other_stages_of_its_shader(tmp_path):
+def painted_rifle(tmp_path, body):
+    """Exports the sample rifle with paint on it, from a game that gives its shader this body."""
     game = copy_of_game(tmp_path)
-    stages = (
-        "{\nmap models/weapons2/rifle/rifle.tga\nrgbGen lightingDiffuse\n}\n{\nmap $whiteimage\ntcMod scroll 1 2\n}"
-    )
     script = game / "scripts/soldier.shader"
-    text = script.read_text().replace("models/weapons2/rifle/wood_and_steel", "unused")
-    script.write_text(f"{text}\nmodels/weapons2/rifle/wood_and_steel\n{{\n{stages}\n}}\n")
-    rifle = import_model(game / RIFLE)[0]
-    fill(image_on(rifle), (0, 1, 0))
+    shader = "models/weapons2/rifle/wood_and_steel"
+    script.write_text(f"{script.read_text().replace(shader, 'unused')}\n{shader}\n{{\n{body}\n}}\n")
+    fill(image_on(import_model(game / RIFLE)[0]), (0, 1, 0))
     files = sw.export_mod(tmp_path / "_rifle.pk3")
     (image,) = (path for path in files if path.endswith(".tga"))
     assert not (game / image).exists()
-    assert image in script_of(files)
-    assert "tcMod scroll 1 2" in script_of(files)
+    return image, script_of(files)
+
+
+def test_a_painted_image_keeps_the_other_stages_of_its_shader(tmp_path):
+    lit = "{\nmap models/weapons2/rifle/rifle.tga\nrgbGen lightingDiffuse\n}\n"
+    image, script = painted_rifle(tmp_path, lit + "{\nmap $whiteimage\ntcMod scroll 1 2\n}")
+    assert image in script
+    assert "tcMod scroll 1 2" in script
+
+
+def test_paint_on_an_image_that_only_editors_show_is_drawn(tmp_path):
+    image, script = painted_rifle(tmp_path, "qer_editorimage models/weapons2/rifle/rifle.tga\n{\nmap $whiteimage\n}")
+    assert f"map {image}" in script
 
 
 def test_a_tinted_stock_material_changes_only_the_skin(tmp_path):
@@ -229,3 +237,34 @@ def test_two_objects_of_one_name_with_no_shader_cannot_have_two_textures(tmp_pat
     node_of(legs.active_material, "TEX_IMAGE").image = bpy.data.images.load(str(game / SOLDIER / "head.tga"))
     sw.export_mod(tmp_path / "_twins.pk3", include="ALL")
     assert any('named "l_legs" and show different textures' in note for note in notes())
+
+
+def test_a_character_is_baked_with_new_uvs_while_it_is_being_painted(tmp_path):
+    game = zipped_game(tmp_path)
+    legs = soldier_body(game)[0]
+    for item in meshes_of(legs.users_collection[0]):
+        item.active_material = legs.active_material
+    material = legs.active_material
+    colours = {"Color1": (0, 1, 0, 1), "Color2": (0, 0.8, 0, 1)}
+    feed(material, add_node(material, "TexChecker", colours).outputs[0])
+    select_only(legs)
+    bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+    sw.export_mod(tmp_path / "_green.pk3")
+    assert (notes(), legs.mode) == ([], "TEXTURE_PAINT")
+    mods = [*game.glob("*.pk3"), tmp_path / "_green.pk3"]
+    played = judge.play("rtcw", tmp_path / "run", f"{judge.FRONT_VIEW}; shot", mods, model="soldier")
+    assert share_of_green(played.pictures[0]) > 0.5
+
+
+def test_instances_and_text_are_baked(tmp_path):
+    material = new_material()
+    feed(material, add_node(material, "TexNoise").outputs["Color"])
+    bpy.ops.object.text_add(radius=30)
+    bpy.context.object.data.materials.append(material)
+    carrier = big_cube(material)
+    carrier.instance_type = "VERTS"
+    child = add("cone", radius1=0.2, depth=0.3)
+    child.active_material, child.parent = material, carrier
+    files = export_crate(tmp_path)
+    assert notes() == []
+    assert len([path for path in files if path.endswith(".tga")]) == 3

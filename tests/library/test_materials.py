@@ -8,6 +8,7 @@ from ffi.library import ModelError
 from support.game_files import SOLDIER, has_warning, sample_game, write_archive, write_files
 from support.places import BODY, SAMPLES
 
+LIT = "{ map t/a.tga\nrgbGen lightingDiffuse }\n"
 IMAGES = dict.fromkeys(["t/a.tga", "t/b.jpg", "t/shine.tga", "t/it.png"], bytes(18))
 BODY_SKIN = f"{SOLDIER}/body_default.skin"
 
@@ -29,6 +30,10 @@ BODY_SKIN = f"{SOLDIER}/body_default.skin"
         ),
         ("{ map t/shine.tga\ntcGen environment }", {"image": "t/shine.tga", "environment": True}),
         ("{ map t/b.jpg }\n{ map t/a.tga\nrgbGen lightingDiffuse }", {"image": "t/a.tga"}),
+        ("{ map t/a.tga }", {"emissive": True}),
+        ("{ map t/a.tga }\n{ map $whiteimage\nblendFunc filter\nrgbGen lightingDiffuse }", {"emissive": False}),
+        (f"{LIT}{{ map t/b.jpg\nblendFunc add }}", {"image": "t/a.tga", "emissive": False, "glow": "t/b.jpg"}),
+        (f"{LIT}{{ map t/b.jpg\nblendFunc add\ntcMod scroll 1 0 }}", {"glow": None}),
         ("{ animMap 10 t/a.tga t/b.jpg }", {"image": "t/a.tga"}),
         ("{ map32 t/a.tga\nmap16 t/b.jpg }", {"image": "t/a.tga"}),
         ("qer_editorimage t/b.jpg\n{ map $whiteimage }", {"image": "t/b.jpg"}),

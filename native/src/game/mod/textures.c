@@ -243,6 +243,14 @@ static const char *place_defined_shader(wm_mod *mod, const char *shader, const c
     return name;
 }
 
+/* An editor shows a shader's qer_editorimage if its stages have no better one. No stage would draw paint on that. */
+static bool is_paint_unused(wm_mod *mod, const wm_mod_material *material, const wm_material *in_game)
+{
+    const wm_mod_image *image = image_with_key(mod, material->image);
+    return image->is_new && !image->written_path && in_game->image_name &&
+           is_same_shader(mod, in_game->image_name, image->key);
+}
+
 /* Gives the name that the shader has in the mod. */
 static const char *place_shader(wm_mod *mod, const char *shader, const char *model_path)
 {
@@ -259,6 +267,8 @@ static const char *place_shader(wm_mod *mod, const char *shader, const char *mod
         name.now = place_defined_shader(mod, name.old, in_game.script, model_path);
     else
         name.now = wm_mod_place_named_image(mod, name.old, model_path);
+    if (material && material->is_spare && in_game.script && is_paint_unused(mod, material, &in_game))
+        name.now = place_material(mod, material);
     name.now = name.now ? name.now : name.old;
     WM_APPEND(&mod->lookup.arena, mod->shaders, mod->shader_count, name);
     mod->lookup.arena.failed |= aside.arena.failed;
