@@ -166,6 +166,10 @@ class Space:
             to_tag = tag.matrix(depsgraph).inverted_safe()
             for item, carrier in loose.items():
                 self._loose[item] = (carrier, to_tag @ carrier.matrix(depsgraph) if carrier else to_tag)
+        for item, carrier in loose.items():
+            if carrier and tag.item.wolfmodel.is_origin and item.parent not in loose:
+                other = carrier.item.name
+                job.warn(f"{item.name} follows {other} of another part, which the game cannot do; clear its parent")
         names = [item.name for item in _drifting(loose, tag.item)]
         if names and is_tag(tag.item):
             job.warn(

@@ -125,6 +125,12 @@ def test_an_armature_that_was_moved_out_of_its_part_is_warned_of(start, tmp_path
     assert_warned(tmp_path, "the armature body is no longer in body")
 
 
+def test_a_tag_of_the_first_part_that_follows_another_part_is_warned_of(start, tmp_path):
+    start("weapon")
+    bpy.data.objects["tag_weapon"].parent = bpy.data.objects["barrel"]
+    assert_warned(tmp_path, "tag_weapon follows barrel of another part")
+
+
 def test_export_clips_names_the_deleted_part_that_has_the_clips(tmp_path):
     import_character(BODY)
     body = bpy.data.collections["body"]

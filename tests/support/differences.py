@@ -14,7 +14,7 @@ TOLERANCE = 0.1  # The errors of the formats add up along a chain of parts. Ever
 
 def names_of(item):
     """Returns the names of the object, of what moves it, and of the parts and actions that those have."""
-    names = {item.name, item.wolfmodel.file_name, *item.get("first names", "").split("|")}
+    names = {item.name, item.name.partition(".")[0], item.wolfmodel.file_name, *item.get("first names", "").split("|")}
     for collection in bpy.data.collections:
         if collection.wolfmodel_part.place and item in set(collection.all_objects):
             names |= {collection.name, collection.wolfmodel_part.path, *collection.get("first names", "").split("|")}

@@ -47,11 +47,12 @@ EXCUSES = {
         r"NAME is moved by more than its bones",
         r"NAME moves against bone",
         r"the game puts NAME on",
+        r"NAME follows .* of another part",
         r"the armature NAME is no longer in",
         r'timeline was changed after it was split into actions, and no longer matches [^;]*"NAME"',
     ],
     "texture": [r'several surfaces of .* are named "NAME" and show different textures'],
-    "lack": [r"the game puts .* on NAME"],
+    "lack": [r"the game puts .* on NAME", r"there is no NAME, so"],
 }
 # An error counts only if one of the steps that can cause it was taken.
 REFUSALS = {
@@ -59,6 +60,7 @@ REFUSALS = {
     r"the clip \S+ has no frames in any part": {habits.delete_a_part},
     r"MD[SM] needs an armature": {habits.delete, habits.move_to_another_collection},
     r"export both halves together": {habits.delete_a_part},
+    r"there is no mesh or tag to export": {habits.delete, habits.move_to_another_collection},
     r"the action that .* was deleted": {habits.delete_an_action},
     r"the action of \S+ was deleted": {habits.delete_an_action},
 }
