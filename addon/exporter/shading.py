@@ -14,7 +14,7 @@ from ..scene.appearance import NEW_GREY, Appearance, Layer, appearance_of
 from ..scene.material_reading import Placement, Texture, only_image, read_material
 from ..scene.materials import chosen_shader, keeps_imported_look, shader_shown, slot_materials, slot_shaders, wears_skin
 from ..scene.sockets import constant_of, input_of
-from .baking import Baked, bake_mesh, bake_square, is_in_unit_square
+from .baking import bake_mesh, bake_square, is_in_unit_square
 from .baking_nodes import dependencies_of
 from .closed_meshes import is_closed
 from .job import ExportJob
@@ -126,7 +126,8 @@ class _Shader:
     def _bake(self, mesh: _Mesh, slot: int, material: bpy.types.Material) -> ModMaterial:
         needs = dependencies_of(material)
         if missing := next(filter(_is_missing, needs.images), None):
-            raise RuntimeError(f"its image {missing.name} has no file")
+            remedy = "use File > External Data > Find Missing Files"
+            return self._nearest(material, f"its image {missing.name} has no file", remedy)
         if needs.changing:
             self._job.warn(
                 f'{material.name} changes with the view, the light or time through the node "{needs.changing[0]}", but '
@@ -137,7 +138,6 @@ class _Shader:
         shape = (mesh.original, slot, read_positions(mesh.data).tobytes(), mesh.uvs.tobytes())
         key = (material, None if is_square else shape)
         if key not in self._baked:
-            baked: Baked
             if is_square:
                 baked = bake_square(material, _baked_size(needs.images, needs.repeats))
             else:
@@ -150,14 +150,13 @@ class _Shader:
             mesh.uvs[is_baked] = uvs.reshape(-1, 2)[is_baked]
         return made
 
-    def _nearest(self, material: bpy.types.Material, reason: str) -> ModMaterial:
+    def _nearest(self, material: bpy.types.Material, reason: str, remedy: str) -> ModMaterial:
         """Returns the material's main image, or else grey, for when it cannot be baked."""
         image = read_material(material).image
         if image and not _is_missing(image):
             layer, shown = Layer(Texture(image, Placement.UV, "", "REPEAT")), f"{image.name} plain"
         else:
             layer, shown = Layer(None, NEW_GREY), "it grey"
-        remedy = "use File > External Data > Find Missing Files" if "has no file" in reason else _BAKE_BY_HAND
         self._job.warn(f"{material.name} could not be exported, as {reason}, so the game draws {shown}; {remedy}")
         return self._plain_material(material, Appearance(layer))
 
@@ -193,7 +192,7 @@ class _Shader:
         try:
             made = made or self._bake(mesh, slot, material)
         except RuntimeError as error:
-            made = self._nearest(material, str(error).removeprefix("Error: ").strip())
+            made = self._nearest(material, str(error).removeprefix("Error: ").strip(), _BAKE_BY_HAND)
         look = made.look
         if look.sides == "both" and (look.blend, look.alpha_test) == ("opaque", "none") and mesh.is_closed:
             made = replace(made, look=replace(look, sides="outside"))
