@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 63 };
-
 static const char *const remedies[] = {
     [WM_FORMAT_MD3] = "convert it to a format that it reads",
     [WM_FORMAT_MDC] = "convert it to MD3",
@@ -66,10 +64,10 @@ static void check_path(wm_check *check)
                         "the game cuts a path at its first dot when it looks for related files, and \"%s\" has more "
                         "than one; rename it",
                         check->path);
-    if (strlen(check->path) > LONGEST_PATH)
+    if (strlen(check->path) > WM_LONGEST_GAME_NAME)
         wm_check_report(check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "path-length",
                         "the game path \"%s\" has %zu characters, and the game loads no model past %d; shorten it",
-                        check->path, strlen(check->path), LONGEST_PATH);
+                        check->path, strlen(check->path), WM_LONGEST_GAME_NAME);
 }
 
 static void apply_rules(wm_check *check)
@@ -105,8 +103,8 @@ static wm_engines engines_to_check(wm_engine named, const wm_game *game, wm_form
     return wm_engines_using(format);
 }
 
-wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game, const char *path, uint32_t flags,
-                         wm_findings **findings, wm_error *err)
+wm_status wm_model_check_among(const wm_model *model, wm_engine engine, wm_engines possible, wm_game *game,
+                               const char *path, uint32_t flags, wm_findings **findings, wm_error *err)
 {
     wm_check check = {.model = model,
                       .named_engine = engine,
@@ -121,9 +119,16 @@ wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game,
     if (status == WM_OK)
         status = wm_findings_create(&check.findings, err);
     if (status == WM_OK) {
-        check.engines = engines_to_check(engine, game, model->format);
+        wm_engines usual = engines_to_check(engine, game, model->format);
+        check.engines = usual & ~possible ? possible : usual;
         apply_rules(&check);
     }
     status = wm_lookup_end(&check.lookup, status, err);
     return wm_findings_deliver(status, check.findings, findings, err);
+}
+
+wm_status wm_model_check(const wm_model *model, wm_engine engine, wm_game *game, const char *path, uint32_t flags,
+                         wm_findings **findings, wm_error *err)
+{
+    return wm_model_check_among(model, engine, WM_EVERY_ENGINE, game, path, flags, findings, err);
 }

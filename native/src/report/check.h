@@ -26,6 +26,10 @@ typedef struct wm_check {
     wm_lookup lookup; /* Its arena says whether memory ran out, and its warnings are about side files. */
 } wm_check;
 
+/* This is wm_model_check for a model that can only be meant for the `possible` engines. */
+wm_status wm_model_check_among(const wm_model *model, wm_engine engine, wm_engines possible, wm_game *game,
+                               const char *path, uint32_t flags, wm_findings **findings, wm_error *err);
+
 /* Reports something that goes wrong in the engines `where`, if any of them is being checked for. If only some are,
  * it is a warning that names them. A message reads "what was found, and why that matters; what to do". */
 void wm_check_report(wm_check *check, wm_severity severity, wm_engines where, const char *rule, const char *format, ...)

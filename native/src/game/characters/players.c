@@ -294,8 +294,7 @@ wm_status wm_character_add_player(wm_character *character, const char *path, wm_
     bool is_accessory = strlen(body.folder) < strlen(wm_path_folder(arena, path));
     bool is_half = wm_starts_with(stem, "lower") || wm_starts_with(stem, "upper");
     bool is_part = is_accessory || is_half || wm_starts_with(stem, "head");
-    const wm_source *home = lookup->game->opened.source ? lookup->game->opened.source : lookup->game->sources;
-    character->name = wm_path_name(*body.folder ? body.folder : home->path);
+    character->name = wm_player_name(lookup->game, body.folder);
 
     const char *mdm = is_part ? wm_find(lookup, in_folder(&body, "body.mdm")).path : NULL;
     if (wm_ends_with(path, ".mdx"))

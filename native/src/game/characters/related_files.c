@@ -6,11 +6,17 @@
 
 /* ---- By name ---- */
 
+const char *wm_level_path(wm_arena *arena, const char *path, uint32_t level)
+{
+    return wm_print(arena, "%s_%u%s", wm_path_without_extension(arena, path), level, wm_path_extension(path));
+}
+
 const char *wm_model_stem(wm_arena *arena, const char *path)
 {
     const char *stem = wm_path_stem(arena, path);
     int length = (int)strlen(stem);
-    bool is_lod = length > 2 && stem[length - 2] == '_' && stem[length - 1] >= '1' && stem[length - 1] <= '3';
+    int level = length > 2 && stem[length - 2] == '_' ? stem[length - 1] - '0' : 0;
+    bool is_lod = level >= 1 && level <= WM_LAST_LEVEL;
     return is_lod && !wm_format_is_skeletal(wm_format_of_path(path)) ? wm_print(arena, "%.*s", length - 2, stem) : stem;
 }
 
@@ -45,6 +51,12 @@ wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
         if (wm_equal_ignoring_case(suffix, wm_weapon_part_suffix(arena, part)))
             return (wm_weapon_name){base, wm_motion_of_part(part)};
     return (wm_weapon_name){whole, WM_MOTION_WEAPON};
+}
+
+const char *wm_player_name(const wm_game *game, const char *folder)
+{
+    const wm_source *home = game->opened.source ? game->opened.source : game->sources;
+    return wm_path_name(*folder || !home ? folder : home->path);
 }
 
 /* An accessory lies at or below acc/ in its character's folder. */

@@ -5,6 +5,10 @@
 #include "game/text/definitions.h"
 #include "game/text/skin.h"
 
+enum { WM_LAST_LEVEL = 3 }; /* No engine reads a level of detail past this one. */
+
+/* Gives the path of a model's level of detail, as in lower_1.md3. */
+const char *wm_level_path(wm_arena *arena, const char *path, uint32_t level);
 /* Gives the file's stem without the _1 of a level of detail. */
 const char *wm_model_stem(wm_arena *arena, const char *path);
 /* True if the token names this model, as either .md3 or .mdc. `token` may be NULL. */
@@ -22,6 +26,8 @@ enum { WM_SEVENTH_PART = 6 };
 const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part);
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path);
 
+/* Gives the name of the player in `folder`. One that lies outside any game is named after its folder on disk. */
+const char *wm_player_name(const wm_game *game, const char *folder);
 /* Gives the folder of the character that a model belongs to. */
 const char *wm_character_folder(wm_arena *arena, const char *path);
 

@@ -15,12 +15,8 @@ static void read_original(wm_clip_plan *plan, const wm_clip_table *table)
 {
     wm_package files = {0};
     /* wm_package_add would refuse a path that only Windows cannot hold. */
-    for (const wm_side_file *file = table->files.files; file < table->files.files + table->files.count; file++) {
-        char key[WM_KEY_SIZE];
-        wm_path_key(file->path, key);
-        wm_package_file held = {file->path, file->text, file->size};
-        wm_table_set(&files.by_path, &files.arena, key, WM_COPY(&files.arena, &held, 1));
-    }
+    for (const wm_side_file *file = table->files.files; file < table->files.files + table->files.count; file++)
+        wm_package_hold(&files, (wm_package_file){file->path, file->text, file->size});
     plan->lookup.package = &files;
     plan->original = wm_clip_table_load(&plan->lookup, table->path, table->kind);
     plan->lookup.package = NULL;

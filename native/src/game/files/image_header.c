@@ -60,16 +60,19 @@ static wm_image_header tga_header(const uint8_t *data, size_t size)
     return header;
 }
 
-/* A JPEG is a chain of segments, and the one that starts the frame has the size. */
+/* A JPEG is a chain of segments, and the one that starts the frame has the size. Readers skip any padding between. */
 static wm_image_header jpeg_header(const uint8_t *data, size_t size)
 {
-    enum { BASELINE = 0xc0, PROGRESSIVE = 0xc2, LENGTH = 2, HEIGHT = 5, WIDTH = 7, CHANNELS = 9, CMYK = 4 };
-    for (size_t at = 2; at + CHANNELS < size && data[at] == 0xff; at += LENGTH + big_16(data + at + LENGTH)) {
+    enum { MARK = 0xff, BASELINE = 0xc0, PROGRESSIVE = 0xc2, CMYK = 4 };
+    enum { KIND = 1, LENGTH = 2, HEIGHT = 5, WIDTH = 7, CHANNELS = 9 };
+    for (size_t at = 2; at + CHANNELS < size;) {
         const uint8_t *segment = data + at;
-        if (segment[1] >= BASELINE && segment[1] <= PROGRESSIVE)
+        bool is_padding = segment[0] != MARK || segment[KIND] == MARK || segment[KIND] == 0;
+        if (!is_padding && segment[KIND] >= BASELINE && segment[KIND] <= PROGRESSIVE)
             return (wm_image_header){".jpg", big_16(segment + WIDTH), big_16(segment + HEIGHT),
                                      segment[CHANNELS] == CMYK ? "its colours are CMYK" : NULL,
-                                     .is_progressive = segment[1] == PROGRESSIVE};
+                                     .is_progressive = segment[KIND] == PROGRESSIVE};
+        at += is_padding ? 1 : LENGTH + big_16(segment + LENGTH);
     }
     return (wm_image_header){".jpg", .fault = "it is cut short"};
 }

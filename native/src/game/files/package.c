@@ -23,9 +23,7 @@ void wm_package_free(wm_package *package)
 
 const wm_package_file *wm_package_find(const wm_package *package, const char *path)
 {
-    char key[WM_KEY_SIZE];
-    wm_path_key(path, key);
-    return wm_table_get(&package->by_path, key);
+    return wm_path_table_get(&package->by_path, path);
 }
 
 static bool is_windows_device(const char *name)
@@ -54,41 +52,34 @@ static const char *why_unsafe(const char *path, const char *clean)
     return NULL;
 }
 
-/* Makes the key of the folder that ends at `slash`, which points into the clean path `path`. */
-static void folder_key(const char *path, const char *slash, char key[WM_KEY_SIZE])
+/* Copies the folder that ends at `slash`, which points into the clean path `path`. */
+static const char *folder_up_to(const char *path, const char *slash, char folder[WM_MAX_GAME_PATH + 1])
 {
-    char folder[WM_MAX_GAME_PATH + 1];
-    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-    wm_path_key(folder, key);
+    snprintf(folder, WM_MAX_GAME_PATH + 1, "%.*s", (int)(slash - path), path);
+    return folder;
 }
 
 /* Finds a file that has this path, that needs it for a folder, or that has the path of one of its folders. */
 static const wm_package_file *file_in_the_way(const wm_package *package, const char *path)
 {
-    char key[WM_KEY_SIZE];
-    wm_path_key(path, key);
-    const wm_package_file *found = wm_table_get(&package->by_path, key);
+    char folder[WM_MAX_GAME_PATH + 1];
+    const wm_package_file *found = wm_package_find(package, path);
     if (!found)
-        found = wm_table_get(&package->by_folder, key);
-    for (const char *slash = strchr(path, '/'); slash && !found; slash = strchr(slash + 1, '/')) {
-        folder_key(path, slash, key);
-        found = wm_table_get(&package->by_path, key);
-    }
+        found = wm_path_table_get(&package->by_folder, path);
+    for (const char *slash = strchr(path, '/'); slash && !found; slash = strchr(slash + 1, '/'))
+        found = wm_package_find(package, folder_up_to(path, slash, folder));
     return found;
 }
 
-static void add_file(wm_package *package, wm_package_file file)
+void wm_package_hold(wm_package *package, wm_package_file file)
 {
     wm_arena *arena = &package->arena;
     wm_package_file *kept = WM_COPY(arena, &file, 1); /* The array moves as it grows, so the tables point to this. */
-    char key[WM_KEY_SIZE];
-    for (const char *slash = strchr(file.path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        folder_key(file.path, slash, key);
-        if (!wm_table_get(&package->by_folder, key))
-            wm_table_set(&package->by_folder, arena, key, kept);
-    }
-    wm_path_key(file.path, key);
-    wm_table_set(&package->by_path, arena, key, kept);
+    char folder[WM_MAX_GAME_PATH + 1];
+    for (const char *slash = strchr(file.path, '/'); slash; slash = strchr(slash + 1, '/'))
+        if (!wm_path_table_get(&package->by_folder, folder_up_to(file.path, slash, folder)))
+            wm_path_table_set(&package->by_folder, arena, folder, kept);
+    wm_path_table_set(&package->by_path, arena, file.path, kept);
     WM_APPEND(arena, package->files, package->count, file);
 }
 
@@ -115,7 +106,7 @@ wm_status wm_package_add(wm_package *package, const char *path, const void *data
         return wm_fail(err, WM_ERR_ARGUMENT,
                        "%s: another file of the package, %s, is in its place; give one another path", path,
                        other->path);
-    add_file(package, (wm_package_file){clean, wm_arena_copy(arena, size ? data : "", size, 1), size});
+    wm_package_hold(package, (wm_package_file){clean, wm_arena_copy(arena, size ? data : "", size, 1), size});
     return arena->failed ? wm_out_of_memory(err) : WM_OK;
 }
 

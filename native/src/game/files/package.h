@@ -19,6 +19,8 @@ struct wm_package {
     wm_table by_folder; /* This gives one of the files in a folder, for the key of that folder. */
 };
 
+/* Adds a file without checking or copying it, so its path and bytes must outlive the package. */
+void wm_package_hold(wm_package *package, wm_package_file file);
 const wm_package_file *wm_package_find(const wm_package *package, const char *path);
 wm_status wm_package_save_archive(const wm_package *package, const char *path, wm_error *err);
 

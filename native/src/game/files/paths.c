@@ -117,6 +117,20 @@ bool wm_same_path(const char *a, const char *b)
     return strcmp(key_a, key_b) == 0;
 }
 
+void *wm_path_table_get(const wm_table *table, const char *path)
+{
+    char key[WM_KEY_SIZE];
+    wm_path_key(path, key);
+    return wm_table_get(table, key);
+}
+
+void wm_path_table_set(wm_table *table, wm_arena *arena, const char *path, void *value)
+{
+    char key[WM_KEY_SIZE];
+    wm_path_key(path, key);
+    wm_table_set(table, arena, key, value);
+}
+
 const char *wm_path_name(const char *path)
 {
     const char *name = path + strlen(path);

@@ -4,8 +4,11 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "wolfmodel.h"
+
+enum { WM_LONGEST_GAME_NAME = WM_NAME_SIZE - 1 }; /* The games keep a path in 64 bytes. */
 
 const char *wm_print(wm_arena *arena, const char *format, ...) WM_PRINTF(2);
 /* Gives a copy that is safe to show. See wm_text_escape. */
@@ -26,6 +29,10 @@ const char *wm_path_clean(wm_arena *arena, const char *path);
 enum { WM_KEY_SIZE = 4 * WM_MAX_GAME_PATH + 2 };
 void wm_path_key(const char *path, char *key);
 bool wm_same_path(const char *a, const char *b);
+
+/* These keep game paths in a table, so that all the spellings of a path are one key. */
+void *wm_path_table_get(const wm_table *table, const char *path);
+void wm_path_table_set(wm_table *table, wm_arena *arena, const char *path, void *value);
 
 /* For "a/b/c.md3", these give "c.md3", ".md3", "a/b", "a/b/c" and "c". */
 const char *wm_path_name(const char *path);

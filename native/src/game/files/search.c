@@ -247,7 +247,8 @@ wm_found wm_find(wm_lookup *lookup, const char *path)
         return game->opened;
 
     query wanted = {.lookup = lookup, .key = key, .start = key};
-    for (const wm_source *source = game->sources; source < game->sources + game->source_count; source++) {
+    for (uint32_t s = 0; s < game->source_count; s++) {
+        const wm_source *source = &game->sources[s];
         const wm_entry *entry = wm_index_find(&source->index, key);
         if (entry)
             return found_in_archive(source, entry);

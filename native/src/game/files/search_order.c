@@ -11,6 +11,23 @@ bool wm_names_an_archive(const char *name)
     return name[0] != '.' && (wm_ends_with(name, ".pk3") || wm_ends_with(name, ".pk3dir"));
 }
 
+bool wm_source_is_packed(const wm_source *source)
+{
+    return source->is_archive || wm_ends_with(source->path, ".pk3dir");
+}
+
+const char *wm_source_folder(wm_arena *arena, const wm_source *source)
+{
+    return wm_source_is_packed(source) ? wm_path_folder(arena, source->path) : source->path;
+}
+
+bool wm_is_same_place(const char *a, const char *b)
+{
+    char real_a[WM_PATH_SIZE];
+    char real_b[WM_PATH_SIZE];
+    return b && wm_system_resolve(a, real_a) && wm_system_resolve(b, real_b) && strcmp(real_a, real_b) == 0;
+}
+
 typedef struct archive {
     const char *name;
     const wm_engine_rules *rules;

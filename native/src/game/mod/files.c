@@ -4,14 +4,12 @@
 
 #include <string.h>
 
-enum { LONGEST_PATH = 63, MOST_FILES = 4096 };
+enum { MOST_FILES = 4096 };
 
 uint32_t wm_mod_file_at(const wm_mod *mod, const char *path)
 {
-    for (uint32_t f = 0; f < mod->file_count; f++)
-        if (wm_same_path(mod->files[f].path, path))
-            return f;
-    return WM_NO_FILE;
+    const uint32_t *number = wm_path_table_get(&mod->numbers, path);
+    return number ? *number : WM_NO_FILE;
 }
 
 uint32_t wm_mod_put(wm_mod *mod, const char *path, const void *data, size_t size, const char *why, uint32_t leader)
@@ -30,6 +28,7 @@ uint32_t wm_mod_put(wm_mod *mod, const char *path, const void *data, size_t size
                         why,  wm_arena_copy(arena, size ? data : "", size, 1),
                         size, .leader = leader == WM_NO_FILE ? number : mod->files[leader].leader};
     WM_APPEND(arena, mod->files, mod->file_count, file);
+    wm_path_table_set(&mod->numbers, arena, path, WM_COPY(arena, &number, 1));
     return arena->failed ? WM_NO_FILE : number;
 }
 
@@ -53,6 +52,20 @@ uint32_t wm_mod_take(wm_mod *mod, const wm_found *found, const char *why, uint32
     }
     wm_buffer_free(bytes);
     return number;
+}
+
+wm_status wm_mod_rename_edits(wm_mod *mod, const char *(*new_path)(wm_mod *mod, const char *path), wm_error *err)
+{
+    wm_package *renamed;
+    wm_status status = wm_package_create(&renamed, err);
+    for (size_t f = 0; status == WM_OK && f < mod->edits->count; f++) {
+        const wm_package_file *file = &mod->edits->files[f];
+        status = wm_package_add(renamed, new_path(mod, file->path), file->data, file->size, err);
+    }
+    wm_package_free(status == WM_OK ? mod->edits : renamed);
+    if (status == WM_OK)
+        mod->lookup.package = mod->edits = renamed;
+    return status;
 }
 
 wm_status wm_mod_read_model(const wm_mod_file *file, wm_model **model, wm_error *err)
@@ -96,9 +109,9 @@ wm_status wm_mod_scale_models(wm_mod *mod, wm_error *err)
 
 const char *wm_plain_name(wm_arena *arena, const char *name)
 {
-    char plain[LONGEST_PATH + 1];
+    char plain[WM_LONGEST_GAME_NAME + 1];
     size_t length = 0;
-    for (; *name && length < LONGEST_PATH; name++) {
+    for (; *name && length < WM_LONGEST_GAME_NAME; name++) {
         char letter = wm_lower(*name);
         bool is_plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || strchr("-_", letter);
         if (is_plain)
@@ -109,14 +122,19 @@ const char *wm_plain_name(wm_arena *arena, const char *name)
     return wm_print(arena, "%.*s", (int)length, plain);
 }
 
+static bool has_stem(const char *path, const char *bare)
+{
+    return wm_starts_with(path, bare) && path + strlen(bare) == wm_path_extension(path);
+}
+
 static bool is_taken(wm_mod *mod, const char *bare)
 {
     wm_arena *arena = &mod->lookup.arena;
     for (uint32_t f = 0; f < mod->file_count; f++)
-        if (mod->files[f].is_placed && wm_same_path(wm_path_without_extension(arena, mod->files[f].written_path), bare))
+        if (mod->files[f].is_placed && has_stem(mod->files[f].written_path, bare))
             return true;
     for (uint32_t s = 0; s < mod->shader_count; s++)
-        if (wm_same_path(mod->shaders[s].now, bare))
+        if (has_stem(mod->shaders[s].now, bare))
             return true;
     wm_lookup aside = {.game = &mod->base};
     wm_material material = wm_material_of(&aside, bare, NULL);
@@ -131,7 +149,7 @@ const char *wm_mod_free_path(wm_mod *mod, const char *name)
     enum { ROOM_FOR_ENDING = sizeof "_99.tga" - 1, SHORTEST = 4 };
     wm_arena *arena = &mod->lookup.arena;
     const char *plain = wm_plain_name(arena, name);
-    int room = LONGEST_PATH - ROOM_FOR_ENDING - (int)strlen(mod->home) - 1;
+    int room = WM_LONGEST_GAME_NAME - ROOM_FOR_ENDING - (int)strlen(mod->home) - 1;
     const char *stem = wm_path_join(
         arena, mod->home, wm_print(arena, "%.*s", room > SHORTEST ? room : SHORTEST, *plain ? plain : "texture"));
     const char *path = stem;

@@ -1,37 +1,22 @@
 /* The three views that a mod has of a game: all its files, the base game alone, and the mod's own destination. */
 #include "base/system.h"
+#include "game/files/search_order.h"
 #include "game/mod/mod.h"
 
 #include <string.h>
-
-static bool is_packed(const wm_source *source)
-{
-    return source->is_archive || wm_ends_with(source->path, ".pk3dir");
-}
-
-static const char *folder_of(wm_arena *arena, const wm_source *source)
-{
-    return is_packed(source) ? wm_path_folder(arena, source->path) : source->path;
-}
-
-static bool is_same_place(const char *a, const char *b)
-{
-    char real_a[WM_PATH_SIZE], real_b[WM_PATH_SIZE];
-    return b && wm_system_resolve(a, real_a) && wm_system_resolve(b, real_b) && strcmp(real_a, real_b) == 0;
-}
 
 /* An archive that is named to win is somebody's mod, which other players will not have. */
 static bool is_base_source(wm_mod *mod, const wm_source *source, const char *destination)
 {
     wm_arena *arena = &mod->lookup.arena;
-    const char *folder = folder_of(arena, source), *name = wm_path_name(source->path);
+    const char *folder = wm_source_folder(arena, source), *name = wm_path_name(source->path);
     wm_engine engine;
     if (strcmp(folder, mod->base_folder) != 0 && !wm_base_folder_named(wm_path_name(folder), &engine))
         return false;
-    if (!is_packed(source))
+    if (!wm_source_is_packed(source))
         return true;
     return source->is_archive && name[0] != '_' && wm_lower(name[0]) != 'z' &&
-           !is_same_place(source->path, destination);
+           !wm_is_same_place(source->path, destination);
 }
 
 static void add_source(wm_mod *mod, wm_game *view, const wm_source *source)
@@ -43,7 +28,7 @@ static void choose_sources(wm_mod *mod, const char *destination)
 {
     const wm_source *first = mod->game->sources, *end = first + mod->game->source_count;
     if (first < end)
-        mod->base_folder = folder_of(&mod->lookup.arena, end - 1);
+        mod->base_folder = wm_source_folder(&mod->lookup.arena, end - 1);
     /* An installed game is all in archives, so loose files beside them are the author's own. */
     bool has_archives = false;
     for (const wm_source *source = first; source < end; source++)
@@ -55,7 +40,7 @@ static void choose_sources(wm_mod *mod, const char *destination)
     /* What an earlier export left must not decide what this one holds. */
     for (int is_earlier = 0; is_earlier <= 1; is_earlier++)
         for (const wm_source *source = first; source < end; source++)
-            if ((source->is_archive && is_same_place(source->path, destination)) == is_earlier)
+            if ((source->is_archive && wm_is_same_place(source->path, destination)) == is_earlier)
                 add_source(mod, &mod->sources, source);
     mod->sources.opened = mod->game->opened;
 }
@@ -106,11 +91,33 @@ bool wm_game_holds(wm_mod *mod, const wm_game *game, const char *path, const voi
     return is_same;
 }
 
+static bool is_installed(wm_mod *mod, const char *path)
+{
+    uint32_t number = wm_mod_file_at(mod, path);
+    if (number != WM_NO_FILE && mod->files[number].is_edited)
+        return false;
+    const wm_entry *stock = wm_find_in(mod, &mod->base, path).entry;
+    return stock && stock == wm_find_in(mod, &mod->sources, path).entry;
+}
+
+/* A parser's warning starts with "PATH:LINE:". */
+void wm_mod_forget_stock_mistakes(wm_mod *mod)
+{
+    wm_warnings *warnings = &mod->lookup.warnings;
+    for (uint32_t w = warnings->count; w-- > 0;) {
+        const char *text = warnings->text[w];
+        const char *colon = strchr(text, ':');
+        bool has_line = colon && colon[1] >= '0' && colon[1] <= '9';
+        if (has_line && is_installed(mod, wm_print(&mod->lookup.arena, "%.*s", (int)(colon - text), text)))
+            wm_unwarn(warnings, text);
+    }
+}
+
 void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination)
 {
     wm_game ahead = {.engine = mod->sources.engine, .traits = mod->sources.traits, .sources = mod->sources.sources};
     while (ahead.source_count < mod->sources.source_count &&
-           !is_same_place(ahead.sources[ahead.source_count].path, destination))
+           !wm_is_same_place(ahead.sources[ahead.source_count].path, destination))
         ahead.source_count++;
     if (ahead.source_count == mod->sources.source_count || ahead.sources[ahead.source_count].is_archive)
         return;

@@ -34,7 +34,7 @@ static bool take_matching(wm_mod *mod, const char *start, const char *ending, co
 {
     wm_arena *arena = &mod->lookup.arena;
     const char *folder = wm_path_folder(arena, start);
-    wm_listing files = wm_list(&mod->lookup, folder, WM_IN_FOLDER, ending);
+    wm_listing files = wm_list_named(&mod->lookup, folder, wm_path_name(start), ending);
     bool has_any = false;
     bool is_only_editors = mod->skin && wm_ends_with(ending, ".skin");
     for (size_t f = is_only_editors ? files.count : 0; f < files.count + mod->edits->count; f++) {
@@ -63,8 +63,9 @@ static void set_skinned(wm_mod *mod, uint32_t model, bool is_skinned)
 static void take_accessory(wm_mod *mod, const wm_token *value)
 {
     if (mod->kind == WM_MOD_ET_PLAYER) {
+        uint32_t next = mod->file_count;
         uint32_t model = take_model(mod, value->text);
-        if (model != WM_NO_FILE)
+        if (model == next)
             take_skins_named_after(mod, value->text, model);
         return;
     }
@@ -101,8 +102,54 @@ static void take_shared_head(wm_mod *mod)
     take_matching(mod, wm_print(arena, "%s/head_", folder), ".skin", "a skin", WM_NO_FILE);
     take_matching(mod, wm_print(arena, "%s/icon_", folder), ".tga", "an icon", WM_NO_FILE);
     for (uint32_t f = first; mod->is_renamed && f < mod->file_count; f++)
-        mod->files[f].written_path =
-            wm_path_join(arena, mod->home, f == head ? "head.md3" : wm_path_name(mod->files[f].path));
+        wm_mod_move(mod, &mod->files[f],
+                    wm_path_join(arena, mod->home, f == head ? "head.md3" : wm_path_name(mod->files[f].path)));
+}
+
+/* A player under a new name would otherwise speak with the default voice. */
+static void take_sounds(wm_mod *mod)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    uint32_t first = mod->file_count;
+    take_matching(mod, wm_print(arena, "sound/player/%s/", wm_path_name(mod->old_home)), "", "a sound", WM_NO_FILE);
+    for (uint32_t f = first; f < mod->file_count; f++)
+        wm_mod_move(mod, &mod->files[f],
+                    wm_print(arena, "sound/player/%s/%s", wm_path_name(mod->home), wm_path_name(mod->files[f].path)));
+}
+
+static uint32_t file_in_old_home(wm_mod *mod, const char *name)
+{
+    return wm_mod_file_at(mod, wm_path_join(&mod->lookup.arena, mod->old_home, name));
+}
+
+static const char *first_skin_of_legs(wm_mod *mod)
+{
+    for (uint32_t f = 0; f < mod->file_count; f++) {
+        const char *name = wm_path_name(mod->files[f].path);
+        if (wm_starts_with(name, "lower_") && wm_ends_with(name, ".skin"))
+            return wm_path_stem(&mod->lookup.arena, name + strlen("lower_"));
+    }
+    return NULL;
+}
+
+/* Quake 3's "model NAME" needs a default skin, and some players have only the two of the teams. */
+static void add_default_skin(wm_mod *mod)
+{
+    static const char *const files[][2] = {{"lower", "skin"}, {"upper", "skin"}, {"head", "skin"}, {"icon", "tga"}};
+    wm_arena *arena = &mod->lookup.arena;
+    const char *skin = first_skin_of_legs(mod);
+    if (!skin || file_in_old_home(mod, "animation.cfg") == WM_NO_FILE ||
+        file_in_old_home(mod, "lower_default.skin") != WM_NO_FILE)
+        return;
+    for (size_t f = 0; f < WM_COUNT_OF(files); f++) {
+        uint32_t number = file_in_old_home(mod, wm_print(arena, "%s_%s.%s", files[f][0], skin, files[f][1]));
+        if (number == WM_NO_FILE)
+            continue;
+        const wm_mod_file *file = &mod->files[number];
+        const char *name = wm_print(arena, "%s_default.%s", files[f][0], files[f][1]);
+        wm_mod_put(mod, wm_path_join(arena, mod->old_home, name), file->data, file->size, file->why, WM_NO_FILE);
+    }
+    wm_warn(&mod->lookup.warnings, "the player has no default skin, so its skin \"%s\" was copied to make one", skin);
 }
 
 static void gather_player(wm_mod *mod)
@@ -124,13 +171,12 @@ static void gather_player(wm_mod *mod)
     for (size_t f = 0; f < WM_COUNT_OF(side_files); f++)
         take_at(mod, wm_path_join(arena, mod->old_home, side_files[f][0]), side_files[f][1], WM_NO_FILE);
     take_matching(mod, wm_path_join(arena, mod->old_home, "icon_"), ".tga", "an icon", WM_NO_FILE);
-
-    /* A player under a new name would otherwise speak with the default voice. */
-    uint32_t first_sound = mod->file_count;
-    if (mod->is_renamed)
-        take_matching(mod, wm_print(arena, "sound/player/%s/", wm_path_name(mod->old_home)), "", "a sound", WM_NO_FILE);
-    for (wm_mod_file *sound = mod->files + first_sound; sound < mod->files + mod->file_count; sound++)
-        sound->written_path = wm_print(arena, "sound/player/%s/%s", wm_path_name(mod->home), wm_path_name(sound->path));
+    if (wm_is_model_path(mod->chosen_path))
+        take_at(mod, mod->chosen_path, "a model", WM_NO_FILE);
+    if (mod->is_renamed) {
+        add_default_skin(mod);
+        take_sounds(mod);
+    }
 }
 
 static void take_clip_list(wm_mod *mod, const wm_clip_table *list)

@@ -76,22 +76,11 @@ static const char *folder_given_by_editor(wm_mod *mod)
 }
 
 /* Files are gathered where they were, so those that the editor has moved already go back there for now. */
-static wm_status move_edits_back(wm_mod *mod, const char *folder, wm_error *err)
+static const char *path_in_old_home(wm_mod *mod, const char *path)
 {
     wm_arena *arena = &mod->lookup.arena;
-    wm_package *moved;
-    wm_status status = wm_package_create(&moved, err);
-    const char *prefix = wm_path_join(arena, folder, "");
-    for (size_t f = 0; status == WM_OK && f < mod->edits->count; f++) {
-        const wm_package_file *file = &mod->edits->files[f];
-        bool is_moved = wm_starts_with(file->path, prefix);
-        const char *path = is_moved ? wm_path_join(arena, mod->old_home, file->path + strlen(prefix)) : file->path;
-        status = wm_package_add(moved, path, file->data, file->size, err);
-    }
-    wm_package_free(status == WM_OK ? mod->edits : moved);
-    if (status == WM_OK)
-        mod->lookup.package = mod->edits = moved;
-    return status;
+    const char *prefix = wm_path_join(arena, mod->given_folder, "");
+    return wm_starts_with(path, prefix) ? wm_path_join(arena, mod->old_home, path + strlen(prefix)) : path;
 }
 
 static const char *editors_model(const wm_mod *mod)
@@ -100,6 +89,20 @@ static const char *editors_model(const wm_mod *mod)
         if (wm_is_model_path(mod->edits->files[f].path))
             return mod->edits->files[f].path;
     return NULL;
+}
+
+/* A model from outside any game has no game path yet. An editor chooses its own. */
+static bool is_homeless(const wm_mod *mod)
+{
+    return !*mod->old_home && mod->edits->count == 0 && mod->kind != WM_MOD_WEAPON;
+}
+
+static const char *name_for_homeless(wm_mod *mod)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    const char *name = mod->kind == WM_MOD_PLAYER ? wm_player_name(mod->game, "") : wm_path_stem(arena, mod->path);
+    const char *plain = wm_plain_name(arena, name);
+    return wm_print(arena, "%.*s", WM_LONGEST_PROP_NAME, *plain ? plain : "mod");
 }
 
 static wm_status choose_home(wm_mod *mod, wm_error *err)
@@ -111,24 +114,26 @@ static wm_status choose_home(wm_mod *mod, wm_error *err)
     mod->model_path = wm_print(arena, "%s", mod->model_path);
     mod->path = wm_print(arena, "%s", mod->path);
     mod->home = mod->old_home = wm_path_folder(arena, mod->model_path);
-    const char *given_folder = folder_given_by_editor(mod);
+    mod->given_folder = folder_given_by_editor(mod);
+    if (is_homeless(mod) && !mod->name)
+        mod->name = name_for_homeless(mod);
     bool is_player = mod->kind >= WM_MOD_PLAYER;
     const char *own_name = is_player ? wm_path_name(mod->old_home) : wm_path_stem(arena, mod->path);
     if (mod->name && mod->kind == WM_MOD_WEAPON)
         wm_warn(&mod->lookup.warnings,
                 "the game finds a weapon by a fixed path, so this mod replaces %s, and \"%s\" names only its shaders",
                 own_name, mod->name);
-    else if (mod->name && !wm_same_path(mod->name, own_name))
+    else if (mod->name && (is_homeless(mod) || !wm_same_path(mod->name, own_name)))
         mod->home = wm_print(arena, "models/%s/%s", is_player ? "players" : "mapobjects", mod->name);
-    else if (given_folder)
-        mod->home = given_folder;
+    else if (mod->given_folder)
+        mod->home = mod->given_folder;
     mod->is_renamed = !wm_same_path(mod->home, mod->old_home) ||
                       (mod->kind == WM_MOD_PROP && mod->name && !wm_same_path(mod->name, own_name));
     if (!mod->name)
         mod->name = wm_plain_name(arena, is_player ? wm_path_name(mod->home) : own_name);
     if (!*mod->name)
         mod->name = "mod";
-    return given_folder ? move_edits_back(mod, given_folder, err) : WM_OK;
+    return mod->given_folder ? wm_mod_rename_edits(mod, path_in_old_home, err) : WM_OK;
 }
 
 wm_status wm_mod_identify(wm_mod *mod, wm_error *err)
@@ -144,7 +149,7 @@ wm_status wm_mod_identify(wm_mod *mod, wm_error *err)
         found.path = editors_model(mod);
     if (!found.path)
         return wm_fail(err, WM_ERR_NOT_FOUND, "%s: there is no such model; check the game folder", mod->path);
-    mod->path = mod->model_path = found.path;
+    mod->path = mod->model_path = mod->chosen_path = wm_print(&mod->lookup.arena, "%s", found.path);
     if (!identify_player(mod) && !identify_et_player(mod) && !identify_weapon(mod) && !wm_is_model_path(mod->path))
         return wm_fail(err, WM_ERR_ARGUMENT, "%s: this file names no model; choose a model, a .char or a .weap",
                        mod->path);

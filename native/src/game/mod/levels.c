@@ -1,16 +1,8 @@
 /* A mod's levels of detail. The game would bring an edited model's old shape back at a distance, so they are remade. */
 #include "game/mod/mod.h"
-#include "model/model.h"
+#include "geometry/lod/animated.h"
 
-enum { MOST_LEVELS = 3, USUAL_LEVELS = 2 };
-
-static uint64_t triangles_in(const wm_model *model)
-{
-    uint64_t count = 0;
-    for (uint32_t s = 0; model && s < model->surface_count; s++)
-        count += model->surfaces[s].triangle_count;
-    return count;
-}
+enum { USUAL_LEVELS = 2 };
 
 /* Gives 0 for a model that is missing or broken. */
 static uint64_t triangles_of(wm_mod *mod, const wm_found *found)
@@ -18,7 +10,7 @@ static uint64_t triangles_of(wm_mod *mod, const wm_found *found)
     wm_model *model = NULL;
     if (found->path && wm_found_load(&mod->lookup, found, &model, NULL) == WM_ERR_MEMORY)
         mod->lookup.arena.failed = true;
-    uint64_t count = triangles_in(model);
+    uint64_t count = model ? wm_count_triangles(model) : 0;
     wm_model_free(model);
     return count;
 }
@@ -32,7 +24,8 @@ static wm_status make_level(wm_mod *mod, uint32_t full, uint32_t level, const wm
     wm_model *model = NULL;
     wm_status status = wm_mod_read_model(&mod->files[full], &model, err);
     if (status == WM_OK && old_count > 0 && old_count <= old_full_count)
-        status = wm_model_reduce(model, (uint32_t)(triangles_in(model) * old_count / old_full_count), reduced, err);
+        status =
+            wm_model_reduce(model, (uint32_t)(wm_count_triangles(model) * old_count / old_full_count), reduced, err);
     else if (status == WM_OK)
         status = wm_model_level_of_detail(model, level, reduced, err);
     wm_model_free(model);
@@ -46,10 +39,8 @@ static bool has_triangles(wm_mod *mod, const wm_mod_file *file)
 
 static wm_status add_level(wm_mod *mod, uint32_t full, uint32_t level, wm_error *err)
 {
-    wm_arena *arena = &mod->lookup.arena;
     const wm_mod_file *model = &mod->files[full];
-    const char *path = wm_print(arena, "%s_%u%s", wm_path_without_extension(arena, model->path), level,
-                                wm_path_extension(model->path));
+    const char *path = wm_level_path(&mod->lookup.arena, model->path, level);
     wm_found old = wm_find_model(&mod->lookup, path);
     bool is_stale = old.path && !old.held && model->is_edited;
     bool is_wanted =
@@ -59,6 +50,7 @@ static wm_status add_level(wm_mod *mod, uint32_t full, uint32_t level, wm_error 
                           : wm_mod_take(mod, &old, "a level of detail", full);
     if (number == WM_NO_FILE)
         return WM_OK;
+    mod->files[number].leader = mod->files[full].leader; /* It may have been gathered as a model of its own. */
     mod->files[number].is_skinned = mod->files[full].is_skinned;
     if (!is_stale && !is_wanted)
         return WM_OK;
@@ -74,7 +66,7 @@ wm_status wm_mod_add_levels(wm_mod *mod, wm_error *err)
         const char *path = mod->files[f].path;
         bool is_level = !wm_same_path(wm_model_stem(&mod->lookup.arena, path), wm_path_stem(&mod->lookup.arena, path));
         bool has_levels = !is_level && (wm_ends_with(path, ".md3") || wm_ends_with(path, ".mdc"));
-        for (uint32_t level = 1; has_levels && level <= MOST_LEVELS && status == WM_OK; level++)
+        for (uint32_t level = 1; has_levels && level <= WM_LAST_LEVEL && status == WM_OK; level++)
             status = add_level(mod, f, level, err);
     }
     return status;

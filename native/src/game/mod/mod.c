@@ -11,7 +11,7 @@ static wm_status memory_status(const wm_mod *mod, wm_error *err)
     return mod->lookup.arena.failed ? wm_out_of_memory(err) : WM_OK;
 }
 
-/* A name goes into paths, scripts and console commands. Twice over, it must leave a prop's path under 64 bytes. */
+/* A name goes into paths, scripts and console commands. */
 static wm_status take_name(wm_mod *mod, const char *what, const char *name, const char **taken, wm_error *err)
 {
     if (!name || !*name)
@@ -76,10 +76,9 @@ wm_engine wm_mod_engine(const wm_mod *mod)
 
 wm_status wm_prop_path(const char *name, wm_buffer **path, wm_error *err)
 {
-    enum { LONGEST_PROP_NAME = 19 }; /* This leaves room for the name twice, and for the _1 of a level of detail. */
     wm_lookup scratch = {0};
     const char *plain = wm_plain_name(&scratch.arena, name);
-    plain = wm_print(&scratch.arena, "%.*s", LONGEST_PROP_NAME, *plain ? plain : "prop");
+    plain = wm_print(&scratch.arena, "%.*s", WM_LONGEST_PROP_NAME, *plain ? plain : "prop");
     const char *text = wm_print(&scratch.arena, "models/mapobjects/%s/%s.md3", plain, plain);
     return wm_lookup_answer(&scratch, wm_buffer_create(text, strlen(text), path, err), path, err);
 }
@@ -189,7 +188,9 @@ static void choose_written_files(wm_mod *mod)
         const char *path = file->written_path;
         /* An earlier export may have left an edit there that has since been taken back. */
         bool is_left_over = wm_find_in(mod, &mod->previous, path).path != NULL;
-        file->is_written = mod->flags & WM_MOD_ALL_FILES || file->is_new || is_left_over ||
+        /* A copy of a stock model goes on sharing the files that it has not moved. */
+        bool is_shared = mod->is_renamed && mod->flags & WM_MOD_ALL_FILES_IF_STOCK && path == file->path;
+        file->is_written = (mod->flags & WM_MOD_ALL_FILES && !is_shared) || file->is_new || is_left_over ||
                            !wm_game_holds(mod, &mod->base, path, file->data, file->size);
     }
 }
@@ -213,8 +214,10 @@ static wm_status take_steps(wm_mod *mod, const char *destination, wm_error *err)
         wm_mod_identify,   wm_mod_name_new_skin, gather_files,     wm_mod_scale_models,
         wm_mod_add_levels, wm_mod_add_textures,  wm_mod_move_files};
     wm_status status = wm_mod_open_games(mod, destination, err);
-    for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++)
+    for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++) {
         status = steps[s](mod, err);
+        wm_mod_forget_stock_mistakes(mod);
+    }
     if (status == WM_OK && !mod->lookup.arena.failed) {
         choose_written_files(mod);
         wm_mod_warn_of_shared_models(mod);
@@ -254,10 +257,8 @@ wm_status wm_mod_package(const wm_mod *mod, wm_package **package, wm_error *err)
 
 static const char *written_path_of(const wm_mod *mod, const char *path)
 {
-    for (uint32_t f = 0; path && f < mod->file_count; f++)
-        if (wm_same_path(mod->files[f].path, path))
-            return mod->files[f].written_path;
-    return path;
+    uint32_t number = path ? wm_mod_file_at(mod, path) : WM_NO_FILE;
+    return number == WM_NO_FILE ? path : mod->files[number].written_path;
 }
 
 wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **text, wm_error *err)

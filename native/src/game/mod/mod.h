@@ -8,6 +8,8 @@
 
 #define WM_NO_FILE UINT32_MAX
 
+enum { WM_LONGEST_PROP_NAME = 19 }; /* A prop's path has room for this twice, and for the _1 of a level of detail. */
+
 typedef enum wm_mod_kind { WM_MOD_PROP, WM_MOD_WEAPON, WM_MOD_PLAYER, WM_MOD_ET_PLAYER } wm_mod_kind;
 
 typedef struct wm_mod_file {
@@ -56,13 +58,17 @@ struct wm_mod {
     wm_mod_kind kind;
     const char *path;            /* This is the main model, or the .char or .weap. */
     const char *model_path;      /* This is the main model. */
+    const char *chosen_path;     /* The user named this file, which may be any part of the whole. */
     const char *name;            /* The mod's new script and shaders are named after this. */
     const char *skin;            /* This is NULL unless the mod is a new skin. */
     const char *old_home, *home; /* The model's folder, and where it goes. New images go there too. */
+    const char *given_folder;    /* The editor has moved the player here. Otherwise this is NULL. */
     bool is_renamed, is_finished;
     wm_side_file icon;
     uint32_t file_count, image_count, material_count, shader_count;
     wm_mod_file *files;
+    wm_table numbers;      /* This gives a file's number for its path. */
+    wm_table destinations; /* This has the written path of each file that has moved. */
     wm_mod_image *images;
     wm_mod_material *materials;
     wm_new_name *shaders; /* Each shader that has been seen, and what it is called in the mod. */
@@ -81,6 +87,8 @@ wm_status wm_mod_add_levels(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_textures(wm_mod *mod, wm_error *err);
 wm_status wm_mod_move_files(wm_mod *mod, wm_error *err);
 void wm_mod_warn_of_shared_models(wm_mod *mod);
+/* Takes back the warnings about lines that came with the installed game. */
+void wm_mod_forget_stock_mistakes(wm_mod *mod);
 /* Warns if the destination is a game folder whose archives the engine searches first. */
 void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination);
 
@@ -90,6 +98,9 @@ uint32_t wm_mod_file_at(const wm_mod *mod, const char *path);
 /* These give the file's number, or WM_NO_FILE. A file that is there already is not added again. */
 uint32_t wm_mod_take(wm_mod *mod, const wm_found *found, const char *why, uint32_t leader);
 uint32_t wm_mod_put(wm_mod *mod, const char *path, const void *data, size_t size, const char *why, uint32_t leader);
+void wm_mod_move(wm_mod *mod, wm_mod_file *file, const char *written_path);
+/* Gives each of the editor's files the path that `new_path` returns for it. This frees the old paths. */
+wm_status wm_mod_rename_edits(wm_mod *mod, const char *(*new_path)(wm_mod *mod, const char *path), wm_error *err);
 wm_status wm_mod_read_model(const wm_mod_file *file, wm_model **model, wm_error *err);
 /* Makes the model the file's bytes, and frees it. */
 wm_status wm_mod_store_model(wm_mod *mod, uint32_t file, wm_model *model, wm_error *err);

@@ -27,16 +27,7 @@ wm_status wm_mod_name_new_skin(wm_mod *mod, wm_error *err)
                        "%s: a mod is a new player or a new skin, but not both; leave one of the two names empty",
                        mod->path);
     mod->name = wm_print(&mod->lookup.arena, "%s_%s", mod->name, mod->skin);
-    wm_package *renamed;
-    wm_status status = wm_package_create(&renamed, err);
-    for (size_t f = 0; status == WM_OK && f < mod->edits->count; f++) {
-        const wm_package_file *file = &mod->edits->files[f];
-        status = wm_package_add(renamed, path_in_new_skin(mod, file->path), file->data, file->size, err);
-    }
-    wm_package_free(status == WM_OK ? mod->edits : renamed);
-    if (status == WM_OK)
-        mod->lookup.package = mod->edits = renamed;
-    return status;
+    return wm_mod_rename_edits(mod, path_in_new_skin, err);
 }
 
 void wm_mod_warn_of_shared_models(wm_mod *mod)

@@ -25,7 +25,7 @@ static void check_name(wm_review *review, const char *name)
 
 static bool is_searched_first(const wm_overlay *mod, wm_engine engine, const wm_source *stock)
 {
-    if (!stock->is_archive && !wm_ends_with(stock->path, ".pk3dir"))
+    if (!wm_source_is_packed(stock))
         return mod->base->traits & WM_LOOSE_FILES_FIRST;
     return wm_compare_archive_names(wm_rules_of(engine), wm_path_name(stock->path), wm_path_name(mod->path)) > 0;
 }

@@ -58,7 +58,9 @@ static void apply_model_rules(wm_review *review, const wm_found *found, const wm
     if (!mod->is_base_game && wm_review_is_changed(review, found))
         flags |= WM_CHECK_NEW_MODEL;
     wm_findings *findings;
-    if (wm_model_check(model, only_engine(mod), review->game, found->path, flags, &findings, NULL) != WM_OK) {
+    wm_status status =
+        wm_model_check_among(model, only_engine(mod), mod->engines, review->game, found->path, flags, &findings, NULL);
+    if (status != WM_OK) {
         review->arena->failed = true;
         return;
     }
@@ -96,13 +98,11 @@ static void check_size(wm_review *review, const char *path, const wm_model *mode
 static void check_stale_levels(wm_review *review, const wm_found *found)
 {
     wm_arena *arena = &review->lookup.arena;
-    const char *bare = wm_path_without_extension(arena, found->path);
-    const char *stale[3];
+    const char *stale[WM_LAST_LEVEL];
     size_t count = 0;
     wm_engines where = 0;
-    for (uint32_t level = 1; level <= WM_COUNT_OF(stale); level++) {
-        const char *path = wm_print(arena, "%s_%u%s", bare, level, wm_path_extension(found->path));
-        wm_found lesser = wm_find_model(&review->lookup, path);
+    for (uint32_t level = 1; level <= WM_LAST_LEVEL; level++) {
+        wm_found lesser = wm_find_model(&review->lookup, wm_level_path(arena, found->path, level));
         wm_engines loading = review->mod->engines & ~wm_engines_exceeded(WM_LIMIT_LEVELS_OF_DETAIL, level + 1);
         if (!loading || !lesser.path || wm_review_is_changed(review, &lesser))
             continue;

@@ -97,10 +97,12 @@ static bool is_inherited(const wm_review *review, const wm_review *before, const
 {
     wm_lookup lookup = {.game = review->game};
     bool was_there = wm_table_get(&before->notes_by_text, key_of(&lookup.arena, note)) != NULL;
-    if (was_there && severity_of(review, note) == WM_SEVERITY_ERROR) {
-        wm_found found = wm_find(&lookup, note->file);
-        was_there = !wm_overlay_owns(review->mod, &found);
-    }
+    wm_found found = wm_find(&lookup, note->file);
+    bool is_own = wm_overlay_owns(review->mod, &found);
+    if (severity_of(review, note) == WM_SEVERITY_ERROR)
+        was_there &= !is_own;
+    else if (strcmp(note->rule, "clip-columns") == 0) /* Nothing but the list itself decides this. */
+        was_there |= !is_own;
     review->arena->failed |= lookup.arena.failed;
     wm_arena_free(&lookup.arena);
     return was_there;

@@ -1,37 +1,11 @@
 #include "report/mod/overlay.h"
 
 #include "base/system.h"
+#include "game/files/search_order.h"
 
 #include <string.h>
 
-void *wm_path_table_get(const wm_table *table, const char *path)
-{
-    char key[WM_KEY_SIZE];
-    wm_path_key(path, key);
-    return wm_table_get(table, key);
-}
-
-void wm_path_table_set(wm_table *table, wm_arena *arena, const char *path, void *value)
-{
-    char key[WM_KEY_SIZE];
-    wm_path_key(path, key);
-    wm_table_set(table, arena, key, value);
-}
-
 /* ---- Telling the mod from the base game ---- */
-
-static bool is_same_place(const char *a, const char *b)
-{
-    char real_a[WM_PATH_SIZE];
-    char real_b[WM_PATH_SIZE];
-    return wm_system_resolve(a, real_a) && wm_system_resolve(b, real_b) && strcmp(real_a, real_b) == 0;
-}
-
-static const char *game_folder_of(wm_arena *arena, const wm_source *source)
-{
-    bool is_packed = source->is_archive || wm_ends_with(source->path, ".pk3dir");
-    return is_packed ? wm_path_folder(arena, source->path) : source->path;
-}
 
 static bool is_base_folder(const char *folder)
 {
@@ -43,9 +17,9 @@ static bool is_base_folder(const char *folder)
 static bool is_from_mod(wm_overlay *mod, const wm_source *source)
 {
     wm_arena *arena = &mod->lookup.arena;
-    const char *folder = game_folder_of(arena, source);
-    return is_same_place(source->path, mod->path) || is_same_place(folder, mod->path) ||
-           (is_base_folder(folder) && is_same_place(wm_path_folder(arena, folder), mod->path));
+    const char *folder = wm_source_folder(arena, source);
+    return wm_is_same_place(source->path, mod->path) || wm_is_same_place(folder, mod->path) ||
+           (is_base_folder(folder) && wm_is_same_place(wm_path_folder(arena, folder), mod->path));
 }
 
 static void mark_own_sources(wm_overlay *mod)
@@ -186,7 +160,7 @@ wm_status wm_overlay_open(wm_overlay *mod, const char *path, const char *game_fo
     mod->lies_in_mod_folder = around && !is_base_folder(around);
     if (!game_folder || !*game_folder)
         game_folder = around;
-    bool is_alone = !game_folder || is_same_place(game_folder, path);
+    bool is_alone = !game_folder || wm_is_same_place(game_folder, path);
     const char *lower = is_alone ? path : game_folder;
     /* A bare name would be looked for beside the base game. */
     const char *upper = wm_path_name(path) == path ? wm_path_join(&mod->lookup.arena, ".", path) : path;

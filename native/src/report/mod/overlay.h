@@ -42,8 +42,4 @@ bool wm_overlay_owns(const wm_overlay *mod, const wm_found *found);
 bool wm_overlay_has_files_in(const wm_overlay *mod, const char *folder);
 void wm_overlay_find_subjects(wm_overlay *mod);
 
-/* These keep game paths in a table, so that all the spellings of a path are one key. */
-void *wm_path_table_get(const wm_table *table, const char *path);
-void wm_path_table_set(wm_table *table, wm_arena *arena, const char *path, void *value);
-
 #endif

@@ -99,6 +99,17 @@ static wm_status review_game(wm_review *review, wm_game *game, wm_error *err)
     return WM_OK;
 }
 
+/* A new character may share stock models that no character of the base game was judged with. */
+static void review_shared_models(wm_review *before, const wm_review *after)
+{
+    for (size_t n = 0; n < after->note_count && !before->arena->failed; n++) {
+        const char *path = after->notes[n]->file;
+        if (wm_format_of_path(path) != WM_FORMAT_NONE)
+            wm_review_model(before, path, WM_USED_AS_PART);
+        wm_review_next_step(before, path);
+    }
+}
+
 wm_status wm_mod_check(const char *path, const char *game_folder, wm_engine engine, wm_findings **findings,
                        wm_error *err)
 {
@@ -111,6 +122,8 @@ wm_status wm_mod_check(const char *path, const char *game_folder, wm_engine engi
         status = review_game(&after, mod.game, err);
     if (status == WM_OK && mod.base && after.note_count > 0)
         status = review_game(&before, mod.base, err);
+    if (status == WM_OK && before.game)
+        review_shared_models(&before, &after);
     if (status == WM_OK)
         status = wm_findings_create(&made, err);
     if (status == WM_OK)

@@ -6,8 +6,6 @@
 #include "report/findings.h"
 #include "report/mod/overlay.h"
 
-enum { WM_LONGEST_GAME_NAME = 63 }; /* The games keep a path in 64 bytes. */
-
 typedef struct wm_note {
     wm_severity severity;
     wm_engines where;

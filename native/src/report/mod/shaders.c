@@ -170,7 +170,9 @@ void wm_review_shader_script(wm_review *review, const wm_found *found)
                        "the game does not find %s, so it draws the missing-texture pattern for the whole shader; add "
                        "each image, or correct its name",
                        wm_print_list(&lookup->arena, in.missing_images.items, in.missing_images.count));
-    if (in.hidden_shaders.count > 0)
+    /* Many shaders are defined twice in the games themselves, and an exact copy of a script adds none. */
+    bool is_copy = wm_overlay_owns(review->mod, found) && !wm_review_is_changed(review, found);
+    if (in.hidden_shaders.count > 0 && !is_copy)
         wm_review_note(review, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "shader-twice", found->path,
                        "the game uses another definition of %s, such as the one in %s; give each shader a new name, "
                        "here and in the skins",
