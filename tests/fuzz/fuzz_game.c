@@ -79,16 +79,13 @@ static wm_status use_mod(const char *mod, const char *base, wm_error *err)
 {
     wm_findings *findings;
     wm_buffer *json = NULL;
-    wm_status status = wm_mod_check(mod, base, WM_ENGINE_ANY, &findings, err);
-    if (status == WM_ERR_DAMAGED) /* The input is no archive at all. */
-        return may_refuse(status, err);
-    status = must_succeed(status, err);
+    wm_status status = must_succeed(wm_mod_check(mod, base, WM_ENGINE_ANY, &findings, err), err);
     for (uint32_t f = 0; status == WM_OK && f < wm_findings_count(findings); f++)
         promise_printable(wm_finding_file(findings, f));
     if (status == WM_OK)
         status = report_and_free(findings, err);
     if (status == WM_OK)
-        status = must_succeed(wm_mod_contents(mod, base, WM_ENGINE_ANY, &json, err), err);
+        status = may_refuse(wm_mod_contents(mod, base, WM_ENGINE_ANY, &json, err), err);
     promise_clean_json(json);
     return status;
 }

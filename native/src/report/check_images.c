@@ -11,7 +11,7 @@ static void check_size(wm_check *check, const wm_found *image, wm_engines where)
         return;
     wm_image_header size = wm_image_header_of(file->data, file->size);
     wm_buffer_free(file);
-    if (size.width & (size.width - 1) || size.height & (size.height - 1))
+    if (!wm_has_power_of_two_sides(&size))
         wm_check_report(check, WM_SEVERITY_WARNING, where, "image-size",
                         "%s is %u x %u pixels, and the game refuses an image whose sides are not powers of two; scale "
                         "it to a size such as 256 x 512",

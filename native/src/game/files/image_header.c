@@ -96,6 +96,11 @@ static bool is_power_of_two(uint32_t side)
     return (side & (side - 1)) == 0;
 }
 
+bool wm_has_power_of_two_sides(const wm_image_header *header)
+{
+    return is_power_of_two(header->width) && is_power_of_two(header->height);
+}
+
 static bool one_engine_shows(wm_engine engine, const wm_image_header *header)
 {
     const wm_engine_rules *rules = wm_rules_of(engine);
@@ -107,8 +112,7 @@ static bool one_engine_shows(wm_engine engine, const wm_image_header *header)
     /* The engines that still have id's few image types also have its JPEG reader, which is not progressive. */
     if (header->is_progressive && !(rules->traits & WM_TRIES_EVERY_IMAGE_TYPE))
         return false;
-    return !(rules->traits & WM_NEEDS_POWER_OF_TWO) ||
-           (is_power_of_two(header->width) && is_power_of_two(header->height));
+    return !(rules->traits & WM_NEEDS_POWER_OF_TWO) || wm_has_power_of_two_sides(header);
 }
 
 bool wm_engine_shows_image(wm_engine engine, const wm_image_header *header)

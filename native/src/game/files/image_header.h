@@ -13,6 +13,7 @@ typedef struct wm_image_header {
 } wm_image_header;
 
 wm_image_header wm_image_header_of(const uint8_t *data, size_t size);
+bool wm_has_power_of_two_sides(const wm_image_header *header);
 /* True if the engine shows the image as an image editor does, given that its name ends in its type. */
 bool wm_engine_shows_image(wm_engine engine, const wm_image_header *header);
 
