@@ -4,7 +4,8 @@ import bpy
 
 from .names import has_tag_name, was_renamed
 
-_SHOWS_MIRRORING = "wolfmodel_shows_mirroring"  # Release 1.0.0 showed a mirrored tag as a rotation, and left no mark.
+# The first release showed a mirrored tag as a rotation, and left no mark.
+_SHOWS_MIRRORING = "wolfmodel_shows_mirroring"
 
 
 def is_named_as_tag(item: bpy.types.Object) -> bool:

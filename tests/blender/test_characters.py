@@ -304,7 +304,10 @@ def test_a_quake_3_player_is_played_by_clip_and_goes_back(tmp_path):
     parts = parts_of(character)
     files = unzipped(export_character(tmp_path / "still.pk3"))
     folder = openarena_player("sarge")
-    assert len(files) == 45 and all(data == (folder.parents[2] / name).read_bytes() for name, data in files.items())
+    assert {f"models/players/sarge/{part}.md3" for part in ("lower", "upper", "head")} <= set(files)
+    assert all(
+        data == (openarena_player(name.split("/")[2]).parents[2] / name).read_bytes() for name, data in files.items()
+    )
     lower, upper, head = (folder / f"{name}.md3" for name in ("lower", "upper", "head"))
     rows = openarena_rows("sarge")
     run, gesture, stand = rows[15][0] - rows[13][0] + rows[6][0], rows[6][0], rows[11][0]

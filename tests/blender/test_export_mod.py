@@ -7,6 +7,7 @@ from support.characters import (
     SOLDIER,
     assert_unedited,
     copy_of_game,
+    image_on,
     import_character,
     meshes_of,
     notes,
@@ -17,6 +18,7 @@ from support.characters import (
 )
 from support.exported_mods import export_mod
 from support.game_files import write_archive, write_files
+from support.materials import paint
 from support.places import BODY, RIFLE, SAMPLES, openarena
 from support.scene import add, export_model, import_model, move_to, new_collection, select_only
 
@@ -219,3 +221,19 @@ def test_an_export_that_renders_an_icon_leaves_the_scene_as_it_was(tmp_path):
     first = export_mod(tmp_path / "_a.pk3", name="mine").read_bytes()
     assert contents() == before
     assert export_mod(tmp_path / "_b.pk3", name="mine").read_bytes() == first
+
+
+def test_new_skins_share_no_file_with_each_other_or_with_their_player(tmp_path):
+    game = zipped_game(tmp_path)
+    paint(image_on(meshes_of(parts_of(import_character(SOLDIER, game_dir=str(game)))["body"])[0]), (0, 1, 0))
+    written = [unzipped(export_mod(game / "_mine.pk3", name="mine"))]
+    body = meshes_of(parts_of(import_character("models/players/mine", game_dir=str(game)))["body"])[0]
+    for skin, colour in (("red", (1, 0, 0)), ("blue", (0, 0, 1))):
+        paint(image_on(body), colour)
+        written.append(unzipped(export_mod(game / f"_mine_{skin}.pk3", skin=skin)))
+        assert sorted(path.rpartition("/")[2] for path in written[-1]) == sorted(
+            [f"body_{skin}.skin", f"head_{skin}.skin", f"{skin}_body.tga"]
+        )
+        assert notes() == []
+        assert unzipped(export_mod(tmp_path / "_again.pk3", skin=skin)).items() >= written[-1].items()
+    assert len(set().union(*written)) == sum(map(len, written))

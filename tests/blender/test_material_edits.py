@@ -365,7 +365,7 @@ def test_an_edit_that_a_model_alone_cannot_show_gets_its_real_cause(soldier, tmp
     assert cause in note
     soldier.export()
     is_chosen = edit is typed_shader_with_another_image  # A mod mends all the rest.
-    assert [cause in each for each in notes() if "only in et" not in each] == [True] * is_chosen
+    assert [cause in each for each in notes()] == [True] * is_chosen
 
 
 def test_an_edit_to_a_part_with_a_blank_skin_file_is_named(soldier):

@@ -14,10 +14,11 @@ from support.characters import (
     unzipped,
     zipped_game,
 )
-from support.exported_mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures
+from support.exported_mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures, share_of
 from support.game_files import write_files
+from support.materials import new_material, node_of
 from support.places import openarena
-from support.scene import add
+from support.scene import add, move_to
 
 
 def height_of(picture):
@@ -98,3 +99,16 @@ def test_a_prop_in_metres_has_its_size_in_the_game(tmp_path):
     [picture] = pictures("openarena", tmp_path, commands, [mod])
     nearest = 100 - 0.25 * 39.37
     assert height_of(picture) == pytest.approx(39.37 * PIXELS_IN_A_UNIT * 100 / nearest, abs=3)
+
+
+def test_openarena_shows_a_new_hat_in_every_skin(tmp_path):
+    parts = parts_of(import_character("models/players/sarge", game_dir=str(openarena())))
+    hat = add("cone", radius1=20, depth=30, location=(0, 0, 25))
+    hat.parent = parts["head"].wolfmodel_part.tag
+    move_to(hat, parts["head"])
+    hat.active_material = new_material()
+    node_of(hat.active_material, "BSDF_PRINCIPLED").inputs["Base Color"].default_value = (0, 1, 0, 1)
+    mod = export_mod(tmp_path / "_wizard.pk3", name="wizard")
+    assert not [note for note in notes() if "Cone" in note]
+    commands = f"{judge.FRONT_VIEW}; model wizard; wait 80; shot; model wizard/red; wait 80; shot"
+    assert min(share_of("green", picture) for picture in pictures("openarena", tmp_path, commands, [mod])) > 0.2

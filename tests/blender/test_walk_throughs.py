@@ -1,18 +1,13 @@
 """The numbered walk-throughs that open docs/user-guide.md, step by step and into a game."""
 
 import bpy
-import numpy as np
 import pytest
 from support import judge
 from support.characters import image_on, import_character, meshes_of, notes, parts_of
 from support.exported_mods import PIXELS_IN_A_UNIT, PROP_VIEW, export_mod, pictures, share_of
-from support.materials import feed, new_material, texture
+from support.materials import feed, new_material, paint, texture
 from support.places import BODY, SAMPLES
 from support.scene import add, edit_mode, select_only
-
-
-def paint(image, colour):
-    image.pixels.foreach_set(np.tile(np.float32([*colour, 1]), image.size[0] * image.size[1]))
 
 
 def test_a_new_prop(tmp_path):

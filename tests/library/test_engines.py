@@ -83,7 +83,7 @@ def test_a_shader_that_is_defined_twice_is_the_one_that_the_game_shows(tmp_path,
     [
         ("rifle.png", b"png", "image-type"),
         ("rifle.tga", tga(0, 0, 0, 12), "image-size"),
-        ("rifle.jpg", b"\xff\xd8\xff\xe0\0\4JF\xff\xc0\0\x11\x08\0\x10\0\x18", "image-size"),
+        ("rifle.jpg", b"\xff\xd8\xff\xe0\0\4JF\xff\xc0\0\x11\x08\0\x10\0\x18\3", "image-size"),
     ],
 )
 def test_only_enemy_territory_refuses_other_image_types_and_sizes(tmp_path, name, data, rule):

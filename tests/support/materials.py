@@ -4,6 +4,7 @@ import re
 import struct
 
 import bpy
+import numpy as np
 
 from support.blender import addon
 
@@ -70,3 +71,7 @@ def md3_shaders(data):
 
 def skin_entries(text):
     return dict(re.findall(rb'(?m)^(\S+), *"?([^"\r\n]+)', text))
+
+
+def paint(image, colour):
+    image.pixels.foreach_set(np.tile(np.float32([*colour, 1]), image.size[0] * image.size[1]))

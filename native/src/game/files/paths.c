@@ -117,6 +117,15 @@ bool wm_same_path(const char *a, const char *b)
     return strcmp(key_a, key_b) == 0;
 }
 
+bool wm_same_path_but_for_extension(const char *a, const char *b)
+{
+    char key_a[WM_KEY_SIZE], key_b[WM_KEY_SIZE];
+    wm_path_key(a, key_a);
+    wm_path_key(b, key_b);
+    size_t length = strlen(key_a) - strlen(wm_path_extension(key_a));
+    return length == strlen(key_b) - strlen(wm_path_extension(key_b)) && memcmp(key_a, key_b, length) == 0;
+}
+
 void *wm_path_table_get(const wm_table *table, const char *path)
 {
     char key[WM_KEY_SIZE];

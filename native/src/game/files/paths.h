@@ -29,6 +29,8 @@ const char *wm_path_clean(wm_arena *arena, const char *path);
 enum { WM_KEY_SIZE = 4 * WM_MAX_GAME_PATH + 2 };
 void wm_path_key(const char *path, char *key);
 bool wm_same_path(const char *a, const char *b);
+/* The games ignore the extension in the name of a shader. */
+bool wm_same_path_but_for_extension(const char *a, const char *b);
 
 /* These keep game paths in a table, so that all the spellings of a path are one key. */
 void *wm_path_table_get(const wm_table *table, const char *path);

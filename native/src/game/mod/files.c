@@ -148,7 +148,8 @@ const char *wm_mod_free_path(wm_mod *mod, const char *name)
 {
     enum { ROOM_FOR_ENDING = sizeof "_99.tga" - 1, SHORTEST = 4 };
     wm_arena *arena = &mod->lookup.arena;
-    const char *plain = wm_plain_name(arena, name);
+    /* Each new skin is a mod of its own in the player's folder, and knows nothing of the others. */
+    const char *plain = wm_plain_name(arena, mod->skin ? wm_print(arena, "%s_%s", mod->skin, name) : name);
     int room = WM_LONGEST_GAME_NAME - ROOM_FOR_ENDING - (int)strlen(mod->home) - 1;
     const char *stem = wm_path_join(
         arena, mod->home, wm_print(arena, "%.*s", room > SHORTEST ? room : SHORTEST, *plain ? plain : "texture"));

@@ -36,7 +36,7 @@ static bool take_matching(wm_mod *mod, const char *start, const char *ending, co
     const char *folder = wm_path_folder(arena, start);
     wm_listing files = wm_list_named(&mod->lookup, folder, wm_path_name(start), ending);
     bool has_any = false;
-    bool is_only_editors = mod->skin && wm_ends_with(ending, ".skin");
+    bool is_only_editors = mod->skin != NULL; /* A new skin needs neither the other skins nor their icons. */
     for (size_t f = is_only_editors ? files.count : 0; f < files.count + mod->edits->count; f++) {
         const char *path = f < files.count ? files.files[f].path : mod->edits->files[f - files.count].path;
         if (wm_starts_with(path, start) && wm_ends_with(path, ending) &&

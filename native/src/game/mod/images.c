@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { LONGEST_PATH = 63 };
-
 /* Loose files are what every player has only in a game's own folder, and not where a model was merely unpacked. */
 static bool is_base_image(wm_mod *mod, const wm_mod_image *image)
 {
@@ -45,10 +43,12 @@ static const char *new_path_for(wm_mod *mod, const wm_mod_image *image, const ch
 static bool can_stay(wm_mod *mod, const wm_mod_image *image, const char *extension)
 {
     const char *path = image->path;
+    if (mod->skin) /* The player's other skins may use that path, even if they are not the base game's. */
+        return wm_game_holds(mod, &mod->sources, path, image->data, image->size);
     if (is_base_image(mod, image))
         return !(mod->is_renamed && mod->flags & WM_MOD_ALL_FILES);
-    if (mod->is_renamed || !strchr(path, '/') || strlen(path) > LONGEST_PATH || !wm_ends_with(path, extension) ||
-        wm_mod_file_at(mod, path) != WM_NO_FILE || differs_from_own_file(mod, image))
+    if (mod->is_renamed || !strchr(path, '/') || strlen(path) > WM_LONGEST_GAME_NAME ||
+        !wm_ends_with(path, extension) || wm_mod_file_at(mod, path) != WM_NO_FILE || differs_from_own_file(mod, image))
         return false;
     return wm_game_holds(mod, &mod->base, path, image->data, image->size) || is_free_in_base(mod, path);
 }
@@ -70,9 +70,8 @@ const char *wm_mod_place_image(wm_mod *mod, wm_mod_image *image)
 
 static wm_mod_image *image_at(wm_mod *mod, const char *path)
 {
-    wm_arena *arena = &mod->lookup.arena;
     for (uint32_t i = 0; i < mod->image_count; i++)
-        if (wm_same_path(wm_path_without_extension(arena, mod->images[i].key), wm_path_without_extension(arena, path)))
+        if (wm_same_path_but_for_extension(mod->images[i].key, path))
             return &mod->images[i];
     return NULL;
 }
@@ -107,13 +106,12 @@ static wm_mod_image *read_image(wm_mod *mod, const char *name, const char *model
 
 const char *wm_mod_place_named_image(wm_mod *mod, const char *name, const char *model_path)
 {
-    wm_arena *arena = &mod->lookup.arena;
     wm_mod_image *image = image_at(mod, name);
     image = image ? image : read_image(mod, name, model_path);
     if (!image)
         return NULL;
     const char *path = wm_mod_place_image(mod, image);
-    bool has_same_stem = wm_same_path(wm_path_without_extension(arena, path), wm_path_without_extension(arena, name));
+    bool has_same_stem = wm_same_path_but_for_extension(path, name);
     /* An engine that tries few image types needs a new image named in full. */
     bool is_found = wm_same_path(path, name) || !*wm_path_extension(name) || wm_ends_with(name, ".tga") ||
                     is_base_image(mod, image);

@@ -190,8 +190,10 @@ static void choose_written_files(wm_mod *mod)
         bool is_left_over = wm_find_in(mod, &mod->previous, path).path != NULL;
         /* A copy of a stock model goes on sharing the files that it has not moved. */
         bool is_shared = mod->is_renamed && mod->flags & WM_MOD_ALL_FILES_IF_STOCK && path == file->path;
-        file->is_written = (mod->flags & WM_MOD_ALL_FILES && !is_shared) || file->is_new || is_left_over ||
-                           !wm_game_holds(mod, &mod->base, path, file->data, file->size);
+        bool is_lacking = file->is_new || !wm_game_holds(mod, &mod->base, path, file->data, file->size);
+        if (mod->skin)
+            is_lacking = wm_mod_skin_needs(mod, file);
+        file->is_written = (mod->flags & WM_MOD_ALL_FILES && !is_shared) || is_left_over || is_lacking;
     }
 }
 
@@ -211,8 +213,8 @@ static wm_status gather_files(wm_mod *mod, wm_error *err)
 static wm_status take_steps(wm_mod *mod, const char *destination, wm_error *err)
 {
     static wm_status (*const steps[])(wm_mod *, wm_error *) = {
-        wm_mod_identify,   wm_mod_name_new_skin, gather_files,     wm_mod_scale_models,
-        wm_mod_add_levels, wm_mod_add_textures,  wm_mod_move_files};
+        wm_mod_identify,     wm_mod_name_new_skin, gather_files,        wm_mod_share_new_surfaces,
+        wm_mod_scale_models, wm_mod_add_levels,    wm_mod_add_textures, wm_mod_move_files};
     wm_status status = wm_mod_open_games(mod, destination, err);
     for (size_t s = 0; s < WM_COUNT_OF(steps) && status == WM_OK && !mod->lookup.arena.failed; s++) {
         status = steps[s](mod, err);

@@ -82,6 +82,7 @@ wm_status wm_mod_open_games(wm_mod *mod, const char *destination, wm_error *err)
 wm_status wm_mod_identify(wm_mod *mod, wm_error *err);
 wm_status wm_mod_name_new_skin(wm_mod *mod, wm_error *err);
 wm_status wm_mod_gather(wm_mod *mod, wm_error *err);
+wm_status wm_mod_share_new_surfaces(wm_mod *mod, wm_error *err);
 wm_status wm_mod_scale_models(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_levels(wm_mod *mod, wm_error *err);
 wm_status wm_mod_add_textures(wm_mod *mod, wm_error *err);
@@ -127,6 +128,7 @@ const char *wm_mod_free_path(wm_mod *mod, const char *name);
 const char *wm_mod_place_image(wm_mod *mod, wm_mod_image *image);
 /* Does the same for the image that the game loads for `name`. Gives NULL if `name` can stay as it is. */
 const char *wm_mod_place_named_image(wm_mod *mod, const char *name, const char *model_path);
+bool wm_mod_skin_needs(wm_mod *mod, const wm_mod_file *file);
 wm_status wm_mod_add_icons(wm_mod *mod, wm_error *err);
 
 #endif

@@ -30,6 +30,15 @@ wm_status wm_mod_name_new_skin(wm_mod *mod, wm_error *err)
     return wm_mod_rename_edits(mod, path_in_new_skin, err);
 }
 
+/* A copy of the player's own files would hide later changes to the mod that they came from. */
+bool wm_mod_skin_needs(wm_mod *mod, const wm_mod_file *file)
+{
+    const char *stem = wm_path_stem(&mod->lookup.arena, file->written_path);
+    bool is_named_after_skin = wm_starts_with(stem, wm_print(&mod->lookup.arena, "%s_", mod->skin)) ||
+                               wm_ends_with(stem, wm_print(&mod->lookup.arena, "_%s", mod->skin));
+    return is_named_after_skin || !wm_game_holds(mod, &mod->sources, file->written_path, file->data, file->size);
+}
+
 void wm_mod_warn_of_shared_models(wm_mod *mod)
 {
     for (const wm_mod_file *file = mod->files; mod->skin && file < mod->files + mod->file_count; file++)

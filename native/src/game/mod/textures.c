@@ -9,16 +9,10 @@
 
 /* ---- The editor's materials ---- */
 
-static bool is_same_shader(wm_mod *mod, const char *a, const char *b)
-{
-    wm_arena *arena = &mod->lookup.arena;
-    return wm_same_path(wm_path_without_extension(arena, a), wm_path_without_extension(arena, b));
-}
-
 static wm_mod_material *material_named(wm_mod *mod, const char *shader)
 {
     for (uint32_t m = 0; m < mod->material_count; m++)
-        if (is_same_shader(mod, mod->materials[m].shader, shader))
+        if (wm_same_path_but_for_extension(mod->materials[m].shader, shader))
             return &mod->materials[m];
     return NULL;
 }
@@ -146,13 +140,14 @@ static const char *place_material(wm_mod *mod, const wm_mod_material *material)
 }
 
 /* `in_game` is what the game has for the material's shader. */
-static bool is_used(wm_mod *mod, const wm_mod_material *material, const wm_material *in_game)
+static bool is_used(const wm_mod_material *material, const wm_material *in_game)
 {
     if (!material->is_spare)
         return true;
     if (in_game->script)
         return false;
-    return is_same_shader(mod, material->shader, material->image) ? needs_script(material) : !in_game->image.path;
+    return wm_same_path_but_for_extension(material->shader, material->image) ? needs_script(material)
+                                                                             : !in_game->image.path;
 }
 
 /* ---- The game's shaders ---- */
@@ -248,7 +243,7 @@ static bool is_paint_unused(wm_mod *mod, const wm_mod_material *material, const 
 {
     const wm_mod_image *image = image_with_key(mod, material->image);
     return image->is_new && !image->written_path && in_game->image_name &&
-           is_same_shader(mod, in_game->image_name, image->key);
+           wm_same_path_but_for_extension(in_game->image_name, image->key);
 }
 
 /* Gives the name that the shader has in the mod. */
@@ -261,7 +256,7 @@ static const char *place_shader(wm_mod *mod, const char *shader, const char *mod
     const wm_mod_material *material = material_named(mod, shader);
     wm_material in_game = wm_material_of(&aside, shader, NULL);
     wm_new_name name = {wm_print(&mod->lookup.arena, "%s", shader), NULL};
-    if (material && is_used(mod, material, &in_game))
+    if (material && is_used(material, &in_game))
         name.now = place_material(mod, material);
     else if (in_game.script)
         name.now = place_defined_shader(mod, name.old, in_game.script, model_path);

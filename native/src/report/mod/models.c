@@ -91,7 +91,7 @@ static void check_size(wm_review *review, const char *path, const wm_model *mode
         wm_review_note(review, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "size", path,
                        "the model is %.1f units across and a player is about 56 tall, so it is a %s in the game; %s",
                        longest, is_speck ? "speck" : "giant",
-                       is_speck ? "if it was made in metres, export it with a scale of 32"
+                       is_speck ? "if it was made in metres, set Units to Metres, or give it a scale of 39"
                                 : "export it with a smaller scale");
 }
 
