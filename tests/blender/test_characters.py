@@ -170,7 +170,7 @@ def test_edits_reach_their_own_part_and_its_skin(tmp_path):
     parts["head"].objects.link(nose)
     files = unzipped(export_character(tmp_path / "out.pk3"))
     changed = {name.rpartition("/")[2] for name in files if files[name] != (SAMPLES / "main" / name).read_bytes()}
-    assert changed == {"head.mdc", "head_default.skin", "body_default.skin"}
+    assert changed == {"head.mdc", "head_default.skin", "head_winter.skin", "body_default.skin"}
     assert f"l_legs,{SOLDIER}/body_winter.tga".encode() in files[f"{SOLDIER}/body_default.skin"]
     original = BODY.with_name("head_default.skin").read_bytes()
     assert files[f"{SOLDIER}/head_default.skin"].split() == [*original.split(), b"h_nose,textures/red"]
