@@ -20,15 +20,31 @@ POLL_SECONDS = 0.1
 _NO_CACHES = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
 
 
-def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    """The program may be a script that started the game. RTCW ignores a polite request to stop."""
+def _process_groups(process: subprocess.Popen[bytes], folder: Path) -> set[int]:
+    """A script may give the game a group of its own. The number that a game leaves counts only if it is our child's."""
+    groups = {process.pid}
+    for file in folder.glob("*/*.pid"):
+        with contextlib.suppress(OSError, ValueError):
+            game = int(file.read_text())
+            if os.getsid(game) == process.pid:
+                groups.add(os.getpgid(game))
+    return groups
+
+
+def _stop_with_children(process: subprocess.Popen[bytes], folder: Path) -> None:
+    """A script gets a moment to tidy up. RTCW ignores the polite signal, so the other always follows."""
     if sys.platform == "win32":
         if process.poll() is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+        process.wait()
+        return
+    groups = _process_groups(process, folder)
+    for request in (signal.SIGTERM, signal.SIGKILL):
+        for group in groups:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(group, request)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(timeout=1)
 
 
 class GameProcess:
@@ -60,7 +76,9 @@ class GameProcess:
         """Raises the game's own error, if it has printed one."""
         assert self._process
         status = self._process.poll()
-        logs = [read_log(file.read_bytes()) for file in (self.folder / "output.log", *self.folder.glob("*/*.log"))]
+        files = (self.folder / "output.log", *self.folder.glob("*/*.log"))
+        ending = b"" if status is None else b"\n"  # The last line is whole once the game has ended.
+        logs = [read_log(file.read_bytes() + ending) for file in files]
         for log in logs:
             if log.error:
                 raise ModelError(f"{self.program.name} says: {log.error}")
@@ -81,6 +99,6 @@ class GameProcess:
     def close(self) -> None:
         atexit.unregister(self.close)
         if self._process:
-            _kill_with_children(self._process)
+            _stop_with_children(self._process, self.folder)
             self._process = None
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -117,10 +117,11 @@ def test_a_skin_whose_name_would_end_a_command_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (f"echo '^1ERROR: bad model'; {HANG}", "says: ERROR: bad model"),
+        (f"echo 'ERROR: bad model'; {HANG}", "says: ERROR: bad model"),
         (f"echo 'ERROR: only in the file' > {MOD_FOLDER}/qconsole.log; {HANG}", "says: ERROR: only in the file"),
         (f"echo 'Failed to load model file head.md3'; {SHOWN}", "says: Failed to load model file head.md3"),
-        ("echo 'the data is missing' >&2; exit 72", "status 72 .* last line was: the data is missing"),
+        ("printf 'the data is missing' >&2; exit 72", "status 72 .* last line was: the data is missing"),
+        (f"""echo '"pak0.pk3" is missing. Please copy it'; {HANG}""", 'says: "pak0.pk3" is missing'),
         ("exit 0", "printed nothing"),
     ],
 )
@@ -132,6 +133,13 @@ def test_a_failure_is_reported_in_the_games_words(tmp_path, text, words):
 def test_a_game_that_hangs_is_stopped_with_its_children(tmp_path):
     with pytest.raises(RuntimeError, match=r"had not finished after 0\.5 seconds"):
         run(tmp_path, HANG, time_limit=0.5)
+
+
+def test_a_game_in_a_process_group_of_its_own_is_stopped(tmp_path):
+    """The command timeout makes such a group. The ports leave their process number in a file."""
+    game = script(tmp_path, 'trap "" TERM; echo $$ > "$1/game.pid"; echo "ERROR: stuck"; while :; do sleep 0.1; done')
+    with pytest.raises(RuntimeError, match="stuck"):
+        run(tmp_path, f"timeout 600 {game} {MOD_FOLDER}; exit")
 
 
 def test_a_missing_or_unusable_program_is_named(tmp_path):

@@ -1,6 +1,8 @@
 """Test in Game, with the whole of OpenArena and RTCW. What a stand-in program can show is in test_game_process.py."""
 
 import shutil
+import time
+from contextlib import closing
 
 import bpy
 import numpy as np
@@ -190,6 +192,23 @@ def test_rtcw_frames_a_prop_with_its_data_in_the_game_folder(rtcw, stub_game, tm
     picture = shoot(rtcw, tmp_path / "shot.png", game_dir=str(stub_game), units="METRES")
     assert_well_framed(picture)
     assert red_share(picture) > 0.95
+
+
+def test_a_game_that_is_not_told_to_quit_stays_open(rtcw, addon):
+    """Only a Blender with a window takes this way, so the test makes the operator's calls itself."""
+    add_red_box(30)
+    mods = addon("exporter.mod")
+    options = addon("ffi.mod").ModOptions(engine="rtcw-sp", all_files=True)
+    contents = mods.gather(bpy.context, bpy.context.collection, options, "", 1)
+    with closing(addon("exporter.game_process").GameProcess(rtcw)) as game:
+        with mods.planned(contents, options, "", 1) as (mod, _):
+            game.start(addon("ffi.trial").prepare(mod, rtcw, game.folder, quits=False).arguments)
+        deadline = time.monotonic() + games.TIME_LIMIT
+        while game.is_running() and not game.has_shown and time.monotonic() < deadline:
+            time.sleep(0.1)
+        time.sleep(0.5)
+        assert game.has_shown
+        assert game.is_running()
 
 
 def assert_holds_a_red_weapon(picture):

@@ -59,14 +59,15 @@ static void assert_log_gives(const char *log, const char *words)
 static void the_first_error_is_given_without_colours(void **state)
 {
     (void)state;
-    assert_log_gives("fine\r\n\033[31m^1ERROR: one\033[0m\r\nERROR: two\n", "\"ERROR: one\"");
+    assert_log_gives("fine\r\n\033[31mERROR: ^1one\033[0m\r\nERROR: two\n", "\"ERROR: one\"");
     assert_log_gives("----- Client Shutdown (Client fatal crashed: no (good)) -----\n", "\"no (good)\"");
 }
 
-static void an_unfinished_line_or_a_missing_library_is_no_error(void **state)
+static void an_unfinished_line_or_a_lesser_fault_is_no_error(void **state)
 {
     (void)state;
     assert_log_gives("", "null");
+    assert_log_gives("^1ERROR: Couldn't open a sound\n", "null");
     assert_log_gives("ERROR: half a li", "null");
     assert_log_gives("Failed to load library: \"libopenal.so\".\n^\n\033\n", "null");
 }
@@ -76,7 +77,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trial_survives_running_out_of_memory),
         cmocka_unit_test(the_first_error_is_given_without_colours),
-        cmocka_unit_test(an_unfinished_line_or_a_missing_library_is_no_error),
+        cmocka_unit_test(an_unfinished_line_or_a_lesser_fault_is_no_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

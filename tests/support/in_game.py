@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+import time
 from pathlib import Path
 
 
@@ -29,7 +30,15 @@ def files_in(*folders):
 
 
 def is_running_in(folder):
-    """True if any process has this folder on its command line."""
+    """True if any process has this folder on its command line. One that was just killed gets a moment to go."""
+    for _ in range(40):
+        if not _is_running_in(folder):
+            return False
+        time.sleep(0.05)
+    return True
+
+
+def _is_running_in(folder):
     for file in Path("/proc").glob("[0-9]*/cmdline"):
         with contextlib.suppress(OSError):
             if bytes(folder) in file.read_bytes():

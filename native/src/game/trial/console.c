@@ -33,6 +33,12 @@ static const char settings[] = "set r_fullscreen 0\n"
                                "set cg_autoswitch 0\n"
                                "set activeAction \"exec " SCRIPT "\"\n";
 
+/* The game does not read the user's own keys, which are in the real home folder. */
+static const char keys[] = "bind w +forward; bind s +back; bind a +moveleft; bind d +moveright\n"
+                           "bind SPACE +moveup; bind c +movedown; bind MOUSE1 +attack; bind r +reload\n"
+                           "bind v \"toggle cg_thirdPersonAngle 160 90 0 270\"\n"
+                           "bind q quit\n";
+
 /* Without a mouse to move it, the view stays where it was put. */
 static const char picture_settings[] = "set in_nograb 1\n"
                                        "set sensitivity 0\n"
@@ -118,7 +124,7 @@ wm_status wm_trial_add_scripts(wm_trial *trial, wm_error *err)
     wm_arena *arena = &trial->lookup.arena;
     wm_writer first = {.arena = arena};
     wm_write(&first, settings);
-    wm_write(&first, trial->quits ? picture_settings : "");
+    wm_write(&first, trial->quits ? picture_settings : keys);
     if (trial->player && !trial->engine->trial.hides_broken_player)
         choose_player(trial, &first);
     wm_writer script = script_of(trial);
@@ -157,6 +163,8 @@ static const char *error_in(char *line)
     /* The game goes on with another player after this. */
     if (strstr(line, "Failed to load") == line && strstr(line, " file"))
         return line;
+    if (strstr(line, ".pk3\" is missing") || strstr(line, " files are missing"))
+        return line;
     for (size_t b = 0; b < WM_COUNT_OF(beginnings); b++)
         if (strstr(line, beginnings[b]) == line)
             return line;
@@ -176,10 +184,12 @@ wm_status wm_trial_read_log(const char *log, size_t size, wm_buffer **text, wm_e
     /* A line without its end is still being written. */
     for (size_t at = 0; !error && at < size && (end = memchr(log + at, '\n', size - at));
          at = (size_t)(end - log) + 1) {
-        if (end > log + at)
-            copy_plainly(line, sizeof line, log + at, end);
+        if (end == log + at)
+            continue;
+        copy_plainly(line, sizeof line, log + at, end);
         is_shown |= strstr(line, WM_SHOWN_LINE) != NULL;
-        error = error_in(line);
+        /* The games print in colour only the errors that they survive. */
+        error = log[at] == '^' ? NULL : error_in(line);
     }
     wm_json json = {0};
     wm_json_node *root = wm_json_object(&json, NULL, NULL);

@@ -129,7 +129,7 @@ static wm_status add_empty_base_game(wm_trial *trial, wm_error *err)
     static const char *const menus[] = {EMPTY_GAME "/ui/menus.txt", EMPTY_GAME "/ui/ingame.txt",
                                         EMPTY_GAME "/ui/hud.txt"};
     name_base_game(trial, EMPTY_GAME);
-    wm_status status = wm_add_text(trial->loose, EMPTY_GAME "/default.cfg", "bind ESCAPE quit\n", err);
+    wm_status status = wm_add_text(trial->loose, EMPTY_GAME "/default.cfg", "// This is empty.\n", err);
     for (size_t m = 0; m < WM_COUNT_OF(menus) && status == WM_OK; m++)
         status = wm_add_text(trial->loose, menus[m], "{ }\n", err);
     return status;
