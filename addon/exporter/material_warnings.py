@@ -22,6 +22,7 @@ from ..scene.materials import (
     drawn_as,
     has_imported_shader,
     is_imported_image,
+    keeps_imported_look,
     shader_shown,
     shows_own_colour,
     slot_materials,
@@ -54,6 +55,9 @@ class _Games:
         if file not in self._opened:
             self._opened[file] = self._handles.enter_context(Game.open(*self._folders, file))
         return self._opened[file]
+
+    def of_model(self) -> Game:
+        return self.holding(self._file)
 
     def for_image(self, image: bpy.types.Image) -> Game:
         """Returns the model's game, or else the one that the image lies in."""
@@ -175,8 +179,20 @@ def _of_material(item: bpy.types.Object, material: bpy.types.Material | None, ga
             yield from _of_game(material, reading, reading.texture, games)
 
 
+def _of_replaced_script(material: bpy.types.Material, games: _Games) -> Iterator[str]:
+    shader = material.wolfmodel_look.shader
+    with suppress(ModelError):  # With no game to ask, it is not known whether there was a script.
+        if script := games.of_model().material(shader, None).script:
+            yield (
+                f"{material.name} was changed, so it gets a new shader, without any further stages or movement of "
+                f'"{shader}" in {script}; to keep those, only paint its image'
+            )
+
+
 def _of_material_in_mod(_item: bpy.types.Object, material: bpy.types.Material | None, games: _Games) -> Iterator[str]:
     """A mod gets every material as it looks, unless the user has named a shader that the game has."""
+    if material and has_imported_shader(material) and not keeps_imported_look(material):
+        yield from _of_replaced_script(material, games)
     if material is None or not chosen_shader(material):
         return
     reading = read_material(material)

@@ -86,6 +86,13 @@ def test_paint_on_an_image_that_only_editors_show_is_drawn(tmp_path):
     assert f"map {image}" in script
 
 
+def test_a_changed_material_names_the_script_that_it_leaves(tmp_path):
+    material = import_model(copy_of_game(tmp_path) / RIFLE)[0].active_material
+    feed(material, add_node(material, "Invert", {"Color": node_of(material, "TEX_IMAGE").outputs[0]}).outputs[0])
+    sw.export_mod(tmp_path / "_rifle.pk3")
+    assert ["scripts/soldier.shader" in note for note in notes()] == [True]
+
+
 def test_a_tinted_stock_material_changes_only_the_skin(tmp_path):
     material = soldier_body(zipped_game(tmp_path))[0].active_material
     feed(material, add_node(material, "Invert", {"Color": node_of(material, "TEX_IMAGE").outputs[0]}).outputs[0])
