@@ -89,9 +89,11 @@ class TestInGame(ModSettings, Reporting, bpy.types.Operator):
         stored = subject.wolfmodel_figure
         with planned(contents, options, self.game_dir, self.chosen_scale()) as (mod, plan):
             trial = prepare(mod, game.program, game.folder, skin=stored.skin, head_skin=stored.head_skin, quits=quits)
-            alone = game.folder / f"_{plan.name}.pk3"
-            mod.save(alone)
-            findings = check_written_mod(plan, alone, mod.engine)
+            # The mod is checked without the room, and in a mod folder, where no archive of the base game can hide it.
+            checked = game.folder / "checked"
+            checked.mkdir()
+            mod.save(checked / "_mod.pk3")
+            findings = check_written_mod(plan, checked, mod.engine)
         warnings = dict.fromkeys([*contents.warnings, *plan.warnings, *trial.warnings])
         summary = f"Starting {game.program.name} with the {plan.kind} {plan.name}"
         announce(self, context, summary, [*map(Note, warnings), *findings])

@@ -1,12 +1,13 @@
 """How Test in Game starts, watches and stops a program. Small scripts stand in for the game."""
 
+import shutil
 import zipfile
 
 import bpy
 import pytest
 from support import scene
 from support.in_game import files_in, is_running_in, script, use_scratch_folders
-from support.places import BODY, SAMPLES
+from support.places import BODY, RIFLE, SAMPLES
 
 SHOWN = "echo 'wolfmodel: the mod is in view'"
 # The arguments are "+set fs_homepath HOME +set fs_game FOLDER ...".
@@ -89,6 +90,24 @@ def test_an_enemy_territory_player_takes_the_place_of_the_axis_soldier(tmp_path)
     _, scripts, files = kept_files(tmp_path, "etl")
     assert b"models/players/soldier/body.mdm" in files["characters/temperate/axis/soldier.char"]
     assert "team r 0" in scripts
+
+
+def test_a_player_of_another_game_is_refused_before_the_game_starts(tmp_path):
+    bpy.ops.import_scene.wolfmodel_character(filepath=str(BODY))
+    with pytest.raises(RuntimeError, match=r"body\.mds is a model for another game than Quake 3"):
+        run(tmp_path, f"touch {tmp_path}/started")
+    assert not (tmp_path / "started").exists()
+
+
+def test_the_check_is_reported_but_an_earlier_export_is_not_said_to_hide_the_mod(tmp_path, capfd):
+    base = shutil.copytree(SAMPLES / "main", tmp_path / "main")
+    with zipfile.ZipFile(base / "_zz.pk3", "w") as earlier:
+        earlier.write(RIFLE, "models/mapobjects/cube/cube.md3")
+    scene.add(size=1)
+    run(tmp_path, SHOWN, "wolfsp", game_dir=str(base))
+    reports = scene.reports(capfd)
+    assert "speck" in reports
+    assert "_zz.pk3" not in reports
 
 
 def test_the_current_skin_is_worn(tmp_path):

@@ -156,7 +156,7 @@ def test_a_player_that_quake_would_replace_with_sarge_is_an_error(arena, tmp_pat
     """The script takes the icon out of the mod. The game then prints nothing at all as it shows Sarge."""
     remove_icon = f"""python3 -c '
 import glob, zipfile
-(path,) = glob.glob("{tmp_path}/scratch/*/*/*.pk3")
+(path,) = glob.glob("{tmp_path}/scratch/*/wolfmodel/*.pk3")
 with zipfile.ZipFile(path) as old:
     files = {{name: old.read(name) for name in old.namelist() if "icon_" not in name}}
 with zipfile.ZipFile(path, "w") as new:

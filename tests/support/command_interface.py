@@ -193,6 +193,10 @@ def _library_lines(library: _Library, place: Path) -> Iterator[str]:
             mod = library.create("wm_mod_create", game, game_path, "mine", 0, 1)
             library.call("wm_mod_finish", mod, None)
             yield from library.fields("wm_mod_describe", mod)
+        if path == BODY and hasattr(library.calls, "wm_trial_prepare"):
+            yield from library.fields("wm_trial_prepare", mod, "wolfsp", str(place / "trial"), None, None, 0)
+            for log in ("fine\n", "ERROR: bad\n"):
+                yield from library.fields("wm_trial_read_log", log, ctypes.c_size_t(len(log)))
         if path == BODY and hasattr(library.calls, "wm_clip_plan_create"):
             plan = library.create("wm_clip_plan_create", clips, 3, 0, 0, 1)
             library.call("wm_clip_plan_add_model", plan, game_path, 0, 40)

@@ -31,6 +31,9 @@ static wm_status require_ready(const wm_mod *mod, wm_error *err)
         return wm_fail(err, WM_ERR_ARGUMENT, "the mod is not finished; call wm_mod_finish first");
     if (mod->engine == WM_ENGINE_ANY)
         return wm_fail(err, WM_ERR_ARGUMENT, "it is not clear which game the program is; choose the engine");
+    if (!wm_engine_reads(mod->engine, wm_format_of_path(mod->model_path)))
+        return wm_fail(err, WM_ERR_ARGUMENT, "%s is a model for another game than %s; choose that game's program",
+                       mod->model_path, wm_rules_of(mod->engine)->title);
     return WM_OK;
 }
 
