@@ -16,7 +16,7 @@ from support.places import BODY, SAMPLES, corpus, openarena
 
 @pytest.fixture(scope="module")
 def display():
-    with games._display() as name:
+    with games.private_display() as name:
         yield name
 
 

@@ -4,13 +4,12 @@ import re
 import shutil
 
 import bpy
-import numpy as np
 import pytest
 from support import judge
 from support import swatches as sw
 from support.characters import SOLDIER, copy_of_game, image_on, import_character, meshes_of, parts_of, zipped_game
 from support.game_files import write_files
-from support.materials import add_node, feed, md3_shaders, new_material, node_of, notes, skin_entries
+from support.materials import add_node, feed, md3_shaders, new_material, node_of, notes, paint, skin_entries
 from support.places import SAMPLES
 from support.scene import add, export_model, import_model, select_only
 
@@ -34,10 +33,6 @@ def big_cube(material=None):
     return cube
 
 
-def fill(image, colour):
-    image.pixels.foreach_set(np.tile(np.float32([*colour, 1]), image.size[0] * image.size[1]))
-
-
 def soldier_body(game):
     return meshes_of(parts_of(import_character(f"{SOLDIER}/body.mds", game_dir=str(game)))["body"])
 
@@ -50,7 +45,7 @@ def share_of_green(picture):
 def test_paint_that_was_not_saved_shows_in_the_game_and_leaves_the_stock_image_alone(tmp_path):
     game = zipped_game(tmp_path)
     image = image_on(soldier_body(game)[0])
-    fill(image, (0, 1, 0))
+    paint(image, (0, 1, 0))
     files = sw.export_mod(tmp_path / "_green.pk3")
     assert (notes(), image.is_dirty) == ([], True)
     assert [path for path in files if (MAIN / path).exists() and not path.endswith(".skin")] == []
@@ -67,7 +62,7 @@ def painted_rifle(tmp_path, body):
     script = game / "scripts/soldier.shader"
     shader = "models/weapons2/rifle/wood_and_steel"
     script.write_text(f"{script.read_text().replace(shader, 'unused')}\n{shader}\n{{\n{body}\n}}\n")
-    fill(image_on(import_model(game / RIFLE)[0]), (0, 1, 0))
+    paint(image_on(import_model(game / RIFLE)[0]), (0, 1, 0))
     files = sw.export_mod(tmp_path / "_rifle.pk3")
     (image,) = (path for path in files if path.endswith(".tga"))
     assert not (game / image).exists()

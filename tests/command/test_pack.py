@@ -195,3 +195,9 @@ def test_a_prop_is_judged_only_for_the_engines_of_its_game(tmp_path):
     write_files(model.parent, {"glaze.png": png()})
     assert "0 errors, 0 warnings" in pack(tmp_path, model, "--game", MAIN)[1]
     assert "only in et:" in pack(tmp_path, model, "--game", ETMAIN)[1]
+
+
+@pytest.mark.parametrize(("model", "name"), [("gauntlet/gauntlet", "gauntlet"), ("shotgun/shotgun_hand", "shotgun")])
+def test_a_weapon_is_known_by_any_of_its_parts(tmp_path, model, name):
+    said = wolfmodel("pack", f"models/weapons2/{model}.md3", tmp_path / "_gun.pk3", "--game", openarena())
+    assert f"the weapon {name}, in" in said.stdout

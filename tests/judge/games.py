@@ -137,7 +137,7 @@ def _write_scripts(game: _Game, commands: str) -> None:
 
 
 @contextlib.contextmanager
-def _display() -> Iterator[str]:
+def private_display() -> Iterator[str]:
     """Yields the name of a new X display. The server picks a free number itself, so parallel runs cannot clash."""
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "2048x2048x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -155,7 +155,7 @@ def _run(command: list[str]) -> str:
     """Returns the game's log. After an error a game waits in its menu, and RTCW ignores SIGTERM, so it is killed."""
     drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy", "LP_NUM_THREADS": "0"}
     lines = []
-    with _display() as display:
+    with private_display() as display:
         game = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,

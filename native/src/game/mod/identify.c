@@ -34,6 +34,15 @@ static bool identify_et_player(wm_mod *mod)
     return true;
 }
 
+static bool has_weapon_parts(wm_mod *mod, const char *base)
+{
+    static const char *const suffixes[] = {"_hand", "_flash", "_barrel"};
+    for (size_t s = 0; s < WM_COUNT_OF(suffixes); s++)
+        if (has_model(mod, wm_print(&mod->lookup.arena, "%s%s.md3", base, suffixes[s])))
+            return true;
+    return false;
+}
+
 static bool identify_weapon(wm_mod *mod)
 {
     wm_arena *arena = &mod->lookup.arena;
@@ -44,8 +53,7 @@ static bool identify_weapon(wm_mod *mod)
     if (file.hands) {
         mod->path = file.path;
         mod->model_path = file.hands->text;
-    } else if (!has_model(mod, wm_print(arena, "%s_hand.md3", base)) &&
-               !has_model(mod, wm_print(arena, "%s_flash.md3", base))) {
+    } else if (!has_weapon_parts(mod, base)) {
         return false;
     }
     mod->kind = WM_MOD_WEAPON;
@@ -119,6 +127,8 @@ static wm_status choose_home(wm_mod *mod, wm_error *err)
         mod->name = name_for_homeless(mod);
     bool is_player = mod->kind >= WM_MOD_PLAYER;
     const char *own_name = is_player ? wm_path_name(mod->old_home) : wm_path_stem(arena, mod->path);
+    if (mod->kind == WM_MOD_WEAPON && wm_is_model_path(mod->path))
+        own_name = wm_path_name(wm_weapon_name_of(arena, mod->path).base);
     if (mod->name && mod->kind == WM_MOD_WEAPON)
         wm_warn(&mod->lookup.warnings,
                 "the game finds a weapon by a fixed path, so this mod replaces %s, and \"%s\" names only its shaders",
