@@ -132,6 +132,16 @@ def _warn_of_stray_armature(job: ExportJob) -> None:
             job.warn(f"the armature {rig.name} is no longer in {part.name}, and does not play its clips; move it back")
 
 
+def _unseen_warning(item: bpy.types.Object, model: bpy.types.Collection | None) -> str:
+    """Linking a character brings all of its parts, but only those inside its collection come into the scene."""
+    if model and model.wolfmodel_part.place and not item.users_scene:
+        return (
+            f"{item.name} is not in the scene, but was exported, since {model.name} is still a part; to see it, put "
+            f"the collection {model.name} inside {character_of(model).name}, in the .blend that the character is from"
+        )
+    return f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere"
+
+
 def warn_of_objects(job: ExportJob) -> None:
     _warn_of_stray_armature(job)
     for item in job.objects:
@@ -142,7 +152,7 @@ def warn_of_objects(job: ExportJob) -> None:
         elif is_named_as_tag(item) and is_surface(item):
             job.warn(f"{item.name} is not one triangle, so it was written as a surface; for a tag, use an empty")
         elif is_surface(item) and not (item.visible_get() or item.wolfmodel_is_concealed):
-            job.warn(f"{item.name} is hidden, but was exported with its collection; to leave it out, move it elsewhere")
+            job.warn(_unseen_warning(item, job.model))
 
 
 def warn_of_unkeyed_changes(job: ExportJob, owners: Sequence[bpy.types.ID]) -> None:

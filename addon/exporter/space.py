@@ -11,7 +11,7 @@ from typing import NamedTuple
 import bpy
 from mathutils import Matrix
 
-from ..scene.characters import all_parts, character_of, objects_of, tag_of
+from ..scene.characters import all_parts, character_of, current_parts, objects_of, tag_of
 from ..scene.models import model_of
 from ..scene.sampling import Run, sampling
 from ..scene.state import reveal
@@ -111,6 +111,15 @@ def _drifting(loose: Mapping[bpy.types.Object, _Carrier | None], tag: bpy.types.
             yield item
 
 
+def _remedy_for_following(item: bpy.types.Object, carrier: bpy.types.Object) -> str:
+    """A new mesh lands in the active collection, but belongs in the part that moves as its parent does."""
+    home = model_of([carrier])
+    if home is None or is_tag(item) or carrier.wolfmodel.is_origin:
+        return "clear its parent"
+    on_carrier = (part for part in current_parts(character_of(home)).values() if tag_of(part) == carrier)
+    return f"move it into the collection {next(on_carrier, home).name}, or clear its parent"
+
+
 def _scale_of(tag: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Matrix | None:
     """Returns None for a tag of the usual size. The scale of a character's origin is not the tag's own."""
     model = model_of([tag])
@@ -168,8 +177,10 @@ class Space:
                 self._loose[item] = (carrier, to_tag @ carrier.matrix(depsgraph) if carrier else to_tag)
         for item, carrier in loose.items():
             if carrier and tag.item.wolfmodel.is_origin and item.parent not in loose:
-                other = carrier.item.name
-                job.warn(f"{item.name} follows {other} of another part, which the game cannot do; clear its parent")
+                job.warn(
+                    f"{item.name} follows {carrier.item.name} of another part, which the game cannot do; "
+                    f"{_remedy_for_following(item, carrier.item)}"
+                )
         names = [item.name for item in _drifting(loose, tag.item)]
         if names and is_tag(tag.item):
             job.warn(

@@ -42,6 +42,7 @@ EXCUSES = {
     "shape": [
         r"NAME is in no part",
         r"NAME has no objects",
+        r"NAME is not in the scene, but was exported",
         r"collection of NAME was deleted",
         r"NAME(, [^:]*)?: not parented to",
         r"NAME is moved by more than its bones",
@@ -52,7 +53,7 @@ EXCUSES = {
         r'timeline was changed after it was split into actions, and no longer matches [^;]*"NAME"',
     ],
     "texture": [r'several surfaces of .* are named "NAME" and show different textures'],
-    "lack": [r"the game puts .* on NAME", r"there is no NAME, so"],
+    "lack": [r"the game puts .* on NAME", r"there is no NAME, so", r"is left out, as the weapon has no NAME"],
 }
 # An error counts only if one of the steps that can cause it was taken.
 REFUSALS = {
