@@ -11,7 +11,7 @@ from ..ffi.clips import animated_bit, playback
 from ..ffi.game import Clip
 from ..ffi.library import ModelError
 from ..scene.actions import name_of, owners_in, timeline_of, users_take
-from ..scene.characters import armature_in, frames_of, further_mdx, objects_of, range_in, takes_of
+from ..scene.characters import armature_in, frames_of, further_mdx, loop_of, objects_of, range_in, takes_of
 from ..scene.clip_lists import record_of
 from ..scene.models import keyed_frames
 from ..scene.sampling import Run
@@ -57,7 +57,7 @@ class FrameFile:
         if not clip.track:
             _require_timeline(self.part, clip)
         takes = takes_of(clip, self.part)
-        further = playback(len(frames), clip.loop, 1, 1, count)[len(frames) :]
+        further = playback(len(frames), loop_of(clip, len(frames)), 1, 1, count)[len(frames) :]
         return [Run(frames[:count], takes), *(Run(frames[place:][:1], takes) for place in further)]
 
 
@@ -114,6 +114,7 @@ class PlacedClip:
 
 def _row_of(clip: StoredClip, first: int, count: int, is_reversed: bool) -> Clip:
     columns = {name: getattr(clip, name) for name in COLUMNS}
+    columns["loop"] = loop_of(clip, count)
     return Clip(clip.name, first, count, reversed=is_reversed, row=clip.row, **columns)
 
 

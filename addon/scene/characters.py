@@ -167,6 +167,16 @@ def frames_of(clip: StoredClip, part: bpy.types.Collection) -> range:
     return frames[::-1] if clip.is_reversed else frames
 
 
+def loop_of(clip: StoredClip, count: int) -> int:
+    """Returns how many of `count` frames repeat. A clip that looped whole goes on doing so, until Loop is changed."""
+    if clip.record < 0:
+        return clip.loop
+    imported = clip.id_data.wolfmodel_figure.imported_clips[clip.record]
+    has_grown = 0 < imported.length < count
+    loops_whole = clip.loop == imported.loop >= imported.length
+    return count if has_grown and loops_whole else clip.loop
+
+
 def longest_frames(clip: StoredClip, character: bpy.types.Collection) -> range:
     """Returns the frames of the first part that goes through the whole clip."""
     parts = current_parts(character)

@@ -9,7 +9,7 @@ from ..ffi.clips import clip_named, playback
 from ..ffi.library import ModelError
 from ..stored.game import StoredClip
 from .actions import active_take, displaced_timeline, owners_in, timeline_of
-from .characters import all_parts, current_parts, frames_of, longest_frames, objects_of, takes_of
+from .characters import all_parts, current_parts, frames_of, longest_frames, loop_of, objects_of, takes_of
 from .retiming import release, retime, show_take
 
 
@@ -27,7 +27,8 @@ def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: ra
     takes = {}
     if clip:
         frames = frames_of(clip, part)
-        shown = [frames[place] for place in playback(len(frames), clip.loop, clip.fps, fps, len(timeline))]
+        loop = loop_of(clip, len(frames))
+        shown = [frames[place] for place in playback(len(frames), loop, clip.fps, fps, len(timeline))]
         takes = takes_of(clip, part)
     is_retimed = shown != list(timeline)
     for owner in owners_in(objects_of(part)):

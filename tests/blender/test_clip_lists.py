@@ -295,7 +295,7 @@ def test_an_edited_clip_changes_only_its_own_mdx(tmp_path):
     assert [name for name, data in written.items() if data != files_in(ET)[name]] == sorted(
         ["soldier.anim", "wave.mdx"], key=list(written).index
     )
-    assert b"wave\t0\t20\t16\t12" in written["soldier.anim"]
+    assert b"wave\t0\t20\t20\t12" in written["soldier.anim"]
     model = addon("ffi.model").Model
     with model.read(written["body.mdm"]) as mesh, model.read(written["wave.mdx"]) as skeleton:
         mesh.set_skeleton(skeleton)

@@ -3,7 +3,7 @@
 import bpy
 import pytest
 from support import habits
-from support.characters import export_character, import_character, notes
+from support.characters import SOLDIER, export_character, import_character, notes
 from support.differences import differences, in_viewport
 from support.places import BODY
 from support.scene import add_empty, move_to, select_only
@@ -138,3 +138,57 @@ def test_export_clips_names_the_deleted_part_that_has_the_clips(tmp_path):
     habits.choose_character()
     with pytest.raises(RuntimeError, match=r"the collection of \S+body.mds was deleted"):
         bpy.ops.export_scene.wolfmodel_clips(filepath=str(tmp_path / "body.mds"))
+
+
+@pytest.mark.parametrize("bring", [habits.link, habits.override])
+def test_a_part_that_linking_left_out_of_the_scene_is_warned_of(bring, start, tmp_path):
+    def take_the_head_out(_user):
+        head = bpy.data.collections["head"]
+        habits.the_character().children.unlink(head)
+        bpy.context.scene.collection.children.link(head)
+
+    start("quake", take_the_head_out, bring)
+    assert_warned(tmp_path, "h_head is not in the scene, but was exported, since head is still a part")
+
+
+@pytest.mark.parametrize(("parent", "part"), [("tag_head", "head"), ("h_head", "head"), ("u_torso", "upper")])
+def test_a_new_mesh_in_the_wrong_part_is_told_the_right_one(parent, part, start, tmp_path):
+    sequence = start("quake")
+    bpy.ops.mesh.primitive_cone_add()
+    cone = bpy.context.object
+    cone.data.materials.append(bpy.data.objects["h_head"].active_material)
+    cone.parent = bpy.data.objects[parent]
+    assert_warned(tmp_path, f"move it into the collection {part},")
+    move_to(cone, bpy.data.collections[part])
+    sequence.taken.add(habits.move_to_another_collection)
+    sequence.export_and_judge(0)
+    assert not sequence.excused
+
+
+def lengthen_by_keys(_clip):
+    bpy.ops.wolfmodel.split_clips(clips="idle")
+    bpy.ops.wolfmodel.play_clip(clip="idle")
+    bpy.data.objects["body"].pose.bones[0].keyframe_insert("location", frame=29)
+
+
+def lengthen_by_number(clip):
+    clip.length = 30
+
+
+@pytest.mark.parametrize("lengthen", [lengthen_by_keys, lengthen_by_number])
+@pytest.mark.parametrize(("typed", "written"), [(None, "30"), (5, "5"), (0, "0")])
+def test_a_clip_that_looped_whole_still_does_when_longer_unless_loop_was_set(lengthen, typed, written, tmp_path):
+    clip = import_character(BODY).wolfmodel_figure.clips["idle"]
+    lengthen(clip)
+    if typed is not None:
+        clip.loop = typed
+    text = (export_character(tmp_path) / SOLDIER / "wolfanim.cfg").read_text()
+    row = next(line.split() for line in text.splitlines() if line.startswith("idle"))
+    assert row[2:4] == ["30", written]
+
+
+def test_a_tag_that_was_deleted_with_the_part_on_it_is_named(start, tmp_path):
+    start("weapon")
+    barrel = bpy.data.collections["v_gun_barrel"]
+    bpy.data.batch_remove([barrel, *barrel.objects, bpy.data.objects["tag_barrel"]])
+    assert_warned(tmp_path, "the weapon has no tag_barrel")
