@@ -81,7 +81,7 @@ static wm_status scale_vertex_frames(scaler *s)
 {
     wm_model *to = s->to;
     wm_mdc_mode mode = WM_MDC_EXACT; /* An MDC without deltas does not gain any. */
-    for (wm_surface *surface = to->surfaces; surface < to->surfaces + to->surface_count; surface++) {
+    for (wm_surface *surface = to->surfaces; surface && surface < to->surfaces + to->surface_count; surface++) {
         if (surface->delta_count > 0)
             mode = WM_MDC_AUTO;
         surface->bases = NULL;
@@ -122,7 +122,7 @@ static wm_status scale_skinned_mesh(const scaler *s)
 {
     wm_model *to = s->to;
     wm_status status = WM_OK;
-    for (wm_surface *surface = to->surfaces; surface < to->surfaces + to->surface_count; surface++)
+    for (wm_surface *surface = to->surfaces; surface && surface < to->surfaces + to->surface_count; surface++)
         for (uint32_t w = 0; w < surface->weight_count && status == WM_OK; w++)
             status = scale_vector(s, "surface", &surface->name, &surface->weights[w].offset);
     for (uint32_t t = 0; t < to->tag_count && status == WM_OK; t++)
@@ -134,7 +134,7 @@ static wm_status scale_skeleton(const scaler *s)
 {
     wm_model *to = s->to;
     const wm_skeleton *skeleton = &to->skeleton;
-    for (wm_bone *bone = skeleton->bones; bone < skeleton->bones + skeleton->bone_count; bone++) {
+    for (wm_bone *bone = skeleton->bones; bone && bone < skeleton->bones + skeleton->bone_count; bone++) {
         if (bone->parent < 0) /* The game ignores a root's length, which may be junk. */
             continue;
         bone->parent_distance *= s->scale;

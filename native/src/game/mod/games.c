@@ -63,7 +63,7 @@ wm_status wm_mod_open_games(wm_mod *mod, const char *destination, wm_error *err)
     mod->sources.traits = mod->game ? mod->game->traits : wm_rules_of(mod->engine)->traits;
     mod->base = mod->sources;
     mod->lookup.game = &mod->sources;
-    if (mod->game)
+    if (mod->game && mod->game->source_count > 0)
         choose_sources(mod, destination);
     open_previous(mod, destination);
     wm_status status = wm_game_require_shaders(&mod->sources, err);

@@ -82,7 +82,7 @@ static wm_found find_texture(wm_mod *mod, const char *name, const char *model_pa
     wm_found found = wm_find_image(&mod->lookup, mod->sources.engine, name);
     if (!found.path)
         found = wm_find_image(&mod->lookup, WM_ENGINE_ANY, name);
-    for (const char *rest = name; rest && !found.path; rest = strpbrk(rest + 1, "/\\"))
+    for (const char *rest = name; rest && *rest && !found.path; rest = strpbrk(rest + 1, "/\\"))
         found = wm_find_image(&mod->lookup, WM_ENGINE_ANY, wm_path_beside(&mod->lookup.arena, model_path, rest));
     return found;
 }

@@ -52,7 +52,8 @@ static void keep_live_triangles(wm_model *model, const wm_lod_mesh *mesh, uint32
 {
     uint32_t first_vertex = 0;
     uint32_t corner = 0;
-    for (wm_surface *surface = model->surfaces; surface < model->surfaces + model->surface_count; surface++) {
+    for (wm_surface *surface = model->surfaces; surface && surface < model->surfaces + model->surface_count;
+         surface++) {
         uint32_t kept_count = 0;
         for (uint32_t c = 0; c < 3 * surface->triangle_count; c++, corner++)
             if (wm_corner_is_live(mesh, corner))
