@@ -132,6 +132,21 @@ def _warn_of_stray_armature(job: ExportJob) -> None:
             job.warn(f"the armature {rig.name} is no longer in {part.name}, and does not play its clips; move it back")
 
 
+def _warn_of_stray_meshes(job: ExportJob) -> None:
+    """The game bends a mesh only with the bones of its own part."""
+    part = job.model
+    if part is None or not part.wolfmodel_part.place:
+        return
+    for item in job.objects:
+        rig = item.find_armature()
+        source = item.wolfmodel.source
+        if rig and source and source == rig.wolfmodel.source != part.wolfmodel.source and rig not in objects_of(part):
+            job.warn(
+                f"{item.name} follows {rig.name} of another part, which the game cannot do; move it back into the "
+                "collection of that armature"
+            )
+
+
 def _unseen_warning(item: bpy.types.Object, model: bpy.types.Collection | None) -> str:
     """Linking a character brings all of its parts, but only those inside its collection come into the scene."""
     if model and model.wolfmodel_part.place and not item.users_scene:
@@ -144,6 +159,7 @@ def _unseen_warning(item: bpy.types.Object, model: bpy.types.Collection | None) 
 
 def warn_of_objects(job: ExportJob) -> None:
     _warn_of_stray_armature(job)
+    _warn_of_stray_meshes(job)
     for item in job.objects:
         if item.type in NOT_POLYGONS and not item.modifiers:
             job.warn(f"{item.name} is not made of polygons, and was left out; convert it to a mesh")

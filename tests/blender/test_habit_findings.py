@@ -192,3 +192,9 @@ def test_a_tag_that_was_deleted_with_the_part_on_it_is_named(start, tmp_path):
     barrel = bpy.data.collections["v_gun_barrel"]
     bpy.data.batch_remove([barrel, *barrel.objects, bpy.data.objects["tag_barrel"]])
     assert_warned(tmp_path, "the weapon has no tag_barrel")
+
+
+def test_a_weighted_mesh_that_was_moved_to_another_part_is_warned_of(start, tmp_path):
+    start("et")
+    move_to(bpy.data.objects["u_lfthand"], bpy.data.collections["head"])
+    assert_warned(tmp_path, "u_lfthand follows body of another part")
