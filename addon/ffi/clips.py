@@ -15,9 +15,6 @@ from .model import AnyPath, Model, choices
 _ONLY_CLIPS = 1
 _REVERSED = 1
 _OWN_FRAMES = 2
-_MOTION_WEAPON = 6
-_MOTION_WEAPON_PART = 7
-_WEAPON_BIT = 7
 
 
 def clip_named(names: Sequence[str], wanted: str) -> int | None:
@@ -35,10 +32,7 @@ def playback(frame_count: int, loop: int, fps: float, timeline_fps: float, lengt
 
 def animated_bit(motion: int) -> int:
     """Gives a part's bit in a Clip's `animated_mask`, or 0 if it is no moving part of a weapon."""
-    if motion < _MOTION_WEAPON_PART:
-        return 1 << _WEAPON_BIT if motion == _MOTION_WEAPON else 0
-    number = motion - _MOTION_WEAPON_PART
-    return 1 << (number if number < _WEAPON_BIT else number + 1)
+    return int(call("wm_motion_animated_bit", motion))
 
 
 def clips_in_frame_names(model: Model) -> tuple[Clip, ...]:

@@ -143,6 +143,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_clips_write": (STATUS, HANDLE, U32, TEXT, NEW_HANDLE),
     "wm_clips_read": (STATUS, HANDLE, TEXT, U32, NEW_HANDLE),
     "wm_clip_named": (I32, U32, TEXTS, TEXT),
+    "wm_motion_animated_bit": (U32, U32),
     "wm_clip_playback": (None, U32, U32, FLOAT, FLOAT, INDICES, SIZE),
     "wm_model_clips": (STATUS, HANDLE, NEW_HANDLE),
     "wm_model_name_frames": (STATUS, HANDLE, TEXT, U32, U32),

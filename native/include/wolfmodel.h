@@ -661,6 +661,9 @@ enum {
     WM_MOTION_WEAPON_PART = 7 /* Add the part's number to this. */
 };
 
+/* Gives the model's bit in a clip's `animated_mask`, or 0 if it is no moving part of a weapon. */
+WM_API uint32_t wm_motion_animated_bit(wm_motion motion);
+
 enum {
     /* The models hold only the clips, back to back. A row that is not among them is removed or, where rows go by
      * position, shows one frame. Without this flag, every other row and frame stays. */

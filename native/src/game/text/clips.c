@@ -243,11 +243,16 @@ wm_status wm_clip_set_masks(wm_clip *clip, uint32_t animated_mask, uint32_t hidd
     return WM_OK;
 }
 
-static uint32_t public_animated_mask(const wm_clip *clip)
+static uint32_t public_animated_mask(uint32_t animated_parts)
 {
-    uint32_t parts = clip->animated_parts & ~(1u << WM_WEAPON_ITSELF);
+    uint32_t parts = animated_parts & ~(1u << WM_WEAPON_ITSELF);
     uint32_t later_parts = parts >> PUBLIC_WEAPON_BIT << (PUBLIC_WEAPON_BIT + 1);
-    return (parts & FIRST_SEVEN_PARTS) | later_parts | clip->animated_parts >> WM_WEAPON_ITSELF << PUBLIC_WEAPON_BIT;
+    return (parts & FIRST_SEVEN_PARTS) | later_parts | animated_parts >> WM_WEAPON_ITSELF << PUBLIC_WEAPON_BIT;
+}
+
+uint32_t wm_motion_animated_bit(wm_motion motion)
+{
+    return motion < WM_MOTION_WEAPON_PART + WM_MOST_WEAPON_PARTS ? public_animated_mask(wm_motion_mask(motion)) : 0;
 }
 
 wm_status wm_clips_append(wm_clips *clips, const char *name, uint32_t frame_count, uint32_t loop, float fps,
@@ -288,7 +293,7 @@ void wm_clip_describe(wm_json *json, wm_json_node *node, const wm_clip *clip)
     wm_json_integer(json, node, "move_speed", clip->move_speed);
     wm_json_integer(json, node, "blend", clip->blend);
     wm_json_integer(json, node, "priority", clip->priority);
-    wm_json_integer(json, node, "animated_mask", public_animated_mask(clip));
+    wm_json_integer(json, node, "animated_mask", public_animated_mask(clip->animated_parts));
     wm_json_integer(json, node, "hidden_mask", clip->hidden_parts);
     wm_json_text(json, node, "group", groups[clip->group]);
     wm_json_text(json, node, "mdx", clip->mdx);
