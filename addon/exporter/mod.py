@@ -38,8 +38,9 @@ class Contents:
 
 
 def is_from_a_game(collection: bpy.types.Collection) -> bool:
+    """A model from outside any game has only its file name for a game path, until the user types one."""
     stored = collection.wolfmodel_figure
-    return bool(stored.is_character or "/" in stored.path)
+    return bool(stored.is_character or "/" in stored.path or "/" in collection.wolfmodel_part.path)
 
 
 def subject_of(context: bpy.types.Context) -> bpy.types.Collection:
@@ -51,7 +52,7 @@ def subject_of(context: bpy.types.Context) -> bpy.types.Collection:
 
 def open_game_of(contents: Contents, game_dir: str, engine: str) -> AbstractContextManager[Game | None]:
     """A folder that was stored with the character may be gone, but one that the user names must be there."""
-    stored = contents.game_dir if is_on_disk(bpy.path.abspath(contents.game_dir)) else ""
+    stored = contents.game_dir if is_on_disk(contents.game_dir) else ""
     file = contents.opened_file if is_on_disk(contents.opened_file) else ""
     folders = game_folders(game_dir or stored)
     return Game.open(*folders, file, engine) if file or any(folders) else nullcontext()
@@ -69,7 +70,19 @@ def _path_of(character: bpy.types.Collection) -> str:
     first = next(iter(current_parts(character).values()), None)
     if first is None or opened.lower().endswith((".char", ".weap")):
         return opened
-    return str(first.wolfmodel_part.imported_path)
+    stored = first.wolfmodel_part
+    was_in_a_game = character.wolfmodel_figure.is_character or "/" in stored.imported_path
+    return str(stored.imported_path if was_in_a_game else stored.path)
+
+
+def _characters_inside(prop: bpy.types.Collection) -> Iterator[str]:
+    """The scene's own collection holds everything, even a character that is there only to judge the size by."""
+    for child in prop.children_recursive:
+        if child.wolfmodel_figure.is_character:
+            yield (
+                f"{child.name} is inside {prop.name}, so it was written into the prop; to leave it out, move the prop "
+                "to a collection of its own and make that active"
+            )
 
 
 def _add_prop(
@@ -91,6 +104,7 @@ def _add_prop(
     except ModelError as error:
         raise ModelError(f"{collection.name}: {error}") from error
     contents.warnings += job.warnings
+    contents.warnings += _characters_inside(collection)
 
 
 def _add_icon(context: bpy.types.Context, contents: Contents, character: bpy.types.Collection, trial: Mod) -> None:
@@ -101,11 +115,19 @@ def _add_icon(context: bpy.types.Context, contents: Contents, character: bpy.typ
 
 
 def gather(
-    context: bpy.types.Context, subject: bpy.types.Collection, options: ModOptions, game_dir: str, scale: float
+    context: bpy.types.Context,
+    subject: bpy.types.Collection,
+    options: ModOptions,
+    game_dir: str,
+    scale: float,
+    may_be_prop: bool = True,
 ) -> Contents:
-    """Samples the subject, and leaves the scene as it was."""
+    """Samples the subject, and leaves the scene as it was.
+
+    Without `may_be_prop`, a model from outside any game keeps its own file name and format.
+    """
     stored = subject.wolfmodel_figure
-    is_new_prop = not is_from_a_game(subject)
+    is_new_prop = may_be_prop and not is_from_a_game(subject)
     path = prop_path(options.name or _prop_name(context, subject)) if is_new_prop else _path_of(subject)
     contents = Contents(path, stored.game_dir, stored.file, is_new_prop)
     with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:

@@ -22,6 +22,11 @@ UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
 _LISTED_FILES = 40
 
 
+def _archive_for(name: str) -> str:
+    """An underscore sorts after every letter, so each game prefers this archive to its own."""
+    return f"_{name}.pk3"
+
+
 def _set_units(settings: "ModSettings", _context: bpy.types.Context) -> None:
     settings.scale = UNITS_IN_A_METRE if settings.units == "METRES" else 1
 
@@ -124,8 +129,7 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
         return self.browse(context, self._archive_name())
 
     def _archive_name(self) -> str:
-        """An underscore sorts after every letter, so each game prefers this archive to its own."""
-        return f"_{self._preview.name if isinstance(self._preview, ModPlan) else 'mod'}.pk3"
+        return _archive_for(self._preview.name if isinstance(self._preview, ModPlan) else "mod")
 
     def check(self, _context: bpy.types.Context) -> bool:
         """The archive's name follows the mod's, until the user types another."""
@@ -160,9 +164,10 @@ def _export(
     options: ModOptions,
     game_dir: str = "",
     scale: float = 1,
+    may_be_prop: bool = True,
 ) -> None:
     destination = operator.destination()
-    contents = gather(context, subject, options, game_dir, scale)
+    contents = gather(context, subject, options, game_dir, scale, may_be_prop)
     with planned(contents, options, game_dir, scale, destination) as (mod, plan):
         mod.save(destination)
     findings = check_written_mod(plan, destination, options.engine)
@@ -201,8 +206,7 @@ class ExportCharacter(Exporting, bpy.types.Operator):
     filter_glob: StringProperty(default="*.pk3", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        # An underscore sorts after every letter, so the game prefers this archive to its own.
-        return self.browse(context, f"_{bpy.path.clean_name(active_character(context).name)}.pk3")
+        return self.browse(context, _archive_for(bpy.path.clean_name(active_character(context).name)))
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.prop(self, "engine")
@@ -211,7 +215,7 @@ class ExportCharacter(Exporting, bpy.types.Operator):
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = active_character(context)
         require_character(context, character)
-        _export(self, context, character, ModOptions(engine=self.engine_word(), all_files=True))
+        _export(self, context, character, ModOptions(engine=self.engine_word(), all_files=True), may_be_prop=False)
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportMod, ExportCharacter))

@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, StringProperty
 
 from ..exporter.review import Note
+from ..scene.images import printable
 
 
 class ShownNote(bpy.types.PropertyGroup):
@@ -14,14 +15,15 @@ class ShownNote(bpy.types.PropertyGroup):
 
 
 def announce(operator: bpy.types.Operator, context: bpy.types.Context, summary: str, notes: Sequence[Note]) -> None:
-    operator.report({"INFO"}, summary)
+    operator.report({"INFO"}, printable(summary))
     shown = context.window_manager.wolfmodel_notes
     shown.clear()
     for note in sorted(notes, key=lambda note: note.fails_in_game):  # The last one stays in the status bar.
-        # This is never an ERROR, because the work was done and an ERROR would raise in a script.
-        operator.report({"WARNING"}, f"Will fail in the game: {note.text}" if note.fails_in_game else note.text)
         entry = shown.add()
-        entry.text, entry.fails_in_game = note
+        entry.text = printable(note.text)
+        entry.fails_in_game = note.fails_in_game
+        # This is never an ERROR, because the work was done and an ERROR would raise in a script.
+        operator.report({"WARNING"}, f"Will fail in the game: {entry.text}" if note.fails_in_game else entry.text)
 
 
 def register() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import bpy
 
 from ..ffi.library import ModelError
+from ..scene.images import printable
 from ..scene.migration import migrate
 
 
@@ -21,10 +22,10 @@ class Reporting:
         try:
             work(warnings)
         except ModelError as error:
-            self.report({"ERROR"}, str(error))
+            self.report({"ERROR"}, printable(str(error)))
             return {"CANCELLED"}
         for warning in dict.fromkeys(warnings):
-            self.report({"WARNING"}, warning)
+            self.report({"WARNING"}, printable(warning))
         return {"FINISHED"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:

@@ -1,5 +1,8 @@
 """What Export Mod writes. test_mods_in_games.py has the games' word on it."""
 
+import os
+import sys
+
 import bpy
 import pytest
 from support import judge
@@ -7,6 +10,7 @@ from support.characters import (
     SOLDIER,
     assert_unedited,
     copy_of_game,
+    export_character,
     image_on,
     import_character,
     meshes_of,
@@ -163,6 +167,31 @@ def test_the_active_object_chooses_the_character_and_otherwise_the_collection_is
 def test_a_prop_in_no_collection_of_its_own_is_named_after_its_mesh(tmp_path):
     add(size=32).name = "Barrel"
     assert models_in(export_mod(tmp_path / "_a.pk3")) == ["models/mapobjects/barrel/barrel.md3"]
+
+
+def test_a_character_that_is_written_into_a_prop_is_named(tmp_path):
+    import_character(BODY)
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection
+    add(size=32)
+    export_mod(tmp_path / "_a.pk3")
+    assert any("soldier is inside Scene Collection" in note for note in notes())
+
+
+@pytest.mark.parametrize("model", [RIFLE, BODY])
+def test_a_model_from_outside_any_game_is_a_prop_until_it_has_a_game_path(tmp_path, model):
+    import_model(write_files(tmp_path / "loose", {model.name: model.read_bytes()}) / model.name)
+    assert list(unzipped(export_mod(tmp_path / "_a.pk3"))) == [f"models/mapobjects/{model.stem}/{model.stem}.md3"]
+    assert unzipped(export_character(tmp_path / "_b.pk3")) == {model.name: model.read_bytes()}
+    path = f"models/mine/{model.name}"
+    bpy.context.collection.wolfmodel_part.path = path
+    assert unzipped(export_mod(tmp_path / "_c.pk3")) == {path: model.read_bytes()}
+    assert unzipped(export_character(tmp_path / "_d.pk3")) == {path: model.read_bytes()}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_folder_whose_name_is_not_utf_8_is_written_and_reported(tmp_path):
+    new_prop(size=32)
+    assert (export_mod(tmp_path / os.fsdecode(b"m\xf6d")) / "models/mapobjects/crate/crate.md3").exists()
 
 
 def test_a_new_prop_that_would_replace_one_of_the_game_is_named(tmp_path):
