@@ -96,42 +96,42 @@ def _plan_lists(export: PartFiles) -> _Layouts:
     return {(each.file.part, each.file.path if each.file.take else ""): each for each in layouts}
 
 
-def _add_further_mdx(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) -> None:
+async def _add_further_mdx(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts) -> None:
     for path, take in further_mdx(part).items():
         if take is None:
             export.warnings.append(f"the action of {path} was deleted, so it was left out; the game will use its own")
             continue
         layout = layouts.get((part, path))
         runs = [Run(keyed_frames(take.action), {armature_in(part): take})]
-        with sample(export, layout, path) if layout else export.sample(part, path, runs) as mdx:
+        with await sample(export, layout, path) if layout else await export.sample(part, path, runs) as mdx:
             export.add(path, mdx.write())
 
 
-def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts, skins: SkinFiles) -> None:
+async def _add_part(export: PartFiles, part: bpy.types.Collection, layouts: _Layouts, skins: SkinFiles) -> None:
     stored = part.wolfmodel_part
     export.warnings += replaced_actions(part)
     layout = layouts.get((part, ""))
-    with sample(export, layout, stored.path) if layout else export.sample(part, stored.path) as model:
+    with await sample(export, layout, stored.path) if layout else await export.sample(part, stored.path) as model:
         export.add_model(stored.path, model, stored.mdx_path)
         if layout and not layout.keeps_frames:
             for path, data in level_files(export, layout, stored.path, model).items():
                 export.add(path, data)
         skins.add(part, model)
-    _add_further_mdx(export, part, layouts)
+    await _add_further_mdx(export, part, layouts)
 
 
-def _is_edited(export: PartFiles, part: bpy.types.Collection) -> bool:
+async def _is_edited(export: PartFiles, part: bpy.types.Collection) -> bool:
     trial = PartFiles(export.context, export.character, "", writes_skins=True)  # Its warnings are not wanted.
     try:
-        with trial.sample(part, part.wolfmodel_part.imported_path) as model:
+        with await trial.sample(part, part.wolfmodel_part.imported_path) as model:
             return model.write() != model_bytes(part.wolfmodel.source)
     except ModelError:
         return True
 
 
-def _warn_of_edited_spares(export: PartFiles) -> None:
+async def _warn_of_edited_spares(export: PartFiles) -> None:
     for part in all_parts(export.character):
-        if part.wolfmodel_part.is_spare and objects_of(part) and _is_edited(export, part):
+        if part.wolfmodel_part.is_spare and objects_of(part) and await _is_edited(export, part):
             export.warnings.append(
                 f"{part.name} belongs to another skin, so your edits to it were not written; switch to that skin and "
                 "export again"
@@ -150,7 +150,7 @@ def require_character(context: bpy.types.Context, character: bpy.types.Collectio
     raise ModelError(f"{character.name} was not imported from a game; select a part of a character")
 
 
-def character_files(
+async def character_files(
     context: bpy.types.Context, character: bpy.types.Collection, engine: str, textures: Textures | None = None
 ) -> PartFiles:
     """Returns the files by game path. A clip list is among them only if it has changed."""
@@ -166,12 +166,12 @@ def character_files(
     skins = SkinFiles(export)
     for part in parts:
         if objects_of(part):
-            _add_part(export, part, layouts, skins)
+            await _add_part(export, part, layouts, skins)
         else:
             export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
     if not export.files:
         raise ModelError(f"no part of {character.name} has any objects, so there is nothing to write")
-    _warn_of_edited_spares(export)
+    await _warn_of_edited_spares(export)
     export.warnings += misnamed_parts(character)
     export.warnings += objects_left_out(context.scene, character)
     return export

@@ -175,15 +175,15 @@ def lay_out(
     return layouts
 
 
-def sample(export: PartFiles, layout: Layout, path: str) -> Model:
+async def sample(export: PartFiles, layout: Layout, path: str) -> Model:
     """Returns the layout's frames as a model in the format that `path` names."""
     file = layout.file
     if file.take and layout.planned.runs[0].clip >= 0:
         # The first run's action says which file's frames are kept exact, so one frame of it leads, and is dropped.
-        with export.sample(file.part, path, [file.kept_run(0, 1), *layout.runs()]) as padded:
+        with await export.sample(file.part, path, [file.kept_run(0, 1), *layout.runs()]) as padded:
             return padded.convert(padded.format, export.engine, frames=range(1, padded.frame_count))
     is_whole_timeline = layout.keeps_frames and not file.take
-    model = export.sample(file.part, path, None if is_whole_timeline else layout.runs())
+    model = await export.sample(file.part, path, None if is_whole_timeline else layout.runs())
     if model.format in HAS_FRAME_NAMES:
         layout.name_frames(model)
     return model

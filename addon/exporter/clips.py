@@ -56,18 +56,18 @@ def _add_levels(export: PartFiles, layout: Layout, file: Path, model: Model) -> 
             export.add(name, data)
 
 
-def _add_model(export: PartFiles, layout: Layout, folder: Path) -> None:
+async def _add_model(export: PartFiles, layout: Layout, folder: Path) -> None:
     part = layout.file.part
     file = folder / layout.planned.path
     if not all(run.takes for run in layout.runs()):
         export.warnings += replaced_actions(part)
-    with sample(export, layout, file.name) as model:
+    with await sample(export, layout, file.name) as model:
         export.warnings += replaced_mdx_warnings(model, file, part)
         export.add_model(file.name, model)
         _add_levels(export, layout, file, model)
 
 
-def clip_files(
+async def clip_files(
     context: bpy.types.Context,
     character: bpy.types.Collection,
     engine: str,
@@ -109,7 +109,7 @@ def clip_files(
         file=file,
     )
     for layout in lay_out(export, files, clips, options, writes_list):
-        _add_model(export, layout, file.parent)
+        await _add_model(export, layout, file.parent)
         if not (writes_list or (layout.keeps_frames and all(clip.is_as_imported for clip in clips))):
             export.warnings.append(
                 f"the clips of {file.name} have changed; edit the HEADFRAMES rows of wolfanim.cfg by hand to match"

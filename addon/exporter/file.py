@@ -57,7 +57,7 @@ def _old_level_warnings(exported: Model, path: Path) -> list[str]:
     ]
 
 
-def export_file(
+async def export_file(
     context: bpy.types.Context, settings: ExportSettings, collection: bpy.types.Collection | None
 ) -> tuple[str, list[Note]]:
     """Returns a summary of the file that was written, and the notes about it."""
@@ -66,7 +66,7 @@ def export_file(
     main_model = job.model or model_of(job.objects)
     warn_of_clips_left_out(job)
     warn_of_merged_parts(job, main_model)
-    with make_model(context, job) as model:
+    with await make_model(context, job) as model:
         if model.format == "mdm" and settings.write_mdx:
             job.warnings += replaced_mdx_warnings(model, path, main_model)
             model.save_with_skeleton(path, path.with_suffix(".mdx"))

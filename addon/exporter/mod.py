@@ -85,7 +85,7 @@ def _characters_inside(prop: bpy.types.Collection) -> Iterator[str]:
             )
 
 
-def _add_prop(
+async def _add_prop(
     context: bpy.types.Context, contents: Contents, collection: bpy.types.Collection, engine: str, scale: float
 ) -> None:
     job = ExportJob(
@@ -98,7 +98,7 @@ def _add_prop(
         textures=contents.textures,
     )
     try:
-        with make_model(context, job) as model:
+        with await make_model(context, job) as model:
             contents.files[contents.path] = model.write()
             warn_of_materials(job, model)
     except ModelError as error:
@@ -114,7 +114,7 @@ def _add_icon(context: bpy.types.Context, contents: Contents, character: bpy.typ
         contents.icon = render_icon(context, character)
 
 
-def gather(
+async def gather(
     context: bpy.types.Context,
     subject: bpy.types.Collection,
     options: ModOptions,
@@ -133,9 +133,9 @@ def gather(
     with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:
         contents.textures = Textures(trial.engine)
         if is_new_prop:
-            _add_prop(context, contents, subject, options.engine, scale)
+            await _add_prop(context, contents, subject, options.engine, scale)
         else:
-            export = character_files(context, subject, options.engine, contents.textures)
+            export = await character_files(context, subject, options.engine, contents.textures)
             contents.files = export.files
             contents.warnings += export.warnings
             _add_icon(context, contents, subject, trial)

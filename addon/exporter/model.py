@@ -10,7 +10,7 @@ from ..compat import curves_for
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path, require_frame_count
-from ..progress import progress
+from ..progress import pause, progress
 from ..scene.actions import active_take, owners_in
 from ..scene.curves import keys_of
 from ..scene.models import model_of, remembered_frames
@@ -108,7 +108,7 @@ def _with_progress(frames: Iterable[int], show: Callable[[int], None]) -> Iterat
         yield frame
 
 
-def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterable[int], timeline: _Timeline) -> Model:
+async def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterable[int], timeline: _Timeline) -> Model:
     job = sampler.job
     sampler.with_meshes = file_format != "tag"
     # The stored normals of a skeletal model are of no use in vertex frames.
@@ -121,19 +121,21 @@ def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterable[int]
                 sampler.add_objects()
                 _require_objects(sampler)
             sampler.sample(frame)
+            await pause()
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
 
-def _sample(sampler: Sampler, player: Player, file_format: str, timeline: _Timeline) -> Model:
+async def _sample(sampler: Sampler, player: Player, file_format: str, timeline: _Timeline) -> Model:
     _require_frames(sampler.job, timeline)
-    with progress(sampler.context, timeline.frame_count) as show:
+    label = f"Frames of {sampler.job.model.name}" if sampler.job.model else "Frames"
+    with progress(sampler.context, timeline.frame_count, label) as show:
         frames = _with_progress(player.step(timeline.runs), show)
         if file_format in _SKELETAL:
-            return make_skeletal_model(sampler, file_format, frames, timeline.one_frame_if_still)
-        return _make_vertex_model(sampler, file_format, frames, timeline)
+            return await make_skeletal_model(sampler, file_format, frames, timeline.one_frame_if_still)
+        return await _make_vertex_model(sampler, file_format, frames, timeline)
 
 
-def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
+async def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
     """Samples the job's objects. This leaves the scene as it was, and adds to the job's warnings."""
     collection = job.model or model_of(job.objects)
     text = main_source(job.objects) or (collection.wolfmodel.source if collection else None)
@@ -146,7 +148,7 @@ def make_model(context: bpy.types.Context, job: ExportJob) -> Model:
             Sampler(context, job, space, text, source) as sampler,
         ):
             timeline = _choose_frames(context.scene, job, collection, source)
-            model = _sample(sampler, player, file_format, timeline)
+            model = await _sample(sampler, player, file_format, timeline)
     name_timeline_frames(context.scene, model, collection or collection_with_clips(job.objects), timeline.runs)
     warn_of_unkeyed_changes(job, player.unkeyed)
     for warning in model.warnings:

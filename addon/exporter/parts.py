@@ -34,7 +34,7 @@ class PartFiles:
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
 
-    def sample(self, part: bpy.types.Collection, path: str, runs: Sequence[Run] | None = None) -> Model:
+    async def sample(self, part: bpy.types.Collection, path: str, runs: Sequence[Run] | None = None) -> Model:
         """Returns the part as a model in the format that `path` names. Without runs, it has its whole timeline."""
         others = [other for other in all_parts(self.character) if other != part]
         job = ExportJob(
@@ -49,7 +49,7 @@ class PartFiles:
             writes_skin=self._writes_skins,
         )
         try:
-            model = make_model(self.context, job)
+            model = await make_model(self.context, job)
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
         warn_of_materials(job, model)

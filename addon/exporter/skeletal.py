@@ -12,6 +12,7 @@ from ..ffi import rig
 from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.model import Model
+from ..progress import pause
 from ..scene.actions import active_take
 from ..scene.state import reveal, set_for_now
 from ..stored.names import is_tag
@@ -182,7 +183,9 @@ def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: E
     return source.model if source else None
 
 
-def make_skeletal_model(sampler: Sampler, file_format: str, frames: Iterable[int], one_frame_if_still: bool) -> Model:
+async def make_skeletal_model(
+    sampler: Sampler, file_format: str, frames: Iterable[int], one_frame_if_still: bool
+) -> Model:
     """Going through `frames` must set each frame in the scene."""
     job = sampler.job
     armature = _find_armature(job.objects, file_format)
@@ -203,5 +206,6 @@ def make_skeletal_model(sampler: Sampler, file_format: str, frames: Iterable[int
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
                 rig_sampler.prepare(undo)
             rig_sampler.sample_pose(frame)
+            await pause()
         rig_sampler.flush()
         return sampler.export.finish(file_format, job.engine, job.mdc_mode, one_frame_if_still)

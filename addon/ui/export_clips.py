@@ -38,13 +38,14 @@ class ExportClips(OnChosenClips, Exporting, bpy.types.Operator):
         part = part_with_clips(active_character(context), active_part(context))
         return self.browse(context, PurePosixPath(part.wolfmodel_part.path).name or f"{part.name}.mds")
 
-    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         file = self.destination()
         character = active_character(context)
         require_first_part(character)
         part = part_with_clips(character, active_part(context))
         clips = self.chosen_clips(character)
-        export = clip_files(context, character, self.engine_word(), part, file, clips, _KINDS.get(self.clip_list, ""))
+        kind = _KINDS.get(self.clip_list, "")
+        export = await clip_files(context, character, self.engine_word(), part, file, clips, kind)
         save_package(export.files, file.parent)
         findings = check_files(character, export.files, file.parent, export.engine)
         self.tell(context, f"Wrote {', '.join(export.files)} to {file.parent}", export.warnings, findings)

@@ -1,6 +1,7 @@
 """The operators that export a character, a weapon or a prop with all that it needs."""
 
 import textwrap
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import ClassVar
@@ -16,6 +17,7 @@ from ..ffi.library import ModelError
 from ..ffi.mod import ModOptions, ModPlan
 from ..scene.active import active_character
 from ..scene.migration import migrate
+from ..scene.state import set_for_now
 from .exporting import Exporting
 
 UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
@@ -93,6 +95,7 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
     _contents: ClassVar[Contents | None] = None
     _preview: ClassVar[ModPlan | str] = ""
     _previewed: ClassVar[object] = None
+    _is_reopening: ClassVar[bool] = False
 
     def _options(self) -> ModOptions:
         return ModOptions(
@@ -117,14 +120,28 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         migrate()
+        return self._open_dialog(context) if ExportMod._is_reopening else self.start(context, self._prepare(context))
+
+    async def _prepare(self, context: bpy.types.Context) -> set[str]:
         subject = subject_of(context)
         if is_from_a_game(subject) and not self.properties.is_property_set("scale", ghost=False):
             self.units = "GAME"  # The last export may have been a prop in metres.
         ExportMod._contents = ExportMod._previewed = None
         try:
-            ExportMod._contents = gather(context, subject, self._options(), self.game_dir, self.chosen_scale())
+            ExportMod._contents = await gather(context, subject, self._options(), self.game_dir, self.chosen_scale())
         except ModelError as error:
             ExportMod._preview = str(error)  # The dialog still opens, since one of its options may be the remedy.
+        return self._reopen() if self.is_modal else self._open_dialog(context)
+
+    def _reopen(self) -> set[str]:
+        """An operator that has been modal cannot open the file browser, so another one does."""
+        given = {name: value for name, value in self.as_keywords().items() if self.properties.is_property_set(name)}
+        with ExitStack() as undo:
+            set_for_now(undo, ExportMod, "_is_reopening", True)
+            bpy.ops.export_scene.wolfmodel_mod("INVOKE_DEFAULT", **given)
+        return {"FINISHED"}
+
+    def _open_dialog(self, context: bpy.types.Context) -> set[str]:
         self._update_preview()
         return self.browse(context, self._archive_name())
 
@@ -140,7 +157,8 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
             self.filepath = str(Path(self.filepath).with_name(self._archive_name()))
         return True
 
-    def cancel(self, _context: bpy.types.Context) -> None:
+    def cancel(self, context: bpy.types.Context) -> None:
+        super().cancel(context)
         ExportMod._contents = None
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -152,12 +170,12 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
         layout.label(text="A file name without .pk3 makes a folder.")
         _draw_files(layout.box().column(align=True), ExportMod._preview)
 
-    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         ExportMod._contents = None
-        _export(self, context, subject_of(context), self._options(), self.game_dir, self.chosen_scale())
+        await _export(self, context, subject_of(context), self._options(), self.game_dir, self.chosen_scale())
 
 
-def _export(
+async def _export(
     operator: Exporting,
     context: bpy.types.Context,
     subject: bpy.types.Collection,
@@ -167,7 +185,7 @@ def _export(
     may_be_prop: bool = True,
 ) -> None:
     destination = operator.destination()
-    contents = gather(context, subject, options, game_dir, scale, may_be_prop)
+    contents = await gather(context, subject, options, game_dir, scale, may_be_prop)
     with planned(contents, options, game_dir, scale, destination) as (mod, plan):
         mod.save(destination)
     findings = check_written_mod(plan, destination, options.engine)
@@ -212,10 +230,12 @@ class ExportCharacter(Exporting, bpy.types.Operator):
         self.layout.prop(self, "engine")
         self.layout.label(text="A name without .pk3 is a folder.")
 
-    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = active_character(context)
         require_character(context, character)
-        _export(self, context, character, ModOptions(engine=self.engine_word(), all_files=True), may_be_prop=False)
+        await _export(
+            self, context, character, ModOptions(engine=self.engine_word(), all_files=True), may_be_prop=False
+        )
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportMod, ExportCharacter))

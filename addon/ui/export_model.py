@@ -10,28 +10,12 @@ from ..exporter.file import export_file
 from ..ffi.library import ModelError
 from ..ffi.model import format_of_path
 from ..scene.game_folders import is_on_disk
-from ..scene.migration import migrate
 from ..stored.export_settings import ENGINES, FORMATS, MDC_MODES, Choice, ExportSettings, command_word, copy_settings
+from .cancellable import Cancellable
 from .notes import announce
 
 
-def export_and_report(
-    operator: bpy.types.Operator,
-    context: bpy.types.Context,
-    settings: ExportSettings,
-    collection: bpy.types.Collection | None,
-) -> set[str]:
-    migrate()
-    try:
-        summary, notes = export_file(context, settings, collection)
-    except ModelError as error:
-        operator.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
-    announce(operator, context, summary, notes)
-    return {"FINISHED"}
-
-
-class ExportModel(ExportSettings, bpy.types.Operator):
+class ExportModel(ExportSettings, Cancellable, bpy.types.Operator):
     """Export what the viewport shows as an MD3, MDC, MDS, MDM, MDX or TAG file"""
 
     bl_idname = "export_scene.wolfmodel"
@@ -105,17 +89,20 @@ class ExportModel(ExportSettings, bpy.types.Operator):
         for name in ("scale", "axis_forward", "axis_up"):
             layout.prop(self, name)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def _chosen_collection(self, context: bpy.types.Context) -> bpy.types.Collection | None:
+        if not self.collection:
+            return context.collection if self.scope == "COLLECTION" else None
+        if self.collection not in bpy.data.collections:
+            raise ModelError(f'there is no collection named "{self.collection}"')
+        self.scope = "COLLECTION"
+        return bpy.data.collections[self.collection]
+
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         is_set = self.properties.is_property_set
         if not is_set("frames") and (is_set("frame_start") or is_set("frame_end")):
             self.frames = "CUSTOM"
-        if not self.collection:
-            return export_and_report(self, context, self, context.collection if self.scope == "COLLECTION" else None)
-        if self.collection not in bpy.data.collections:
-            self.report({"ERROR"}, f'there is no collection named "{self.collection}"')
-            return {"CANCELLED"}
-        self.scope = "COLLECTION"
-        return export_and_report(self, context, self, bpy.data.collections[self.collection])
+        summary, notes = await export_file(context, self, self._chosen_collection(context))
+        announce(self, context, summary, notes)
 
 
 register, unregister = bpy.utils.register_classes_factory((ExportModel,))

@@ -10,11 +10,11 @@ from ..compat import RELATIVE_PATH
 from ..exporter.review import Note
 from ..ffi.library import ModelError
 from ..stored.export_settings import ENGINES, command_word
+from .cancellable import Cancellable
 from .notes import announce
-from .reporting import Reporting
 
 
-class Exporting(Reporting):
+class Exporting(Cancellable):
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", *RELATIVE_PATH})
     engine: EnumProperty(name="Engine", items=ENGINES)
 

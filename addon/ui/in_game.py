@@ -19,9 +19,9 @@ from ..ffi.mod import ModOptions
 from ..ffi.trial import Trial, engine_of_program, prepare
 from ..scene.game_folders import is_on_disk, preferences
 from ..stored.export_settings import ENGINES, command_word
+from .cancellable import Cancellable
 from .export_mod import ModSettings
 from .notes import announce
-from .reporting import Reporting
 
 
 def _find_program(name: str) -> Path:
@@ -35,7 +35,7 @@ def _find_program(name: str) -> Path:
     return Path(found).resolve()
 
 
-class TestInGame(ModSettings, Reporting, bpy.types.Operator):
+class TestInGame(ModSettings, Cancellable, bpy.types.Operator):
     """Start your game and show the character, weapon or prop in a plain room. The game's own files do not change"""
 
     bl_idname = "wolfmodel.test_in_game"
@@ -80,12 +80,12 @@ class TestInGame(ModSettings, Reporting, bpy.types.Operator):
         for name in ("name", "engine", "units", "scale"):
             layout.prop(self, name)
 
-    def _export(self, context: bpy.types.Context, game: GameProcess, *, quits: bool) -> Trial:
+    async def _export(self, context: bpy.types.Context, game: GameProcess, *, quits: bool) -> Trial:
         """Every file is written, since the program's game may lack some that the Game Folder has."""
         subject = subject_of(context)
         engine = command_word(self.engine) or engine_of_program(game.program)
         options = ModOptions(name=self.name, engine=engine, all_files=True)
-        contents = gather(context, subject, options, self.game_dir, self.chosen_scale())
+        contents = await gather(context, subject, options, self.game_dir, self.chosen_scale())
         stored = subject.wolfmodel_figure
         with planned(contents, options, self.game_dir, self.chosen_scale()) as (mod, plan):
             trial = prepare(mod, game.program, game.folder, skin=stored.skin, head_skin=stored.head_skin, quits=quits)
@@ -99,14 +99,14 @@ class TestInGame(ModSettings, Reporting, bpy.types.Operator):
         announce(self, context, summary, [*map(Note, warnings), *findings])
         return trial
 
-    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         program = _find_program(self.program or preferences().game_program)
         picture = screenshot_path(self.screenshot) if self.screenshot else None
         waits = bool(picture or bpy.app.background)
         self.stop_game()
         with ExitStack() as cleanup:
             game = cleanup.enter_context(closing(GameProcess(program)))
-            trial = self._export(context, game, quits=waits)
+            trial = await self._export(context, game, quits=waits)
             game.start(trial.arguments)
             if not waits:
                 TestInGame._watched = game
@@ -117,18 +117,20 @@ class TestInGame(ModSettings, Reporting, bpy.types.Operator):
                 save_screenshot(trial.picture, picture)
         self.report({"INFO"}, f"Wrote {picture}" if picture else f"{program.name} showed the mod without an error")
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        result = super().execute(context)
-        if result != {"FINISHED"} or not self._watched:
-            return result
+    def after_work(self, context: bpy.types.Context) -> set[str]:
+        if not self._watched:
+            return {"FINISHED"}
         self._game = self._watched
         window = context.window or context.window_manager.windows[0]
         with context.temp_override(window=window):
             self._timer = context.window_manager.event_timer_add(5 * POLL_SECONDS, window=window)
-            context.window_manager.modal_handler_add(self)
+            if not self.is_modal:
+                context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not hasattr(self, "_game"):
+            return super().modal(context, event)
         try:
             if event.type != "TIMER" or (self._game is self._watched and self._game.is_running()):
                 return {"PASS_THROUGH"}
@@ -141,6 +143,7 @@ class TestInGame(ModSettings, Reporting, bpy.types.Operator):
 
     def cancel(self, context: bpy.types.Context) -> None:
         """Blender also calls this when the dialog is dismissed, and then there is no game."""
+        super().cancel(context)
         if hasattr(self, "_timer"):
             context.window_manager.event_timer_remove(self._timer)
             if self._game is self._watched:

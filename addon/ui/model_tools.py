@@ -5,15 +5,14 @@ from pathlib import Path
 import bpy
 from bpy.props import StringProperty
 
+from ..exporter.file import export_file
 from ..exporter.model import make_model
 from ..exporter.review import review
 from ..exporter.settings import job_of_settings
-from ..ffi.library import ModelError
 from ..importer.tags import new_tag
-from ..scene.migration import migrate
 from ..scene.models import activate, active_model
 from ..stored.names import remember_name
-from .export_model import export_and_report
+from .cancellable import Cancellable
 from .notes import announce
 
 
@@ -63,42 +62,37 @@ class AddTag(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class ExportAgain(bpy.types.Operator):
+class ExportAgain(Cancellable, bpy.types.Operator):
     """Export this model again with the same settings. The first time, this asks where to write it"""
 
     bl_idname = "wolfmodel.export_again"
     bl_label = "Export Again"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         collection = active_model(context)
         last = collection.wolfmodel.last_export
-        if last.filepath:
-            return export_and_report(self, context, last, collection if last.scope == "COLLECTION" else None)
-        activate(context, collection)
-        bpy.ops.export_scene.wolfmodel("INVOKE_DEFAULT", scope="COLLECTION")
-        return {"FINISHED"}
+        if not last.filepath:
+            activate(context, collection)
+            bpy.ops.export_scene.wolfmodel("INVOKE_DEFAULT", scope="COLLECTION")
+            return
+        summary, notes = await export_file(context, last, collection if last.scope == "COLLECTION" else None)
+        announce(self, context, summary, notes)
 
 
-class CheckModel(bpy.types.Operator):
+class CheckModel(Cancellable, bpy.types.Operator):
     """List what would fail in the game if you exported this model now"""
 
     bl_idname = "wolfmodel.check"
     bl_label = "Check"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        migrate()
+    async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         collection = active_model(context)
         stored = collection.wolfmodel
         path = Path(bpy.path.abspath(stored.last_export.filepath) or stored.path or "model.md3")
-        try:
-            job = job_of_settings(context, stored.last_export, collection, path.suffix)
-            with make_model(context, job) as model:
-                notes = review(model, path, job)
-        except ModelError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+        job = job_of_settings(context, stored.last_export, collection, path.suffix)
+        with await make_model(context, job) as model:
+            notes = review(model, path, job)
         announce(self, context, f"Checked {collection.name}: {len(notes) or 'nothing'} to note", notes)
-        return {"FINISHED"}
 
 
 register, unregister = bpy.utils.register_classes_factory((AddTag, ExportAgain, CheckModel))

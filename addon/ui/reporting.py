@@ -1,6 +1,7 @@
 """How this package's operators tell the user what went wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import bpy
 
@@ -17,16 +18,23 @@ class Reporting:
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         raise NotImplementedError
 
-    def attempt(self, work: Callable[[list[str]], object]) -> set[str]:
-        warnings: list[str] = []
+    @contextmanager
+    def reporting(self, warnings: list[str]) -> Iterator[None]:
+        """Reports the error that ends the block, or else the warnings that it has added."""
         try:
-            work(warnings)
+            yield
         except ModelError as error:
             self.report({"ERROR"}, printable(str(error)))
-            return {"CANCELLED"}
+            return
         for warning in dict.fromkeys(warnings):
             self.report({"WARNING"}, printable(warning))
-        return {"FINISHED"}
+
+    def attempt(self, work: Callable[[list[str]], object]) -> set[str]:
+        warnings: list[str] = []
+        with self.reporting(warnings):
+            work(warnings)
+            return {"FINISHED"}
+        return {"CANCELLED"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         migrate()

@@ -47,7 +47,7 @@ def changed_lines(before, after):
 def lists_from_the_scene():
     """Returns the clip lists that Export Character writes itself, and does not just copy from the game."""
     character = addon("scene.active").active_character(bpy.context)
-    files = addon("exporter.character").character_files(bpy.context, character, "").files
+    files = addon("progress").finish(addon("exporter.character").character_files(bpy.context, character, "")).files
     return [path for path in files if path.endswith((".cfg", ".anim", ".aninc"))]
 
 

@@ -227,7 +227,7 @@ def test_long_work_shows_each_step_of_its_progress(module, addon, monkeypatch, t
     real, shown = addon(module).progress, []
 
     @contextlib.contextmanager
-    def watched(context, step_count):
+    def watched(context, step_count, *label):
         with real(context, step_count) as show:
             yield lambda done: (shown.append((done, step_count)), show(done))
 

@@ -199,7 +199,7 @@ def test_a_game_that_is_not_told_to_quit_stays_open(rtcw, addon):
     add_red_box(30)
     mods = addon("exporter.mod")
     options = addon("ffi.mod").ModOptions(engine="rtcw-sp", all_files=True)
-    contents = mods.gather(bpy.context, bpy.context.collection, options, "", 1)
+    contents = addon("progress").finish(mods.gather(bpy.context, bpy.context.collection, options, "", 1))
     with closing(addon("exporter.game_process").GameProcess(rtcw)) as game:
         with mods.planned(contents, options, "", 1) as (mod, _):
             game.start(addon("ffi.trial").prepare(mod, rtcw, game.folder, quits=False).arguments)
