@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from . import body, gear, head, side_files
+from . import body, first_person, gear, head, side_files
 from .motion import IDLE, WALK, WAVE, poses
 from .packing import tga
 from .side_files import skin
@@ -43,6 +43,8 @@ def in_both_games() -> Files:
         f"{PLAYER}/acc/net.tga": tga(gear.net_texture()),
         f"{PLAYER}/acc/backpack.md3": md3(f"{PLAYER}/acc/backpack.md3", gear.backpack(), pack_shaders),
         f"{PLAYER}/acc/backpack.tga": tga(gear.backpack_texture()),
+        f"{first_person.STEM}.tga": tga(first_person.texture()),
+        f"{first_person.FOLDER}/weapon.cfg": first_person.clip_list(),
     }
 
 
@@ -63,6 +65,9 @@ def rtcw() -> Files:
         f"{RIFLE}/rifle.md3": rifle(f"{RIFLE}/rifle.md3", f"{RIFLE}/wood_and_steel"),
         f"{RIFLE}/rifle.tga": tga(gear.rifle_texture()),
         "scripts/soldier.shader": side_files.RTCW_SHADERS,
+        **first_person.models(f"{RIFLE}/wood_and_steel"),
+        # RTCW does not load a weapon that has no model for the view from outside.
+        f"{first_person.FOLDER}/mauser.md3": rifle(f"{first_person.FOLDER}/mauser.md3", f"{RIFLE}/wood_and_steel"),
     }
 
 
@@ -84,6 +89,8 @@ def enemy_territory() -> Files:
         "models/rifle.tag": tag_file(gear.rifle()[0].tags),
         "models/rifle.tga": tga(gear.rifle_texture()),
         "scripts/soldier.shader": side_files.ET_SHADERS,
+        **first_person.models("models/rifle.tga"),
+        "weapons/kar98.weap": first_person.DEFINITION,
     }
 
 

@@ -27,11 +27,13 @@ class Frame(NamedTuple):
     tags: list[Tag]
 
 
+def points_of(frame: Frame) -> Floats:
+    """A frame that has no surfaces is measured by its tags."""
+    return np.vstack([mesh.positions for mesh in frame.surfaces.values()] or [tag.origin for tag in frame.tags])
+
+
 def frame_records(frames: Sequence[Frame]) -> bytes:
-    return b"".join(
-        bounds(np.concatenate([mesh.positions for mesh in frame.surfaces.values()]), 0.05) + name(f"frame{index}", 16)
-        for index, frame in enumerate(frames)
-    )
+    return b"".join(bounds(points_of(frame), 0.05) + name(f"frame{index}", 16) for index, frame in enumerate(frames))
 
 
 def tag_records(tags: Sequence[Tag]) -> bytes:

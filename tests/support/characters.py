@@ -44,7 +44,8 @@ def export_clips(path, **options):
 
 def assert_unedited(folder, game="main"):
     """Asserts that the folder holds every file of the sample soldier, byte for byte."""
-    wanted = [path for path in (SAMPLES / game).rglob("*.*") if "rifle" not in path.name]
+    files = (SAMPLES / game).rglob("*.*")
+    wanted = [path for path in files if not (path.stem == "rifle" or {"mauser", "weapons"} & set(path.parts[-2:]))]
     written = {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
     assert sorted(written) == sorted(path.relative_to(SAMPLES / game) for path in wanted)
     assert [path for path, data in written.items() if data != (SAMPLES / game / path).read_bytes()] == []
