@@ -115,6 +115,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_export_sample_pose": (STATUS, HANDLE, I32, FLOATS, U32, FLOATS, U32, FLOATS),
     "wm_export_measure_mesh": (STATUS, HANDLE, U32, FLOATS, U32, FLOATS),
 
+    "wm_role_name": (STRING, U32),
+    "wm_match_humanoid": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, INDICES, INDICES, FLOATS, FLOATS),
+
     "wm_game_open": (STATUS, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
     "wm_game_free": (None, HANDLE),
     "wm_game_engine": (U32, HANDLE),

@@ -438,6 +438,61 @@ WM_API wm_status wm_export_sample_pose(wm_export *exporting, int32_t number, con
 WM_API wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const float *transform,
                                         uint32_t vertex_count, const float *positions, wm_error *err);
 
+/* ---- Humanoids: which bone is which part of the body ----
+ * The spine, the neck and each finger may have several bones, and every other role has one or none. An arm is the upper
+ * arm. Controls, twist bones and end markers have no role. */
+
+typedef uint32_t wm_role;
+enum {
+    WM_ROLE_NONE = 0,
+    WM_ROLE_HIPS = 1,
+    WM_ROLE_SPINE = 2,
+    WM_ROLE_NECK = 3,
+    WM_ROLE_HEAD = 4,
+    WM_ROLE_LEFT_CLAVICLE = 5,
+    WM_ROLE_LEFT_ARM = 6,
+    WM_ROLE_LEFT_FOREARM = 7,
+    WM_ROLE_LEFT_HAND = 8,
+    WM_ROLE_LEFT_THUMB = 9,
+    WM_ROLE_LEFT_INDEX = 10,
+    WM_ROLE_LEFT_MIDDLE = 11,
+    WM_ROLE_LEFT_RING = 12,
+    WM_ROLE_LEFT_LITTLE = 13,
+    WM_ROLE_LEFT_THIGH = 14,
+    WM_ROLE_LEFT_SHIN = 15,
+    WM_ROLE_LEFT_FOOT = 16,
+    WM_ROLE_LEFT_TOE = 17,
+    WM_ROLE_RIGHT_CLAVICLE = 18,
+    WM_ROLE_RIGHT_ARM = 19,
+    WM_ROLE_RIGHT_FOREARM = 20,
+    WM_ROLE_RIGHT_HAND = 21,
+    WM_ROLE_RIGHT_THUMB = 22,
+    WM_ROLE_RIGHT_INDEX = 23,
+    WM_ROLE_RIGHT_MIDDLE = 24,
+    WM_ROLE_RIGHT_RING = 25,
+    WM_ROLE_RIGHT_LITTLE = 26,
+    WM_ROLE_RIGHT_THIGH = 27,
+    WM_ROLE_RIGHT_SHIN = 28,
+    WM_ROLE_RIGHT_FOOT = 29,
+    WM_ROLE_RIGHT_TOE = 30,
+    WM_ROLE_COUNT = 31
+};
+#define WM_ROLE_AUTOMATIC 0xffffffffu
+
+/* Gives a name such as "left_forearm". */
+WM_API const char *wm_role_name(wm_role role);
+
+/* Finds the roles by the bones' names and by the skeleton's shape, in any units and axes. A parent need not come first.
+ * It fails with WM_ERR_DOES_NOT_FIT unless there are hips, arms and legs, and still gives the roles that it found.
+ *   flags, ends    are as for wm_default_torso_weights
+ *   chosen         one a bone: the role that the user gave it, or WM_ROLE_AUTOMATIC. NULL chooses none
+ *   roles, places  one a bone: its role, and its place among the bones of that role, counting from the hips
+ *   space          a transform: the floor under the hips, then the body's forward, left and up
+ *   height         from the floor to the joint of the head, if the body stood straight */
+WM_API wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names, const int32_t *parents,
+                                   const uint32_t *flags, const float *ends, const wm_role *chosen, wm_role *roles,
+                                   uint32_t *places, float *space, float *height, wm_error *err);
+
 /* ---- Game folders ----
  * Game paths  From here on, a `path` is relative to the game folder: "models/players/multi/body.mds". Letter case and
  *             slash direction do not matter. One that would lead out of the folder names nothing.
