@@ -219,6 +219,51 @@ WM_API wm_status wm_model_tags(const wm_model *model, uint32_t first_frame, uint
 WM_API wm_status wm_model_bones(const wm_model *model, uint32_t first_frame, uint32_t frame_count, float *transforms,
                                 size_t float_count, wm_error *err);
 
+/* ---- Posing: a model as a running game draws it ----
+ * A poser holds one pose: between two frames, with the torso on other frames and turned, seen from a distance. It uses
+ * the games' own arithmetic. For an MDM that has a table of sines, so a whole frame may be 0.07 units from what
+ * wm_model_vertices gives. A setter that fails changes nothing. */
+
+typedef struct wm_poser wm_poser;
+
+/* The pose starts as frame 0, at full detail. `model` must outlive the poser, and keep its skeleton. */
+WM_API wm_status wm_poser_create(const wm_model *model, wm_engine engine, wm_poser **poser, wm_error *err);
+WM_API void wm_poser_free(wm_poser *poser);
+
+/* A model without a skeleton is all legs. */
+enum { WM_POSE_LEGS = 1, WM_POSE_TORSO = 2, WM_POSE_WHOLE = 3 };
+
+/* Puts `halves`, a WM_POSE_ value, between two frames. `fraction` is 0 at `from` and 1 at `to`. */
+WM_API wm_status wm_poser_set_frames(wm_poser *poser, uint32_t halves, uint32_t from, uint32_t to, float fraction,
+                                     wm_error *err);
+/* Does the same for an MDM, with each frame from any MDX that has its bones. NULL is the model's own skeleton. An MDX
+ * must outlive its use by the poser. */
+WM_API wm_status wm_poser_set_mdx_frames(wm_poser *poser, uint32_t halves, const wm_model *from_mdx, uint32_t from,
+                                         const wm_model *to_mdx, uint32_t to, float fraction, wm_error *err);
+/* Turns a skeleton's torso, in degrees. A positive pitch looks down, and a positive yaw looks left. */
+WM_API wm_status wm_poser_set_torso_angles(wm_poser *poser, float pitch, float yaw, float roll, wm_error *err);
+/* Gives the part of the view's pitch that a player's torso takes. The head takes the rest, about its tag. */
+WM_API float wm_torso_pitch(float view_pitch);
+/* Chooses the level of detail as the games do by default. `distance` is along the view to the middle of the model, and
+ * 0 gives full detail. `field_of_view` is in degrees from top to bottom; the games' default is 73.74. */
+WM_API wm_status wm_poser_set_distance(wm_poser *poser, float distance, float field_of_view, wm_error *err);
+
+/* These fill what wm_model_vertices, wm_model_tags and wm_model_bones do for one frame, at any distance. A bone that
+ * turns in part with the torso also shrinks a little, as in the games. */
+WM_API wm_status wm_poser_vertices(const wm_poser *poser, float *positions, float *normals, size_t float_count,
+                                   wm_error *err);
+WM_API wm_status wm_poser_tags(const wm_poser *poser, float *transforms, size_t float_count, wm_error *err);
+WM_API wm_status wm_poser_bones(const wm_poser *poser, float *transforms, size_t float_count, wm_error *err);
+
+/* Gives the triangles that are drawn, as wm_surface_triangles does. `indices` needs room for all of the surface's. */
+WM_API wm_status wm_poser_triangles(const wm_poser *poser, uint32_t surface, uint32_t *indices, size_t index_count,
+                                    uint32_t *triangle_count, wm_error *err);
+/* Those triangles use only the first so many of the surface's vertices. */
+WM_API uint32_t wm_poser_vertex_count(const wm_poser *poser, uint32_t surface);
+/* A far MD3 or MDC keeps its triangles, and the game draws another file instead. Of the `level_count` files NAME,
+ * NAME_1, NAME_2 and so on, this says which. */
+WM_API uint32_t wm_poser_level(const wm_poser *poser, uint32_t level_count);
+
 /* ---- Converting ---- */
 
 /* Makes a new model in `format`, with surfaces split to fit `engine`. `frames` lists the frames to keep, in any order;

@@ -1,6 +1,6 @@
 """Asks RTCW's unmodified renderer what it draws for an MD3, MDC or MDS file. It needs no screen and no game data.
 
-The renderer neither culls nor blends frames here, so it says nothing about bounds or the poses between frames.
+The renderer does not cull here, so it says nothing about bounds.
 """
 
 import fcntl
@@ -9,7 +9,7 @@ import hashlib
 import os
 import struct
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,26 @@ class Drawn:
     triangles: np.ndarray  # (triangles, 3), clockwise
     tag_names: list[str]
     tags: np.ndarray  # (frames, tags, 4, 3): the origin, then the forward, left and up axes
+
+
+@dataclass
+class Pose:
+    """Each half has an old frame, a new frame, and the old one's share."""
+
+    legs: tuple[int, int, float]
+    torso: tuple[int, int, float]
+    pitch: float = 0  # These turn the torso, in radians.
+    yaw: float = 0
+    roll: float = 0
+    distance: float = 0  # The camera is this far behind the origin. With 0, an MDS has its full detail.
+
+    def line(self) -> str:
+        sp, sy, sr = np.sin([self.pitch, self.yaw, self.roll])
+        cp, cy, cr = np.cos([self.pitch, self.yaw, self.roll])
+        forward = (cp * cy, cp * sy, -sp)
+        up = (cr * sp * cy + sr * sy, cr * sp * sy - sr * cy, cr * cp)
+        numbers = (*self.legs, *self.torso, *forward, *np.cross(up, forward), *up, self.distance)
+        return " ".join(map(str, numbers)) + "\n"
 
 
 @dataclass
@@ -98,12 +118,17 @@ def draw(
 
     `torso_yaw` is in radians. A `distance` turns on an MDS's level of detail; draw one frame at a time with it.
     """
-    suffix, frame_count, tag_names = _read_header(Path(path).read_bytes())
-    poses = [
-        f"{frame} {frame if torso_frame is None else torso_frame} {torso_yaw} {distance}\n"
-        for frame in (range(frame_count) if frames is None else frames)
-    ]
-    recording = _run_host([str(path), f"probe.{suffix}", *tag_names], "".join(poses))
+    poses = []
+    for frame in range(_read_header(Path(path).read_bytes())[1]) if frames is None else frames:
+        torso = frame if torso_frame is None else torso_frame
+        poses.append(Pose((frame, frame, 0), (torso, torso, 0), yaw=torso_yaw, distance=distance))
+    return draw_poses(path, poses)
+
+
+def draw_poses(path: str | Path, poses: Sequence[Pose]) -> Drawn:
+    """The poses must all have one level of detail. Files named as `path` and then _1 or _2 are an MD3's levels."""
+    suffix, _, tag_names = _read_header(Path(path).read_bytes())
+    recording = _run_host([str(path), f"probe.{suffix}", *tag_names], "".join(pose.line() for pose in poses))
     positions, normals, tags = [], [], []
     for _ in poses:
         plain, uvs, triangles = recording.one_pass()

@@ -39,7 +39,10 @@ typedef enum wm_trait {
     WM_MAY_OMIT_ALT_ROWS = 1 << 18,          /* A weapon with no second mode may leave out the last two rows. */
     WM_SURVIVES_SHORT_WEAPON_LIST = 1 << 19, /* It only prints an error for a missing row. */
     WM_SURVIVES_LONG_SKIN_PATH = 1 << 20,    /* It cuts the path, and shows the player without textures. */
-    WM_SURVIVES_BAD_TGA = 1 << 21            /* Otherwise a TGA that it cannot read ends the map. */
+    WM_SURVIVES_BAD_TGA = 1 << 21,           /* Otherwise a TGA that it cannot read ends the map. */
+
+    /* Drawing. */
+    WM_ROUNDS_VERTEX_COUNT = 1 << 22 /* Otherwise a far skeletal surface's count of vertices is rounded down. */
 } wm_trait;
 
 typedef enum wm_limit {

@@ -2,7 +2,8 @@
  *
  *   host RENDERER MODEL NAME [TAG...]
  *
- * Each line of standard input is a pose: the frame, the torso's frame, the torso's yaw and the camera's distance.
+ * Each line of standard input is a pose: the legs' old frame, new frame and the old one's share; the same for the
+ * torso; the torso's nine numbers of rotation; and the camera's distance. MODEL_1 and MODEL_2 are levels of detail.
  * Each pose gives a plain pass, a pass that is pushed along the normals, and 12 floats for each tag. */
 #include "host.h"
 
@@ -10,7 +11,6 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 #include <sysexits.h>
 
 /* These types follow version 8 of the renderer's binary interface, by size and position. */
@@ -75,13 +75,15 @@ static const renderer *start_renderer(const char *path, any_function *services)
 /* Returns false at the end of the input. */
 static bool read_pose(entity *model, view *camera)
 {
-    float yaw, distance;
-    if (scanf("%d %d %f %f", &model->frame, &model->torso_frame, &yaw, &distance) != 4)
+    if (scanf("%d %d %f", &model->old_frame, &model->frame, &model->back_lerp) != 3 ||
+        scanf("%d %d %f", &model->old_torso_frame, &model->torso_frame, &model->torso_back_lerp) != 3)
         return false;
-    const float turned[9] = {cosf(yaw), sinf(yaw), 0, -sinf(yaw), cosf(yaw), 0, 0, 0, 1};
-    memcpy(model->torso_axis, turned, sizeof turned);
-    model->old_frame = model->frame;
-    model->old_torso_frame = model->torso_frame;
+    for (int i = 0; i < 9; i++)
+        if (scanf("%f", &model->torso_axis[i]) != 1)
+            return false;
+    float distance;
+    if (scanf("%f", &distance) != 1)
+        return false;
     model->lod_flags = distance > 0 ? 0 : FULL_DETAIL;
     camera->origin[0] = distance > 0 ? -distance : -100;
     return true;

@@ -110,9 +110,9 @@ static char **list_files(const char *folder, const char *suffix, int *count)
     return *count ? names : NULL;
 }
 
-static long read_model(void **data)
+static long read_model(const char *path, void **data)
 {
-    FILE *file = fopen(model_path, "rb");
+    FILE *file = fopen(path, "rb");
     if (!file)
         return -1;
     fseek(file, 0, SEEK_END);
@@ -134,7 +134,14 @@ static long read_file(const char *name, void **data)
         *data = strdup(shaders);
         return sizeof shaders - 1;
     }
-    return strcmp(name, model_name) == 0 ? read_model(data) : -1;
+    if (strcmp(name, model_name) == 0)
+        return read_model(model_path, data);
+    const char *level = strrchr(name, '_');
+    if (!level || strcmp(strrchr(model_name, '.'), level + strcspn(level, ".")) != 0)
+        return -1;
+    char path[4096];
+    snprintf(path, sizeof path, "%s%.2s", model_path, level);
+    return read_model(path, data);
 }
 
 any_function *game_services(const char *path, const char *name)
