@@ -44,6 +44,12 @@ wm_transform wm_invert_rigid(const wm_transform *t)
     return inverse;
 }
 
+wm_transform wm_relative(const wm_transform *t, const wm_transform *space)
+{
+    wm_transform inverse = wm_invert_rigid(space);
+    return wm_compose(&inverse, t);
+}
+
 wm_transform wm_normal_transform(const wm_transform *t)
 {
     float side = wm_determinant(t) < 0 ? -1 : 1;
@@ -102,6 +108,34 @@ wm_transform wm_nearest_rotation(const wm_transform *t)
         }
     }
     return rotation;
+}
+
+wm_transform wm_rotation_about(wm_vec3 axis, float angle)
+{
+    wm_transform rotation = WM_IDENTITY;
+    for (int i = 0; i < 3; i++) {
+        wm_vec3 across = wm_perpendicular_part(rotation.axis[i], axis);
+        wm_vec3 change = wm_add(wm_scale(across, cosf(angle) - 1), wm_scale(wm_cross(axis, across), sinf(angle)));
+        rotation.axis[i] = wm_add(rotation.axis[i], change);
+    }
+    return rotation;
+}
+
+wm_transform wm_rotation_between(wm_vec3 from, wm_vec3 to)
+{
+    from = wm_normalise(from);
+    to = wm_normalise(to);
+    if (wm_length(from) == 0 || wm_length(to) == 0)
+        return WM_IDENTITY;
+    wm_vec3 axis = wm_cross(from, to);
+    if (wm_length(axis) < 1e-4f && wm_dot(from, to) < 0) /* Any axis across them takes opposites to each other. */
+        axis = wm_cross(from, WM_IDENTITY.axis[fabsf(from.x) < 0.7f ? 0 : 1]);
+    return wm_rotation_about(wm_normalise(axis), wm_angle_between(from, to));
+}
+
+float wm_angle_about(wm_vec3 axis, wm_vec3 from, wm_vec3 to)
+{
+    return atan2f(wm_dot(wm_cross(from, to), axis), wm_dot(wm_perpendicular_part(from, axis), to));
 }
 
 wm_transform wm_rotation_of_angles(wm_angles angles)

@@ -105,6 +105,12 @@ static inline wm_vec3 wm_normalise(wm_vec3 v)
     return length > 1e-18f && length < INFINITY ? wm_scale(v, 1 / length) : (wm_vec3){0, 0, 0};
 }
 
+/* Gives the part of `v` that is at right angles to a unit vector. */
+static inline wm_vec3 wm_perpendicular_part(wm_vec3 v, wm_vec3 unit)
+{
+    return wm_subtract(v, wm_scale(unit, wm_dot(v, unit)));
+}
+
 static inline wm_vec3 wm_rotate(const wm_transform *t, wm_vec3 v)
 {
     return wm_add(wm_add(wm_scale(t->axis[0], v.x), wm_scale(t->axis[1], v.y)), wm_scale(t->axis[2], v.z));
@@ -137,8 +143,17 @@ wm_transform wm_nearest_rotation(const wm_transform *t);
 wm_transform wm_invert(const wm_transform *t);
 /* The transform must be only a rotation and a translation. */
 wm_transform wm_invert_rigid(const wm_transform *t);
+/* Gives `t` as it is seen in a rigid space. */
+wm_transform wm_relative(const wm_transform *t, const wm_transform *space);
 /* Takes normals where `t` takes their surface, on the same side of it; they need normalising afterwards. */
 wm_transform wm_normal_transform(const wm_transform *t);
+
+/* The axis is a unit vector, and the angle is in radians. */
+wm_transform wm_rotation_about(wm_vec3 axis, float angle);
+/* Gives the least rotation that takes one direction to another. If either is zero, there is none. */
+wm_transform wm_rotation_between(wm_vec3 from, wm_vec3 to);
+/* Gives the angle about a unit vector that takes `from` nearest to `to`. */
+float wm_angle_about(wm_vec3 axis, wm_vec3 from, wm_vec3 to);
 
 wm_transform wm_rotation_of_angles(wm_angles angles);
 wm_angles wm_angles_of_rotation(const wm_transform *rotation);
