@@ -6,7 +6,11 @@
 
 #include <stdbool.h>
 
+#if defined(__GNUC__) && !defined(WM_PLAIN_C)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
 
 /* Prints a result on stdout. */
 void print_line(const char *format, ...) PRINTF_LIKE(1);

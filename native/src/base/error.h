@@ -2,11 +2,10 @@
 #ifndef WM_ERROR_H
 #define WM_ERROR_H
 
+#include "base/compiler.h"
 #include "wolfmodel.h"
 
 #include <stdarg.h>
-
-#define WM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* All return `status`. A message starts in lower case and has no full stop, so that a caller can say where it arose. */
 wm_status wm_fail(wm_error *err, wm_status status, const char *format, ...) WM_PRINTF(3);

@@ -20,14 +20,16 @@ const wm_transform *wm_decode_bones(wm_decoder *decoder, uint32_t frame)
 /* A decoder has one more bone than the skeleton, so the last axis can be loaded too. */
 static inline wm_lanes rotate(const wm_transform *bone, const wm_vec3 *v)
 {
-    return wm_load_lanes(&bone->axis[0]) * v->x + wm_load_lanes(&bone->axis[1]) * v->y +
-           wm_load_lanes(&bone->axis[2]) * v->z;
+    wm_lanes x = wm_scale_lanes(wm_load_lanes(&bone->axis[0]), v->x);
+    wm_lanes y = wm_scale_lanes(wm_load_lanes(&bone->axis[1]), v->y);
+    wm_lanes z = wm_scale_lanes(wm_load_lanes(&bone->axis[2]), v->z);
+    return wm_add_lanes(wm_add_lanes(x, y), z);
 }
 
 static inline wm_lanes share_of(const wm_weight *weight, const wm_transform *bones)
 {
     const wm_transform *bone = &bones[weight->bone];
-    return (rotate(bone, &weight->offset) + wm_load_lanes(&bone->origin)) * weight->weight;
+    return wm_scale_lanes(wm_add_lanes(rotate(bone, &weight->offset), wm_load_lanes(&bone->origin)), weight->weight);
 }
 
 /* Every vertex has a weight, and most have no other. The game turns a normal by the first bone alone. */
@@ -41,7 +43,7 @@ static inline void pose_vertices(const wm_surface *surface, const wm_transform *
         wm_lanes normal = rotate(&bones[weights->bone], &vertices[v].normal);
         wm_lanes position = share_of(weights, bones);
         for (uint32_t w = 1; w < vertices[v].weight_count; w++)
-            position += share_of(&weights[w], bones);
+            position = wm_add_lanes(position, share_of(&weights[w], bones));
         if (positions)
             wm_fill_lanes(positions, v, count, position);
         if (normals)
@@ -62,15 +64,23 @@ static void clear_junk_normals(const wm_surface *surface, bool *known_clean, wm_
         }
 }
 
+static inline wm_lanes base_position(const wm_packed_vertex *base)
+{
+    return wm_scale_lanes(wm_lanes_of_shorts(base), WM_POSITION_STEP);
+}
+
+static inline wm_lanes delta_offset(const wm_delta *delta)
+{
+    return wm_scale_lanes(wm_add_lanes(wm_lanes_of_bytes(delta), wm_lanes_of(-WM_DELTA_BIAS)), WM_DELTA_STEP);
+}
+
 /* Does the work of wm_decode_position for a run of vertices. A record's normal rides along in the spare lane. */
 static void decode_positions(const wm_packed_vertex *base, const wm_delta *delta, size_t count, wm_vec3 *positions)
 {
     for (size_t v = 0; delta && v < count; v++)
-        wm_fill_lanes(positions, v, count,
-                      wm_lanes_of_shorts(&base[v]) * WM_POSITION_STEP +
-                          (wm_lanes_of_bytes(&delta[v]) - WM_DELTA_BIAS) * WM_DELTA_STEP);
+        wm_fill_lanes(positions, v, count, wm_add_lanes(base_position(&base[v]), delta_offset(&delta[v])));
     for (size_t v = 0; !delta && v < count; v++)
-        wm_fill_lanes(positions, v, count, wm_lanes_of_shorts(&base[v]) * WM_POSITION_STEP);
+        wm_fill_lanes(positions, v, count, base_position(&base[v]));
 }
 
 static void decode_normals(const wm_normal_tables *tables, const wm_packed_vertex *base, const wm_delta *delta,

@@ -16,7 +16,8 @@ void wm_normal_tables_fill(wm_normal_tables *tables);
 /* Decodes a normal as the game does, which leaves it up to 0.3% off unit length. */
 static inline wm_lanes wm_normal_lanes(const wm_normal_tables *tables, const wm_packed_vertex *vertex)
 {
-    return wm_load_lanes(&tables->of_polar[vertex->polar]) * wm_load_lanes(&tables->of_azimuth[vertex->azimuth]);
+    return wm_multiply_lanes(wm_load_lanes(&tables->of_polar[vertex->polar]),
+                             wm_load_lanes(&tables->of_azimuth[vertex->azimuth]));
 }
 
 static inline wm_vec3 wm_unpack_normal(const wm_normal_tables *tables, wm_packed_vertex vertex)
