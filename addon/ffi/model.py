@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .arguments import Floats, Indices
 from .library import Handle, call, call_for_bytes, create
@@ -77,6 +78,22 @@ class Model(Handle):
     def level_of_detail(self, level: int) -> "Model":
         """Makes the model NAME_1, NAME_2 or NAME_3 of an MD3 or MDC."""
         return Model(create("wm_model_level_of_detail", self, level))
+
+    def transformed(self, transform: ArrayLike) -> "Model":
+        """Makes a moved, turned or scaled copy. `transform` has shape (4, 3): the origin, then three axes."""
+        return Model(create("wm_model_transform", self, np.array(transform, np.float32, order="C").reshape(4, 3)))
+
+    def set_shader(self, surface: int, shader: str) -> None:
+        call("wm_surface_set_shader", self, surface, shader)
+
+    def set_surface_name(self, surface: int, name: str) -> None:
+        call("wm_surface_set_name", self, surface, name)
+
+    def set_tag_name(self, tag: int, name: str) -> None:
+        call("wm_tag_set_name", self, tag, name)
+
+    def set_frame_name(self, frame: int, name: str) -> None:
+        call("wm_frame_set_name", self, frame, name)
 
     @property
     def format(self) -> str:

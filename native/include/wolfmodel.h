@@ -12,6 +12,7 @@
  *            appears as \xNN; the file keeps the real byte. A name, skin value or package path that is passed in with
  *            \xNN is written as that byte, unless it has other backslashes too.
  * Indices    A getter given an index out of range returns 0 or "".
+ * Core       The calls before "Game folders" need only the C library. CMake builds them alone as wolfmodel::core.
  * JSON       Later releases may add fields.
  * Threads    There is no global state. Separate handles, and const calls on one handle, may run at the same time. */
 #ifndef WOLFMODEL_H
@@ -34,7 +35,7 @@ extern "C" {
 
 /* ---- Version ---- */
 
-#define WM_VERSION "1.0.0"
+#define WM_VERSION "1.1.0"
 /* Later releases add calls under the same ABI version; it would change only if an existing call did. */
 #define WM_ABI_VERSION 1
 
@@ -60,6 +61,9 @@ typedef struct wm_error {
     wm_status status;
     char message[1020]; /* one sentence for the user, safe to print */
 } wm_error;
+
+/* Spells any bytes as the library's own strings do, safe to print. Stops at a whole character if `text` is short. */
+WM_API void wm_make_printable(const char *bytes, char *text, size_t text_size);
 
 /* These limits are far above any real file. They bound the time and memory that a hostile one can cost. */
 #define WM_MAX_FILE_SIZE (1u << 27)     /* bytes, read or written */
@@ -205,6 +209,8 @@ WM_API wm_status wm_surface_uvs(const wm_model *model, uint32_t surface, float *
 WM_API const char *wm_tag_name(const wm_model *model, uint32_t tag);
 WM_API const char *wm_bone_name(const wm_model *model, uint32_t bone);
 WM_API int32_t wm_bone_parent(const wm_model *model, uint32_t bone); /* -1 for a root, or no such bone */
+/* Copies a frame's name into `text`, where 65 bytes are always enough. */
+WM_API void wm_frame_name(const wm_model *model, uint32_t frame, char *text, size_t text_size);
 
 /* ---- Frames, as the game draws them ----
  * Each call fills `frame_count` frames from `first_frame` on, one after another, in model space. */
@@ -276,15 +282,27 @@ WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_en
 WM_API wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err);
 /* Makes the model's level of detail NAME_1, NAME_2 or NAME_3, with the usual share of its triangles. */
 WM_API wm_status wm_model_level_of_detail(const wm_model *model, uint32_t level, wm_model **reduced, wm_error *err);
-/* Makes a copy in the same format, with every position multiplied by `scale`. */
-WM_API wm_status wm_model_scale(const wm_model *model, float scale, wm_model **scaled, wm_error *err);
-/* Changes a surface's first shader, and nothing else. */
-WM_API wm_status wm_surface_set_shader(wm_model *model, uint32_t surface, const char *shader, wm_error *err);
 
 /* For a model made by converting or exporting, this says how far encoding moved a vertex along any axis. */
 WM_API float wm_model_encoding_error(const wm_model *model);
 /* Gives the bytes that the model would take as an MD3, to measure compression against. */
 WM_API uint64_t wm_model_size_as_md3(const wm_model *model);
+
+/* ---- Changing a loaded model ---- */
+
+/* Each changes one name, and nothing else. A surface with several shaders has its first one changed. A name holds 63
+ * bytes, and a frame's holds 15. */
+WM_API wm_status wm_surface_set_shader(wm_model *model, uint32_t surface, const char *shader, wm_error *err);
+WM_API wm_status wm_surface_set_name(wm_model *model, uint32_t surface, const char *name, wm_error *err);
+WM_API wm_status wm_tag_set_name(wm_model *model, uint32_t tag, const char *name, wm_error *err);
+WM_API wm_status wm_frame_set_name(wm_model *model, uint32_t frame, const char *name, wm_error *err);
+
+/* Makes a copy in the same format, with `transform` applied to its positions, normals, tags and bones in every frame.
+ * An MD3, MDC or TAG may also be stretched or mirrored: its triangles still face outwards, and each tag takes the
+ * nearest rotation. An MDM is moved and turned through its skeleton, so save that too. */
+WM_API wm_status wm_model_transform(const wm_model *model, const float *transform, wm_model **moved, wm_error *err);
+/* This is the same for a transform that multiplies every position by `scale`. */
+WM_API wm_status wm_model_scale(const wm_model *model, float scale, wm_model **scaled, wm_error *err);
 
 /* ---- Importing: a model as an editor holds it ----
  * Here and in exporting, triangles are counter-clockwise, UVs and normals belong to corners (3 a triangle), and UV
@@ -539,6 +557,7 @@ WM_API wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names
                                    uint32_t *places, float *space, float *height, wm_error *err);
 
 /* ---- Game folders ----
+ * wolfmodel::core ends here. The calls from here on need the whole library.
  * Game paths  From here on, a `path` is relative to the game folder: "models/players/multi/body.mds". Letter case and
  *             slash direction do not matter. One that would lead out of the folder names nothing.
  * Side files  A mistake in a skin, shader, clip list or character is never an error. It becomes a warning that
@@ -697,6 +716,14 @@ WM_API const char *wm_clip_name(const wm_clips *clips, uint32_t clip);
 /* Gives the game path of the MDX that holds the clip's frames. Outside Enemy Territory it is "". */
 WM_API const char *wm_clip_mdx(const wm_clips *clips, uint32_t clip);
 WM_API uint32_t wm_clip_frame_count(const wm_clips *clips, uint32_t clip);
+/* These give the fields of wm_clips_describe. */
+WM_API uint32_t wm_clip_first_frame(const wm_clips *clips, uint32_t clip);
+WM_API uint32_t wm_clip_loop(const wm_clips *clips, uint32_t clip);
+WM_API float wm_clip_fps(const wm_clips *clips, uint32_t clip);
+WM_API uint32_t wm_clip_is_reversed(const wm_clips *clips, uint32_t clip);
+WM_API int32_t wm_clip_move_speed(const wm_clips *clips, uint32_t clip);
+WM_API int32_t wm_clip_blend(const wm_clips *clips, uint32_t clip);
+WM_API int32_t wm_clip_priority(const wm_clips *clips, uint32_t clip);
 /* Gives the frame shown at `step`, counting from 0: reversed if the clip is, and looping or holding after its end. */
 WM_API uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t step);
 
@@ -732,11 +759,87 @@ WM_API wm_status wm_clips_append_copy(wm_clips *clips, const wm_clips *from, uin
 WM_API wm_status wm_clips_write(const wm_clips *clips, wm_clip_list kind, const char *model_path, wm_buffer **text,
                                 wm_error *err);
 
+/* ---- A loaded character ----
+ * These give what wm_game_assemble does, with the models loaded and with no JSON to parse. Its fields say what each
+ * getter means. A text that is null there is "" here. */
+
+typedef struct wm_character wm_character;
+
+/* `game` must outlive the character. For the materials and skins of one model, pass WM_ASSEMBLE_ALONE. */
+WM_API wm_status wm_game_load_character(wm_game *game, const char *path, const char *skin, const char *head_skin,
+                                        uint32_t flags, wm_character **character, wm_error *err);
+WM_API void wm_character_free(wm_character *character);
+
+WM_API const char *wm_character_kind(const wm_character *character);
+WM_API const char *wm_character_name(const wm_character *character);
+WM_API uint32_t wm_character_warning_count(const wm_character *character);
+WM_API const char *wm_character_warning(const wm_character *character, uint32_t warning);
+/* Gives the transform of part 0, which holds the character's scale and lift. */
+WM_API void wm_character_placement(const wm_character *character, float *transform);
+
+typedef uint32_t wm_skin_set;
+enum { WM_SKINS_OF_BODY = 0, WM_SKINS_OF_HEAD = 1 };
+WM_API const char *wm_character_current_skin(const wm_character *character, wm_skin_set set);
+WM_API uint32_t wm_character_skin_count(const wm_character *character, wm_skin_set set);
+WM_API const char *wm_character_skin_name(const wm_character *character, wm_skin_set set, uint32_t skin);
+
+/* Parents come before their children. */
+WM_API uint32_t wm_character_part_count(const wm_character *character);
+/* The model belongs to the character. It is NULL if there is no such part. */
+WM_API const wm_model *wm_part_model(const wm_character *character, uint32_t part);
+WM_API const char *wm_part_role(const wm_character *character, uint32_t part);
+WM_API const char *wm_part_path(const wm_character *character, uint32_t part);
+WM_API const char *wm_part_skin_path(const wm_character *character, uint32_t part);
+WM_API int32_t wm_part_parent(const wm_character *character, uint32_t part); /* -1 for the root, or no such part */
+WM_API const char *wm_part_tag_name(const wm_character *character, uint32_t part);
+WM_API int32_t wm_part_tag_index(const wm_character *character, uint32_t part); /* -1 if the parent lacks the tag */
+WM_API uint32_t wm_part_rest_frame(const wm_character *character, uint32_t part);
+WM_API uint32_t wm_part_is_hidden(const wm_character *character, uint32_t part);
+WM_API uint32_t wm_part_surface_is_hidden(const wm_character *character, uint32_t part, uint32_t surface);
+/* Gives the number of the material that the current skin puts on a surface. */
+WM_API uint32_t wm_part_surface_material(const wm_character *character, uint32_t part, uint32_t surface);
+
+enum {
+    WM_MATERIAL_CLAMP = 1,
+    WM_MATERIAL_ENVIRONMENT = 2,
+    WM_MATERIAL_EMISSIVE = 4,
+    WM_MATERIAL_MISPLACED = 16,
+    WM_MATERIAL_UPSIDE_DOWN = 32
+};
+
+/* These give the fields of wm_game_material. wm_game_read gives the bytes of an image. */
+WM_API uint32_t wm_character_material_count(const wm_character *character);
+WM_API const char *wm_material_shader(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_script(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_image(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_glow(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_missing(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_alpha_test(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_blend(const wm_character *character, uint32_t material);
+WM_API const char *wm_material_sides(const wm_character *character, uint32_t material);
+WM_API uint32_t wm_material_flags(const wm_character *character, uint32_t material);
+
+/* Gives the clips of all the parts. The two calls below take a clip's number in this list. */
+WM_API wm_status wm_character_clips(const wm_character *character, wm_clips **clips, wm_error *err);
+/* An Enemy Territory body keeps its clips in several MDX files. This gives part 0 a new model that has the clip's
+ * frames, and frees the old one. It does nothing for other characters. */
+WM_API wm_status wm_character_load_clip(wm_character *character, uint32_t clip, wm_error *err);
+
+typedef uint32_t wm_playing;
+enum {
+    WM_PART_RESTS = 0, /* The clip does not drive the part, as a torso clip does not drive the legs. */
+    WM_PART_PLAYS = 1,
+    WM_PART_IS_HIDDEN = 2 /* The clip hides this part of a weapon. */
+};
+
+/* Gives the two frames of a part's model that lie around a time in a clip, and the second one's `share`, from 0 to 1.
+ * After its end, the clip loops or holds as it does in the game. */
+WM_API wm_playing wm_part_frames_at(const wm_character *character, uint32_t part, uint32_t clip, float seconds,
+                                    uint32_t *frame, uint32_t *next_frame, float *share);
+
 /* ---- Frame names ----
  * MD3 and MDC give each frame a name of up to 15 bytes. The games ignore it, but other tools keep clips in it. */
 
-/* Copies the name into `text`, where 65 bytes are always enough. */
-WM_API void wm_frame_name(const wm_model *model, uint32_t frame, char *text, size_t text_size);
 /* Makes a clip of each run of frames that are named alike, such as run00 to run09. */
 WM_API wm_status wm_model_clips(const wm_model *model, wm_clips **clips, wm_error *err);
 /* Names a run of frames after a clip, unless they already read as that clip. "" takes their names away. */
@@ -878,16 +981,12 @@ enum { WM_MOD_IMAGE_IS_NEW = 1 }; /* The user brought it in, so it is written ev
 WM_API wm_status wm_mod_add_image(wm_mod *mod, const char *key, const char *path, const void *data, size_t size,
                                   uint32_t flags, wm_error *err);
 
-enum {
-    WM_MATERIAL_CLAMP = 1,
-    WM_MATERIAL_ENVIRONMENT = 2,
-    WM_MATERIAL_EMISSIVE = 4,
-    WM_MATERIAL_IS_SPARE = 8 /* `shader` is a game's own name, and this is used only if the game cannot draw that. */
-};
+/* With this flag, `shader` is a game's own name, and the material is used only if the game cannot draw that. */
+enum { WM_MATERIAL_IS_SPARE = 8 };
 
 /* Says how to draw the surfaces that the added models and skins give `shader`, which may be any stand-in name. The mod
  * puts the image's path in its place, or else that of a new shader called `name`. The three words are those of
- * wm_game_material, and `flags` combines WM_MATERIAL_ values. */
+ * wm_game_material, and `flags` combines WM_MATERIAL_CLAMP, _ENVIRONMENT, _EMISSIVE and _IS_SPARE. */
 WM_API wm_status wm_mod_add_material(wm_mod *mod, const char *shader, const char *name, const char *image_key,
                                      const char *alpha_test, const char *blend, const char *sides, uint32_t flags,
                                      wm_error *err);
@@ -946,9 +1045,6 @@ WM_API wm_status wm_model_describe(const wm_model *model, wm_buffer **json, wm_e
  *    "files": [{"path": game path, "role": text, "found": bool}]}     all that its character or weapon needs */
 WM_API wm_status wm_game_describe_model(wm_game *game, const char *path, const wm_model *model, wm_buffer **json,
                                         wm_error *err);
-
-/* Spells any bytes as the library's own strings do, safe to print. Stops at a whole character if `text` is short. */
-WM_API void wm_make_printable(const char *bytes, char *text, size_t text_size);
 
 /* ---- Findings: what a comparison or a check has to say ---- */
 

@@ -84,6 +84,34 @@ static wm_status plan_mod(const wm_game *game, const char *path, const char *nam
     return may_refuse(status, err);
 }
 
+static wm_status use_character(wm_game *game, const char *path, wm_error *err)
+{
+    wm_character *character;
+    wm_status status = wm_game_load_character(game, path, NULL, NULL, 0, &character, err);
+    if (status != WM_OK)
+        return may_refuse(status, err);
+    for (uint32_t m = 0; m <= wm_character_material_count(character); m++) {
+        promise_printable(wm_material_shader(character, m));
+        promise_printable(wm_material_image(character, m));
+    }
+    wm_clips *clips;
+    status = must_succeed(wm_character_clips(character, &clips, err), err);
+    uint32_t last = clips ? wm_clips_count(clips) - 1 : 0;
+    if (status == WM_OK)
+        status = may_refuse(wm_character_load_clip(character, last, err), err);
+    for (uint32_t p = 0; p < wm_character_part_count(character); p++) {
+        promise_printable(wm_part_path(character, p));
+        uint32_t frame, next_frame;
+        float share;
+        wm_part_frames_at(character, p, last, 2.5f, &frame, &next_frame, &share);
+        uint32_t count = wm_model_frame_count(wm_part_model(character, p));
+        PROMISE((count == 0 || (frame < count && next_frame < count)) && share >= 0 && share <= 1);
+    }
+    wm_clips_free(clips);
+    wm_character_free(character);
+    return status;
+}
+
 static wm_status use_file(wm_game *game, const char *path, wm_error *err)
 {
     wm_buffer *bytes, *json = NULL;
@@ -92,6 +120,8 @@ static wm_status use_file(wm_game *game, const char *path, wm_error *err)
     if (status == WM_OK)
         status = may_refuse(wm_game_assemble(game, path, NULL, NULL, 0, &json, err), err);
     promise_clean_json(json);
+    if (status == WM_OK && (strstr(path, ".char") || strstr(path, ".cfg")))
+        status = use_character(game, path, err);
     if (status != WM_OK || !wm_format_of_path(path))
         return status;
     status = use_clips(game, path, err);

@@ -157,8 +157,11 @@ static wm_status reduce_fully(const use *how, const wm_model *model, wm_error *e
 static wm_status scale_and_set_a_shader(const use *how, const wm_model *model, wm_error *err)
 {
     (void)how;
+    static const float turned[12] = {1, 2, 3, 0, 1.5f, 0, -1.5f, 0, 0, 0, 0, 1.5f};
     wm_model *made;
-    wm_status status = wm_model_scale(model, 1.5f, &made, err);
+    /* One way for each input keeps the fuzzer quick. */
+    wm_status status = wm_model_vertex_count(model) % 2 ? wm_model_transform(model, turned, &made, err)
+                                                        : wm_model_scale(model, 1.5f, &made, err);
     PROMISE((made != NULL) == (status == WM_OK));
     if (!made)
         return may_refuse(status, err);
@@ -166,6 +169,8 @@ static wm_status scale_and_set_a_shader(const use *how, const wm_model *model, w
         status = must_succeed(wm_surface_set_shader(made, 0, "textures/new", err), err);
         PROMISE(status != WM_OK || strcmp(wm_surface_shader(made, 0), "textures/new") == 0);
     }
+    if (status == WM_OK && wm_model_tag_count(made) > 0)
+        status = must_succeed(wm_tag_set_name(made, 0, "tag_new", err), err);
     if (status == WM_OK)
         return check_and_free(made, err);
     wm_model_free(made);

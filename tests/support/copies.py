@@ -1,15 +1,13 @@
 """The calls that make a changed copy of a model, on the bytes of a file."""
 
-from ffi.arguments import FLOAT, HANDLE, NEW_HANDLE, STATUS, TEXT, U32
+from ffi.arguments import FLOAT, HANDLE, NEW_HANDLE, STATUS, U32
 from ffi.library import call, create
 from ffi.model import Model
 from ffi.signatures import SIGNATURES
 
 # The add-on's table lists only the calls that the add-on makes.
 SIGNATURES.setdefault("wm_model_reduce", (STATUS, HANDLE, U32, NEW_HANDLE))
-SIGNATURES.setdefault("wm_model_level_of_detail", (STATUS, HANDLE, U32, NEW_HANDLE))
 SIGNATURES.setdefault("wm_model_scale", (STATUS, HANDLE, FLOAT, NEW_HANDLE))
-SIGNATURES.setdefault("wm_surface_set_shader", (STATUS, HANDLE, U32, TEXT))
 
 
 def _copy(function, data, argument):

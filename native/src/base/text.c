@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "wolfmodel.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,4 +95,10 @@ bool wm_equal_ignoring_case(const char *a, const char *b)
     while (*a && wm_lower(*a) == wm_lower(*b))
         a++, b++;
     return wm_lower(*a) == wm_lower(*b);
+}
+
+void wm_make_printable(const char *bytes, char *text, size_t text_size)
+{
+    if (text_size > 0)
+        wm_text_escape(text, text_size, bytes);
 }

@@ -4,17 +4,6 @@
 
 #include <string.h>
 
-const wm_md3_tag *wm_find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame)
-{
-    const wm_md3_tag *records = model->md3_tags + (size_t)frame * model->tag_count;
-    const char *name = model->tags[tag].name.stored;
-    if (strncmp(records[tag].name, name, WM_NAME_SIZE) != 0)
-        for (uint32_t other = 0; other < model->tag_count && other < 256; other++)
-            if (strncmp(records[other].name, name, WM_NAME_SIZE) == 0)
-                return &records[other];
-    return &records[tag];
-}
-
 static wm_transform decode_md3_tag(const wm_transform *stored)
 {
     wm_transform tag = wm_unit_axes(stored);

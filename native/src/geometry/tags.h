@@ -6,8 +6,6 @@
 
 /* Returns a tag as the game gives it to whatever is attached. */
 wm_transform wm_decode_tag(wm_decoder *decoder, uint32_t tag, uint32_t frame);
-/* The game looks a tag up by name in each frame of an MD3, so frames need not list them in one order. */
-const wm_md3_tag *wm_find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame);
 
 /* Makes room for a model's tags in every frame. Its arena says whether that failed. */
 void wm_allocate_tag_frames(wm_model *model);

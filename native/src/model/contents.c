@@ -99,3 +99,14 @@ int32_t wm_bone_parent(const wm_model *model, uint32_t bone)
     bool has_one = bone < model->skeleton.bone_count && model->skeleton.bones[bone].parent >= 0;
     return has_one ? model->skeleton.bones[bone].parent : -1;
 }
+
+wm_md3_tag *wm_find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame)
+{
+    wm_md3_tag *records = model->md3_tags + (size_t)frame * model->tag_count;
+    const char *name = model->tags[tag].name.stored;
+    if (strncmp(records[tag].name, name, WM_NAME_SIZE) != 0)
+        for (uint32_t other = 0; other < model->tag_count && other < 256; other++)
+            if (strncmp(records[other].name, name, WM_NAME_SIZE) == 0)
+                return &records[other];
+    return &records[tag];
+}

@@ -140,6 +140,9 @@ static inline const wm_delta *wm_frame_delta(const wm_surface *surface, uint32_t
     return surface->deltas + (size_t)surface->delta_of_frame[frame] * surface->vertex_count;
 }
 
+/* The game looks a tag up by name in each frame of an MD3, so frames need not list them in one order. */
+wm_md3_tag *wm_find_md3_tag(const wm_model *model, uint32_t tag, uint32_t frame);
+
 wm_status wm_model_create(wm_format format, wm_model **model, wm_error *err);
 /* Ends a function that makes a model: hands it over on success, frees it on failure, and returns `status`. */
 wm_status wm_model_deliver(wm_status status, wm_model *made, wm_model **model);
@@ -152,6 +155,8 @@ void wm_model_inherit_layout(wm_model *model, const wm_model *from);
 wm_status wm_model_require_limits(const wm_model *model, wm_error *err);
 /* Checks a range that a caller of the public interface passed. */
 wm_status wm_model_require_frames(const wm_model *model, uint32_t first, uint32_t count, wm_error *err);
+/* This also checks that the format has frame names. */
+wm_status wm_model_require_named_frames(const wm_model *model, uint32_t first, uint32_t count, wm_error *err);
 wm_status wm_model_require_surface(const wm_model *model, uint32_t surface, wm_error *err);
 /* Checks that every bone that a weight, tag or bone list names is below `bone_count`. */
 wm_status wm_model_require_bones(const wm_model *model, uint32_t bone_count, wm_error *err);

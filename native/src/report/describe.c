@@ -2,12 +2,6 @@
 #include "report/needed_files.h"
 #include "report/size.h"
 
-void wm_make_printable(const char *bytes, char *text, size_t text_size)
-{
-    if (text_size > 0)
-        wm_text_escape(text, text_size, bytes);
-}
-
 static void describe_vector(wm_json *json, wm_json_node *parent, const char *key, wm_vec3 vector)
 {
     wm_json_node *numbers = wm_json_array(json, parent, key);
@@ -163,7 +157,7 @@ wm_status wm_game_describe_model(wm_game *game, const char *path, const wm_model
     const wm_part *part = status == WM_OK ? part_at(&character, path) : NULL;
     if (!part && status != WM_ERR_MEMORY) {
         /* A level of detail or a spare head lies with a character, and is no part of it. */
-        wm_character_free(&character);
+        wm_character_clear(&character);
         status = wm_character_assemble(&character, game, path, NULL, NULL, WM_ASSEMBLE_ALONE, err);
         part = character.parts;
     }
@@ -174,6 +168,6 @@ wm_status wm_game_describe_model(wm_game *game, const char *path, const wm_model
         out.failed |= character.lookup.arena.failed;
         status = wm_json_finish(&out, json, err);
     }
-    wm_character_free(&character);
+    wm_character_clear(&character);
     return status;
 }

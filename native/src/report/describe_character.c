@@ -8,22 +8,11 @@ static void describe_names(wm_json *json, wm_json_node *node, const char *key, c
         wm_json_text(json, list, NULL, names[n]);
 }
 
-/* Frame 0 of a model in two halves is the start of its death. */
-static uint32_t rest_frame(const wm_character *character, const wm_part *part)
-{
-    for (uint32_t c = 0; c < character->clips.count; c++) {
-        wm_clip clip;
-        if (wm_clip_for(&character->clips, c, part->motion, &clip) && clip.first < part->model->frame_count &&
-            (wm_equal_ignoring_case(clip.name, "LEGS_IDLE") || wm_equal_ignoring_case(clip.name, "TORSO_STAND")))
-            return clip.first;
-    }
-    return 0;
-}
-
 static void describe_part(wm_json *json, wm_json_node *node, const wm_character *character, const wm_part *part)
 {
-    enum { FEET_BELOW_ORIGIN = 24 };
-    float scale = part->parent ? 1 : character->scale;
+    wm_transform placement = WM_IDENTITY;
+    if (!part->parent)
+        wm_character_placement(character, (float *)&placement);
     wm_json_text(json, node, "role", part->role);
     wm_json_text(json, node, "path", part->path);
     wm_json_text(json, node, "mdx", part->mdx);
@@ -31,10 +20,10 @@ static void describe_part(wm_json *json, wm_json_node *node, const wm_character 
     wm_json_integer(json, node, "parent", part->parent ? part->parent - character->parts : -1);
     wm_json_text(json, node, "tag", part->tag);
     wm_json_integer(json, node, "tag_index", part->tag_index);
-    wm_json_float(json, node, "scale", scale);
-    wm_json_float(json, node, "lift", FEET_BELOW_ORIGIN * (scale - 1));
+    wm_json_float(json, node, "scale", placement.axis[0].x);
+    wm_json_float(json, node, "lift", placement.origin.z);
     wm_json_integer(json, node, "frame_count", part->model->frame_count);
-    wm_json_integer(json, node, "rest_frame", rest_frame(character, part));
+    wm_json_integer(json, node, "rest_frame", wm_part_rest_frame(character, (uint32_t)(part - character->parts)));
     wm_json_bool(json, node, "hidden", part->hidden);
     wm_json_integer(json, node, "motion", part->listed_motion ? part->listed_motion : part->motion);
     wm_json_node *surfaces = wm_json_array(json, node, "surfaces");
@@ -102,6 +91,6 @@ wm_status wm_game_assemble(wm_game *game, const char *path, const char *skin, co
         describe(&json, &character);
         status = wm_json_finish(&json, text, err);
     }
-    wm_character_free(&character);
+    wm_character_clear(&character);
     return status;
 }

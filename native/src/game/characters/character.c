@@ -287,7 +287,7 @@ wm_status wm_character_assemble(wm_character *character, wm_game *game, const ch
     return lookup->arena.failed ? wm_out_of_memory(err) : status;
 }
 
-void wm_character_free(wm_character *character)
+void wm_character_clear(wm_character *character)
 {
     for (uint32_t p = 0; p < character->part_count; p++)
         wm_model_free(character->parts[p].model);

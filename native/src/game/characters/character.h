@@ -26,7 +26,7 @@ typedef struct wm_skin_choice {
     wm_skin_choices all;
 } wm_skin_choice;
 
-typedef struct wm_character {
+struct wm_character {
     wm_lookup lookup; /* This collects the warnings. */
     const char *kind, *name;
     const char *chosen; /* The user named this model, so it is loaded even if an .mdc or .md3 hides it. */
@@ -39,12 +39,12 @@ typedef struct wm_character {
     uint32_t material_count, missing_count;
     wm_material *materials;
     const char **missing_textures;
-} wm_character;
+};
 
-/* The arguments are those of wm_game_assemble. Free the character even if this fails. */
+/* The arguments are those of wm_game_assemble. Clear the character even if this fails. */
 wm_status wm_character_assemble(wm_character *character, wm_game *game, const char *path, const char *skin,
                                 const char *head_skin, uint32_t flags, wm_error *err);
-void wm_character_free(wm_character *character);
+void wm_character_clear(wm_character *character);
 
 /* ---- Steps that the kinds of character share ---- */
 

@@ -120,6 +120,41 @@ uint32_t wm_clip_frame_count(const wm_clips *clips, uint32_t clip)
     return clip_at(clips, clip)->count;
 }
 
+uint32_t wm_clip_first_frame(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->first;
+}
+
+uint32_t wm_clip_loop(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->loop;
+}
+
+float wm_clip_fps(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->fps;
+}
+
+uint32_t wm_clip_is_reversed(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->reversed;
+}
+
+int32_t wm_clip_move_speed(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->move_speed;
+}
+
+int32_t wm_clip_blend(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->blend;
+}
+
+int32_t wm_clip_priority(const wm_clips *clips, uint32_t clip)
+{
+    return clip_at(clips, clip)->priority;
+}
+
 static uint32_t place_at(uint32_t count, uint32_t loop, uint32_t step)
 {
     if (step < count)
@@ -127,13 +162,17 @@ static uint32_t place_at(uint32_t count, uint32_t loop, uint32_t step)
     return loop ? count - loop + (step - count) % loop : count - 1;
 }
 
+uint32_t wm_clip_frame_at(const wm_clip *clip, uint32_t step)
+{
+    if (clip->count == 0)
+        return clip->first;
+    uint32_t place = place_at(clip->count, clip->loop, step);
+    return clip->first + (clip->reversed ? clip->count - 1 - place : place);
+}
+
 uint32_t wm_clip_frame(const wm_clips *clips, uint32_t clip, uint32_t step)
 {
-    const wm_clip *played = clip_at(clips, clip);
-    if (played->count == 0)
-        return played->first;
-    uint32_t place = place_at(played->count, played->loop, step);
-    return played->first + (played->reversed ? played->count - 1 - place : place);
+    return wm_clip_frame_at(clip_at(clips, clip), step);
 }
 
 void wm_clip_playback(uint32_t frame_count, uint32_t loop, float fps, float timeline_fps, uint32_t *places,

@@ -114,6 +114,8 @@ static inline bool wm_clip_holds(const wm_clip *clip, wm_motion motion)
     return wm_motion_mask(motion) && !(clip->animated_parts & wm_motion_mask(motion));
 }
 
+/* This is wm_clip_frame for one clip. */
+uint32_t wm_clip_frame_at(const wm_clip *clip, uint32_t step);
 bool wm_group_drives(wm_clip_group group, wm_motion motion);
 /* False if the clip does not drive such a model. Otherwise `moved` is the clip in that model's frame numbers. */
 bool wm_clip_for(const wm_clip_table *table, uint32_t clip, wm_motion motion, wm_clip *moved);

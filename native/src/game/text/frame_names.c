@@ -76,14 +76,6 @@ wm_status wm_model_clips(const wm_model *model, wm_clips **clips, wm_error *err)
     return wm_clips_deliver(clips, err);
 }
 
-void wm_frame_name(const wm_model *model, uint32_t frame, char *text, size_t text_size)
-{
-    char stored[FIELD_SIZE + 1] = {0};
-    if (frame < model->frame_count)
-        memcpy(stored, model->frames[frame].name, FIELD_SIZE);
-    wm_make_printable(stored, text, text_size);
-}
-
 /* ---- Naming ---- */
 
 static bool are_one_clip(const wm_model *model, const char *name, uint32_t first, uint32_t count)
@@ -116,10 +108,7 @@ static size_t length_that_fits(const char *name, int digits)
 wm_status wm_model_name_frames(wm_model *model, const char *name, uint32_t first_frame, uint32_t frame_count,
                                wm_error *err)
 {
-    if (model->format != WM_FORMAT_MD3 && model->format != WM_FORMAT_MDC)
-        return wm_fail(err, WM_ERR_DOES_NOT_FIT, "%s has no frame names; use MD3 or MDC",
-                       wm_format_title(model->format));
-    wm_status status = wm_model_require_frames(model, first_frame, frame_count, err);
+    wm_status status = wm_model_require_named_frames(model, first_frame, frame_count, err);
     char text[WM_MAX_GAME_PATH + 1], bytes[sizeof text];
     snprintf(text, sizeof text, "%s", name);
     wm_text_unescape(bytes, text);

@@ -21,7 +21,7 @@ static bool has_file_of(wm_overlay *mod, const wm_subject *subject)
         has_file |= wm_overlay_owns(mod, &found);
     }
     mod->lookup.arena.failed |= status == WM_ERR_MEMORY || character.lookup.arena.failed;
-    wm_character_free(&character);
+    wm_character_clear(&character);
     return has_file;
 }
 

@@ -206,5 +206,5 @@ void wm_review_parts(wm_review *review, const char *path, const char *skin)
         if (part->skin.path)
             wm_review_skin(review, part->skin.path);
     }
-    wm_character_free(&built);
+    wm_character_clear(&built);
 }
