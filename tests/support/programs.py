@@ -1,4 +1,4 @@
-"""Running other programs, and the example of docs/c-api.md."""
+"""Running other programs, and the examples of docs/c-api.md."""
 
 import re
 import subprocess
@@ -18,11 +18,15 @@ def run(*command, **options):
     return result.stdout
 
 
-def build_example(folder, *flags):
-    (source,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c-api.md").read_text(), re.DOTALL)
-    (folder / "skin.c").write_text(source)
-    run("cc", "-std=c99", *STRICT, "skin.c", *flags, "-o", "skin", cwd=folder)
-    return folder / "skin"
+def examples():
+    sources = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c-api.md").read_text(), re.DOTALL)
+    return {re.search(r"usage: (\w+)", source)[1]: source for source in sources}
+
+
+def build_example(folder, *flags, name="skin"):
+    (folder / f"{name}.c").write_text(examples()[name])
+    run("cc", "-std=c99", *STRICT, f"{name}.c", *flags, "-o", name, cwd=folder)
+    return folder / name
 
 
 def skinned_by_example(program, frame, **options):
