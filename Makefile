@@ -2,7 +2,7 @@
 # make demo       edit the sample soldier in Blender, export him, and show him in the real game
 # make test       every test, in parallel; tests/run FILE runs one file of them
 # make lint       formatters, linters and the type checker; make format rewrites what it can
-# make dist       a zip for each platform, in dist/
+# make dist       zips and a wheel for each platform, in dist/
 # make install    into PREFIX
 # Plain make only builds. The other targets install what they lack, and say so. V=1 shows whole command lines, and
 # JOBS=N sets how many jobs run at once. docs/building.md has the rest.
@@ -32,6 +32,7 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 ADDON_FILES := $(shell find addon/* -not -path '*__pycache__*')
+# The folder is the list of sources, here and in native/CMakeLists.txt.
 LIBRARY_SOURCES := $(sort $(shell find native/src -name '*.c'))
 COMMAND_SOURCES := $(wildcard native/cli/*.c)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=build/objects/%.o)
@@ -79,13 +80,13 @@ build/libwolfmodel.so: $(LIBRARY_OBJECTS)
 build/wolfmodel: $(COMMAND_SOURCES:%.c=build/objects/%.o) $(LIBRARY_OBJECTS)
 	$(call step,link) $(CC) $(LDFLAGS) $^ $(LIBS) -pthread -o $@
 
-# $(call stage_addon,FOLDER,LIBRARY[,PLATFORM]) lays the add-on out as Blender loads it, with the library inside.
-stage_addon = rm -rf $1 && mkdir -p $1 && tar -cC addon --exclude=__pycache__ . | tar -xC $1 && cp $2 $1/ffi/ && \
-	sed 's/"@VERSION@".*/"$(VERSION)"$(if $3,\nplatforms = ["$3"])/' addon/blender_manifest.toml >$1/blender_manifest.toml
+# $(call stage_addon,FOLDER[,MANIFEST LINES]) lays the add-on out as Blender loads it, but for the library.
+stage_addon = rm -rf $1 && mkdir -p $1 && tar -cC addon --exclude=__pycache__ . | tar -xC $1 && \
+	sed 's|"@VERSION@".*|"$(VERSION)"$(if $2,\n$2)|' addon/blender_manifest.toml >$1/blender_manifest.toml
 
 addon: build/extensions/wolfmodel/blender_manifest.toml
 build/extensions/wolfmodel/blender_manifest.toml: build/libwolfmodel.so $(ADDON_FILES)
-	$(call step,copy,$(@D)) $(call stage_addon,$(@D),$<)
+	$(call step,copy,$(@D)) $(call stage_addon,$(@D)) && cp $< $(@D)/ffi/
 
 build/sanitized/%.o: %.c | packages-build packages-test
 	$(call step,sanitize,$<) $(CC) $(LIBRARY_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@

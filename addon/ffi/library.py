@@ -26,7 +26,8 @@ class _Error(ctypes.Structure):
 
 def _unusable(reason: str) -> ModelError:
     system = f"{platform.system()} {platform.machine()}"
-    return ModelError(f"{LIBRARY_PATH} {reason}; install the wolfmodel zip for {system}, then restart Blender")
+    remedy = f"install the wolfmodel zip for {system} and restart Blender, or outside Blender install the wheel"
+    return ModelError(f"{LIBRARY_PATH} {reason}; {remedy}")
 
 
 def _close(library: ctypes.CDLL) -> None:

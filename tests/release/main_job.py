@@ -1,5 +1,6 @@
 """Steps to run in an installed Blender, from a folder that holds body.mds and new.zip. The arguments name them."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -48,6 +49,16 @@ def update():
         filepath=str(Path("new.zip").resolve()), repo="user_default", enable_on_install=True
     )
     print("after:", library_version())
+
+
+def script_of_release_1():
+    model = importlib.import_module(f"{PACKAGE}.ffi.model")
+    with model.Model.load("body.mds") as body:
+        assert body.vertices()[0].shape[0] == 40
+
+
+def import_by_wheel_name():
+    print("wheel:", importlib.import_module("wolfmodel").library.call("wm_version"))
 
 
 def try_import():

@@ -1,5 +1,6 @@
 """The Linux zip in the full Blender program, installed as a user installs it, in a profile outside the checkout."""
 
+import io
 import os
 import shutil
 import zipfile
@@ -9,11 +10,12 @@ import numpy as np
 import pytest
 from support import judge
 from support.header import VERSION
-from support.places import BODY, ROOT
+from support.places import BODY, ROOT, made_once
 from support.programs import run
 from support.releases import LIBRARIES, extension_zip
 
 NAMED = os.environ.get("WOLFMODEL_FULL_BLENDER")
+RELEASE_1 = "4dcfd7a"
 OLDER_VERSION = "0" + VERSION[1:]
 
 
@@ -64,26 +66,52 @@ def test_the_installed_zip_does_the_main_job_after_disabling_and_enabling(blende
     assert_exports_match_the_viewport(blender.folder)
 
 
-def test_installing_over_an_older_copy_replaces_its_library_without_a_restart(blender):
-    with zipfile.ZipFile(blender.folder / "new.zip") as new, zipfile.ZipFile(blender.folder / "old.zip", "w") as old:
+def assert_update_replaces(blender, version):
+    blender.install("old.zip")
+    output = blender.do("script_of_release_1", "update", "script_of_release_1", "main_job")
+    assert f"before: {version}" in output
+    assert f"after: {VERSION}" in output
+    assert_exports_match_the_viewport(blender.folder)
+    assert f"wheel: {VERSION}" in blender.do("script_of_release_1", "import_by_wheel_name")
+
+
+def release_1(folder):
+    """Builds the first release's add-on from its commit, with the library loose inside it as its zips had."""
+    run("git", "clone", "--quiet", "--no-checkout", ROOT, folder)
+    run("git", "checkout", "--quiet", RELEASE_1, cwd=folder)
+    run("make", "CFLAGS=-O0", "addon", cwd=folder)
+
+
+def test_installing_over_release_1_needs_no_restart_and_its_scripts_go_on_working(blender):
+    old = made_once("release-1", release_1) / "build/extensions/wolfmodel"
+    shutil.make_archive(blender.folder / "old", "zip", old)
+    assert_update_replaces(blender, "1.0.0")
+    assert not list(blender.installed.rglob("*.so"))
+
+
+def with_older_version(source):
+    """Gives a zip in which every mention of the version is lowered, in a wheel inside it too."""
+    made = io.BytesIO()
+    with zipfile.ZipFile(source) as new, zipfile.ZipFile(made, "w") as old:
         for name in new.namelist():
             data = new.read(name)
-            for pattern in ('\nversion = "{}"', "{}\0"):  # These are the manifest's and the library's.
+            if name.endswith(".whl"):
+                data = with_older_version(io.BytesIO(data))
+            for pattern in ('\nversion = "{}"', "wolfmodel-{}", "{}\0") * (not name.endswith(".whl")):
                 data = data.replace(pattern.format(VERSION).encode(), pattern.format(OLDER_VERSION).encode())
-            old.writestr(name, data)
-        old.writestr("retired.py", "")
-    blender.install("old.zip")
+            old.writestr(name.replace(VERSION, OLDER_VERSION), data)
+    return made.getvalue()
 
-    output = blender.do("update", "main_job")
-    assert f"before: {OLDER_VERSION}" in output
-    assert f"after: {VERSION}" in output
-    assert not (blender.installed / "retired.py").exists()
-    assert_exports_match_the_viewport(blender.folder)
+
+def test_installing_over_an_older_wheel_replaces_its_library_without_a_restart(blender):
+    (blender.folder / "old.zip").write_bytes(with_older_version(blender.folder / "new.zip"))
+    assert_update_replaces(blender, OLDER_VERSION)
 
 
 def test_a_missing_library_is_one_sentence_in_blenders_report(blender):
     blender.install("new.zip")
-    (blender.installed / "ffi/libwolfmodel.so").unlink()
+    (library,) = (blender.folder / "prófil").rglob("libwolfmodel.so")
+    library.unlink()
     report = blender.do("try_import").partition("reported:")[2]
     assert "libwolfmodel.so is missing" in report
     assert "install the wolfmodel zip for Linux" in report

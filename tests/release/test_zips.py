@@ -6,8 +6,9 @@ import zipfile
 
 import pytest
 from support import header
+from support.places import ROOT
 from support.programs import run
-from support.releases import LIBRARIES, command_zip, extension_zip, unpack_command, unpack_library
+from support.releases import LIBRARIES, command_zip, extension_zip, unpack_command, unpack_library, wheel
 
 every_platform = pytest.mark.parametrize("platform", LIBRARIES)
 
@@ -28,13 +29,27 @@ def binaries(platform, folder):
 
 
 @every_platform
-def test_an_extension_names_its_platform_and_holds_only_that_library(platform):
+def test_an_extension_names_its_platform_and_holds_native_code_only_in_its_wheel(platform):
     with zipfile.ZipFile(extension_zip(platform)) as archive:
         manifest = tomllib.loads(archive.read("blender_manifest.toml").decode())
         names = archive.namelist()
+        assert archive.read(f"wheels/{wheel(platform).name}") == wheel(platform).read_bytes()
     assert (manifest["version"], manifest["platforms"]) == (header.VERSION, [platform])
     binary = [name for name in names if not name.endswith(("/", ".py", ".toml", ".txt", "LICENSE"))]
-    assert binary == [f"ffi/{LIBRARIES[platform]}"]
+    assert binary == [f"wheels/{wheel(platform).name}"]
+    assert manifest["copyright"]
+
+
+@every_platform
+def test_a_wheel_is_the_ffi_package_with_the_library_and_the_command(platform):
+    with zipfile.ZipFile(wheel(platform)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    modules = {name: data for name, data in files.items() if name.endswith(".py")}
+    assert modules == {f"wolfmodel/{path.name}": path.read_bytes() for path in (ROOT / "addon/ffi").glob("*.py")}
+    assert f"wolfmodel/{LIBRARIES[platform]}" in files
+    assert b"Mark Adler" in files["wolfmodel/licenses/zlib.txt"]
+    suffix = ".exe" if platform.startswith("windows") else ""
+    assert f"wolfmodel-{header.VERSION}.data/scripts/wolfmodel{suffix}" in files
 
 
 @every_platform

@@ -1,6 +1,8 @@
-"""The zips that `make dist` built."""
+"""The zips and wheels that `make dist` built."""
 
+import tomllib
 import zipfile
+from pathlib import Path
 
 from support.header import VERSION
 from support.places import ROOT
@@ -17,6 +19,12 @@ def extension_zip(platform):
     return ROOT / f"dist/wolfmodel-{VERSION}-{platform}.zip"
 
 
+def wheel(platform):
+    with zipfile.ZipFile(extension_zip(platform)) as archive:
+        (carried,) = tomllib.loads(archive.read("blender_manifest.toml").decode())["wheels"]
+    return ROOT / "dist/wheels" / Path(carried).name
+
+
 def command_zip(platform):
     return ROOT / f"dist/command/wolfmodel-command-{VERSION}-{platform}.zip"
 
@@ -30,7 +38,7 @@ def _unpack(path, folder):
 
 
 def unpack_library(platform, folder):
-    return _unpack(extension_zip(platform), folder) / "ffi" / LIBRARIES[platform]
+    return _unpack(wheel(platform), folder) / "wolfmodel" / LIBRARIES[platform]
 
 
 def unpack_command(platform, folder):

@@ -15,7 +15,7 @@ build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES)) | packages-build package
 lint-python:
 	@$(call from,lint,ruff) check
 	@$(call from,lint,ruff) format --check
-	@$(call from,lint,mypy) addon $(shell find sample_models tools/lint -name '*.py')
+	@$(call from,lint,mypy) addon $(shell find sample_models tools/lint -name '*.py') tools/release/wheel_hook.py
 	@MYPYPATH=tests $(call from,lint,mypy) -m judge.games -m judge.renderer
 
 lint-layers:

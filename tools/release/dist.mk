@@ -1,4 +1,5 @@
-# make dist: for each platform an extension zip, and a zip of the command with the library and its header.
+# make dist: for each platform a wheel, an extension zip that carries it, and a zip of the command with the
+# library and its header.
 # zig cross-compiles them all, with zlib, minizip and cJSON compiled in. make dist-PLATFORM builds one.
 
 PLATFORMS := linux-x64 windows-x64 macos-arm64 macos-x64
@@ -6,6 +7,10 @@ ZIG_TARGET.linux-x64 := x86_64-linux-gnu.2.28
 ZIG_TARGET.windows-x64 := x86_64-windows-gnu
 ZIG_TARGET.macos-arm64 := aarch64-macos.11.0
 ZIG_TARGET.macos-x64 := x86_64-macos.11.0
+WHEEL_TAG.linux-x64 := py3-none-manylinux_2_28_x86_64
+WHEEL_TAG.windows-x64 := py3-none-win_amd64
+WHEEL_TAG.macos-arm64 := py3-none-macosx_11_0_arm64
+WHEEL_TAG.macos-x64 := py3-none-macosx_11_0_x86_64
 
 .PHONY: dist platform-zips
 dist: $(PLATFORMS:%=dist-%)
@@ -39,6 +44,7 @@ ZIG_COMMAND := $(OUT)/wolfmodel$(EXECUTABLE.$(SYSTEM))
 ZIG_OBJECTS := $(patsubst %.c,$(OUT)/objects/%.o,$(LIBRARY_SOURCES) $(wildcard $(THIRD_PARTY)/*/*.c))
 ZIG_COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(OUT)/objects/%.o)
 EXTENSION_ZIP := dist/wolfmodel-$(VERSION)-$(PLATFORM).zip
+WHEEL := dist/wheels/wolfmodel-$(VERSION)-$(WHEEL_TAG.$(PLATFORM)).whl
 COMMAND_ZIP := dist/command/wolfmodel-command-$(VERSION)-$(PLATFORM).zip
 PACKAGE_FLAGS := $(addprefix -isystem $(THIRD_PARTY)/,. zlib minizip cjson) -DCJSON_HIDE_SYMBOLS
 
@@ -63,8 +69,16 @@ $(OUT)/licenses: LICENSE $(THIRD_PARTY)/fetched
 # $(call pack,FOLDER) packs the contents of a folder as the target.
 pack = mkdir -p $(@D) && rm -f $@ && (cd $1 && zip -qr9X "$(abspath $@)" .) && echo $@
 
-$(EXTENSION_ZIP): $(ZIG_LIBRARY) $(OUT)/licenses $(ADDON_FILES)
-	@$(call stage_addon,$(OUT)/extension,$<,$(PLATFORM))
+$(WHEEL): $(ZIG_LIBRARY) $(ZIG_COMMAND) $(OUT)/licenses $(ADDON_FILES) pyproject.toml tools/release/wheel_hook.py
+	@WOLFMODEL_BINARIES=$(OUT) WOLFMODEL_WHEEL_TAG=$(WHEEL_TAG.$(PLATFORM)) \
+		$(call from,zig,python) -m hatchling build --target wheel --directory $(@D)
+
+# Blender's extension platform takes native code only in wheels, so the ffi package travels in the wheel too.
+$(EXTENSION_ZIP): $(WHEEL) $(OUT)/licenses $(ADDON_FILES) tools/release/ffi_in_wheel.py
+	@$(call stage_addon,$(OUT)/extension,platforms = ["$(PLATFORM)"]\nwheels = ["./wheels/$(<F)"])
+	@install -D -m 644 -t $(OUT)/extension/wheels $<
+	@rm $(OUT)/extension/ffi/*.py
+	@cat tools/release/ffi_in_wheel.py addon/ffi/__init__.py >$(OUT)/extension/ffi/__init__.py
 	@cp -R $(OUT)/licenses $(OUT)/extension/
 	@$(call pack,$(OUT)/extension)
 
