@@ -46,6 +46,8 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y git make
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # One test installs over release 1.0.0.
       - run: git config --global --add safe.directory '*'
       - run: make test-release
       - uses: actions/upload-artifact@v4

@@ -154,7 +154,7 @@ static wm_status reduce_fully(const use *how, const wm_model *model, wm_error *e
     return check_reduced(model, status, made, err);
 }
 
-static wm_status scale_and_set_a_shader(const use *how, const wm_model *model, wm_error *err)
+static wm_status transform_and_rename(const use *how, const wm_model *model, wm_error *err)
 {
     (void)how;
     static const float turned[12] = {1, 2, 3, 0, 1.5f, 0, -1.5f, 0, 0, 0, 0, 1.5f};
@@ -175,6 +175,45 @@ static wm_status scale_and_set_a_shader(const use *how, const wm_model *model, w
         return check_and_free(made, err);
     wm_model_free(made);
     return status;
+}
+
+static wm_status pose_far_away(const wm_model *model, wm_poser *poser, wm_error *err)
+{
+    size_t points = (size_t)3 * wm_model_vertex_count(model);
+    size_t tags = (size_t)12 * wm_model_tag_count(model);
+    wm_arena scratch = {0};
+    float *numbers = WM_NEW(&scratch, float, 2 * points + tags);
+    wm_status status = scratch.failed ? wm_out_of_memory(err) : wm_poser_set_distance(poser, 900, 70, err);
+    if (status == WM_OK)
+        status = must_succeed(wm_poser_vertices(poser, numbers, numbers + points, points, err), err);
+    if (status == WM_OK)
+        status = must_succeed(wm_poser_tags(poser, numbers + 2 * points, tags, err), err);
+    if (status == WM_OK)
+        promise_finite(numbers, 2 * points + tags);
+    for (uint32_t s = 0; s < wm_model_surface_count(model) && status == WM_OK; s++) {
+        size_t room = (size_t)3 * wm_surface_triangle_count(model, s);
+        uint32_t *indices = WM_NEW(&scratch, uint32_t, room);
+        uint32_t count = 0;
+        status = scratch.failed ? wm_out_of_memory(err) : wm_poser_triangles(poser, s, indices, room, &count, err);
+        for (size_t i = 0; i < (size_t)3 * count && status == WM_OK; i++)
+            PROMISE(indices[i] < wm_poser_vertex_count(poser, s));
+    }
+    wm_arena_free(&scratch);
+    return status;
+}
+
+static wm_status pose_as_an_engine(const use *how, const wm_model *model, wm_error *err)
+{
+    wm_poser *poser;
+    wm_status status = wm_poser_create(model, how->engine, &poser, err);
+    if (status == WM_OK)
+        status = wm_poser_set_frames(poser, WM_POSE_LEGS, 0, wm_model_frame_count(model) - 1, 0.3f, err);
+    if (status == WM_OK && wm_model_bone_count(model) > 0)
+        status = wm_poser_set_torso_angles(poser, 20, 30, 5, err);
+    if (status == WM_OK)
+        status = pose_far_away(model, poser, err);
+    wm_poser_free(poser);
+    return may_refuse(status, err);
 }
 
 static wm_status describe(const use *how, const wm_model *model, wm_error *err)
@@ -217,6 +256,7 @@ static wm_status check(const use *how, const wm_model *model, wm_error *err)
 
 const use uses[] = {
     {"decode", decode, .some_frames = false},
+    {"pose as an engine does", pose_as_an_engine, .engine = WM_ENGINE_ANY},
     {"rewrite", rewrite, .some_frames = false},
     {"describe", describe, .some_frames = false},
     {"compare", compare_with_itself, .some_frames = false},
@@ -232,7 +272,7 @@ const use uses[] = {
     {"convert to TAG", convert, .format = WM_FORMAT_TAG},
     {"make a level of detail", make_level, .some_frames = false},
     {"reduce as far as it goes", reduce_fully, .some_frames = false},
-    {"scale and set a shader", scale_and_set_a_shader, .some_frames = false},
+    {"transform and rename", transform_and_rename, .some_frames = false},
     {"import and export", use_in_editor, .edit = false},
     {"weld, edit and export MDC", use_in_editor, .format = WM_FORMAT_MDC, .weld = true, .edit = true},
     {"export MD3 with no source", use_in_editor, .format = WM_FORMAT_MD3, .forget_source = true},

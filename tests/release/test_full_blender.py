@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -83,6 +84,8 @@ def release_1(folder):
 
 
 def test_installing_over_release_1_needs_no_restart_and_its_scripts_go_on_working(blender):
+    if subprocess.run(["git", "cat-file", "-e", RELEASE_1], cwd=ROOT, capture_output=True).returncode:
+        pytest.skip("this clone is too shallow to hold release 1.0.0")
     old = made_once("release-1", release_1) / "build/extensions/wolfmodel"
     shutil.make_archive(blender.folder / "old", "zip", old)
     assert_update_replaces(blender, "1.0.0")
