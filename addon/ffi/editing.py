@@ -11,6 +11,7 @@ from .model import Model, choices
 
 _ONE_FRAME_IF_STILL = 1
 _MIRRORING_SHOWN = 2
+_RESTS = {"FIRST_FRAME": 0, "BIND": 1, "T_POSE": 2}
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,19 @@ class Topology:
 class Import(Handle):
     free_function = "wm_import_free"
 
-    def __init__(self, model: Model, weld: bool) -> None:
-        super().__init__(create("wm_import_create", model, weld))
+    def __init__(self, model: Model, weld: bool, rest: str | Floats = "FIRST_FRAME") -> None:
+        """`rest` names a skeleton's rest pose, or is one that `pose` gave."""
+        if isinstance(rest, str):
+            super().__init__(create("wm_import_create_in_pose", model, weld, _RESTS[rest]))
+        else:
+            super().__init__(create("wm_import_restore", model, weld, len(rest), rest))
         self.model = model
+
+    def pose(self) -> Floats:
+        """Returns the file's bones at rest."""
+        pose = np.empty((call("wm_model_bone_count", self.model), 4, 3), np.float32)
+        call("wm_import_pose", self, len(pose), pose)
+        return pose
 
     def _vertex_count(self, surface: int) -> int:
         return int(call("wm_import_vertex_count", self, surface))

@@ -93,6 +93,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_poser_level": (U32, HANDLE, U32),
 
     "wm_import_create": (STATUS, HANDLE, U32, NEW_HANDLE),
+    "wm_import_create_in_pose": (STATUS, HANDLE, U32, U32, NEW_HANDLE),
+    "wm_import_pose": (STATUS, HANDLE, U32, FLOATS),
+    "wm_import_restore": (STATUS, HANDLE, U32, U32, FLOATS, NEW_HANDLE),
     "wm_import_free": (None, HANDLE),
     "wm_import_vertex_count": (U32, HANDLE, U32),
     "wm_import_mesh": (STATUS, HANDLE, U32, U32, INTEGERS, FLOATS, U32, INDICES, FLOATS, FLOATS),

@@ -10,13 +10,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import PurePath
 
 import bpy
+import numpy as np
 
+from ..ffi.arguments import Floats
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from .properties import DATA_VERSION
 
 _MODEL, _SKELETON = "wolfmodel_model", "wolfmodel_skeleton"
+_REST_POSE = "wolfmodel_rest_pose"
 
 
 def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> bpy.types.Text:
@@ -29,6 +32,17 @@ def keep_source(path: str, model: Model, skeleton: Model | None, weld: bool) -> 
     if skeleton:
         text[_SKELETON] = skeleton.write()
     return text
+
+
+def keep_rest_pose(text: bpy.types.Text, pose: Floats) -> None:
+    text[_REST_POSE] = pose.ravel().tolist()
+
+
+def _rest_pose(text: bpy.types.Text) -> str | Floats:
+    """Release 1.0 kept no rest pose, so the one that it gave is worked out again."""
+    if _REST_POSE not in text:
+        return "FIRST_FRAME"
+    return np.array(text[_REST_POSE], np.float32).reshape(-1, 4, 3)
 
 
 def main_source(objects: Iterable[bpy.types.Object]) -> bpy.types.Text | None:
@@ -65,4 +79,4 @@ def open_source(text: bpy.types.Text | None) -> Iterator[Import | None]:
         model = handles.enter_context(_read(text, _MODEL))
         if _SKELETON in text:
             model.set_skeleton(handles.enter_context(_read(text, _SKELETON)))
-        yield handles.enter_context(Import(model, text.wolfmodel.weld))
+        yield handles.enter_context(Import(model, text.wolfmodel.weld, _rest_pose(text)))

@@ -314,6 +314,24 @@ typedef struct wm_import wm_import;
 WM_API wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err);
 WM_API void wm_import_free(wm_import *import);
 
+/* The rest poses of a skeleton. Skinning is nearest to the game's in a bind pose, but the mesh may leave bones free. */
+typedef uint32_t wm_rest;
+enum {
+    WM_REST_FIRST_FRAME = 0, /* the bind pose, with free bones as in frame 0; wm_import_create gives this */
+    WM_REST_BIND = 1,        /* the bind pose, with the free bones of a human figure mirrored or upright */
+    WM_REST_T_POSE = 2       /* symmetric, with the file's lengths; WM_ERR_DOES_NOT_FIT unless it is a human figure */
+};
+
+/* A model with no skeleton ignores `rest`. */
+WM_API wm_status wm_import_create_in_pose(const wm_model *model, uint32_t weld, wm_rest rest, wm_import **import,
+                                          wm_error *err);
+/* Gives the rest pose: a transform for each of the file's bones, where the bone of an MDS tag is the tag itself. A
+ * later release may find another, so an editor keeps this with its scene. */
+WM_API wm_status wm_import_pose(const wm_import *import, uint32_t bone_count, float *pose, wm_error *err);
+/* Makes an import whose rest pose is the given one. It has no scale. */
+WM_API wm_status wm_import_restore(const wm_model *model, uint32_t weld, uint32_t bone_count, const float *pose,
+                                   wm_import **import, wm_error *err);
+
 /* Vertices keep the file's order. A triangle that repeats a vertex, or another triangle, gets three of its own at the
  * end, because editors cannot hold it otherwise. */
 WM_API uint32_t wm_import_vertex_count(const wm_import *import, uint32_t surface);

@@ -3,6 +3,7 @@
 
 #include "geometry/decode.h"
 #include "geometry/skeleton/bind.h"
+#include "geometry/skeleton/t_pose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -177,7 +178,7 @@ static wm_status fill(wm_import *import, bool weld, wm_error *err)
         if (!import_surface(import, s, weld))
             return wm_out_of_memory(err);
     if (import->bind)
-        return wm_recover_bind_pose(model, import->bind, err);
+        return WM_OK;
     /* An editor holds every vertex in every frame, those of the triangles that were set apart too. */
     uint64_t vertex_frames = (uint64_t)import->vertex_count * model->frame_count;
     if (vertex_frames <= WM_MAX_VERTEX_FRAMES)
@@ -188,7 +189,8 @@ static wm_status fill(wm_import *import, bool weld, wm_error *err)
                    (unsigned long long)vertex_frames, WM_MAX_VERTEX_FRAMES);
 }
 
-wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err)
+/* This leaves the rest pose to be filled in. */
+static wm_status create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err)
 {
     *import = NULL;
     wm_status status = wm_model_require_frames(model, 0, 1, err);
@@ -203,6 +205,64 @@ wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **imp
         *import = made;
     else
         wm_import_free(made);
+    return status;
+}
+
+static wm_status find_rest_pose(const wm_import *import, wm_error *err)
+{
+    switch (import->rest) {
+    case WM_REST_FIRST_FRAME:
+        return wm_first_frame_bind_pose(import->model, import->bind, err);
+    case WM_REST_BIND:
+        return wm_neutral_bind_pose(import->model, import->bind, err);
+    case WM_REST_T_POSE:
+        return wm_t_pose(import->model, import->bind, err);
+    default:
+        return wm_fail(err, WM_ERR_ARGUMENT, "%u is not a rest pose", import->rest);
+    }
+}
+
+wm_status wm_import_create_in_pose(const wm_model *model, uint32_t weld, wm_rest rest, wm_import **import,
+                                   wm_error *err)
+{
+    wm_status status = create(model, weld, import, err);
+    if (!*import || !(*import)->bind)
+        return status;
+    (*import)->rest = rest;
+    status = find_rest_pose(*import, err);
+    if (status != WM_OK) {
+        wm_import_free(*import);
+        *import = NULL;
+    }
+    return status;
+}
+
+wm_status wm_import_create(const wm_model *model, uint32_t weld, wm_import **import, wm_error *err)
+{
+    return wm_import_create_in_pose(model, weld, WM_REST_FIRST_FRAME, import, err);
+}
+
+static wm_status require_pose(const wm_model *model, uint32_t bone_count, const wm_transform *pose, wm_error *err)
+{
+    if (bone_count != model->skeleton.bone_count)
+        return wm_fail(err, WM_ERR_ARGUMENT, "the model has %u bones, and its rest pose has %u",
+                       model->skeleton.bone_count, bone_count);
+    for (uint32_t b = 0; b < bone_count; b++)
+        if (!wm_transform_within(&pose[b], 1e3f * WM_LARGEST_VALUE) || !(fabsf(wm_determinant(&pose[b]) - 1) < 0.01f))
+            return wm_fail(err, WM_ERR_ARGUMENT, "bone \"%s\" is scaled or at no usable place in the rest pose",
+                           model->skeleton.bones[b].name.text);
+    return WM_OK;
+}
+
+wm_status wm_import_restore(const wm_model *model, uint32_t weld, uint32_t bone_count, const float *pose,
+                            wm_import **import, wm_error *err)
+{
+    *import = NULL;
+    wm_status status = require_pose(model, bone_count, (const wm_transform *)pose, err);
+    if (status == WM_OK)
+        status = create(model, weld, import, err);
+    if (*import && bone_count > 0)
+        memcpy((*import)->bind, pose, bone_count * sizeof(wm_transform));
     return status;
 }
 

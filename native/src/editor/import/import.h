@@ -28,7 +28,8 @@ struct wm_import {
     const wm_model *model;
     wm_imported_surface *surfaces;
     uint32_t vertex_count;
-    wm_transform *bind; /* Each bone has a transform. This is NULL without a skeleton. */
+    wm_transform *bind; /* Each bone has its transform at rest. This is NULL without a skeleton. */
+    wm_rest rest;       /* This says how those were found, unless the caller gave them. */
 };
 
 /* Converts between clockwise and counter-clockwise, either way. */

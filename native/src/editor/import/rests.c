@@ -1,6 +1,7 @@
 /* Turns a skeleton into an editor's bones and their curves. */
 #include "editor/import/skeleton.h"
-#include "geometry/pose.h"
+
+#include <string.h>
 
 float wm_bone_torso_weight(const wm_model *model, uint32_t bone)
 {
@@ -17,36 +18,11 @@ uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone)
     return bone < model->skeleton.bone_count && wm_find_tag_bones(model).has[bone];
 }
 
-wm_tag_bones wm_find_tag_bones(const wm_model *model)
-{
-    wm_tag_bones found = {0};
-    if (model->format != WM_FORMAT_MDS)
-        return found;
-    for (uint32_t t = 0; t < model->tag_count; t++)
-        found.has[model->tags[t].bone] = true;
-    for (uint32_t s = 0; s < model->surface_count; s++)
-        for (uint32_t w = 0; w < model->surfaces[s].weight_count; w++)
-            found.has[model->surfaces[s].weights[w].bone] = false;
-    return found;
-}
-
 static wm_status require_bone_count(const wm_model *model, uint32_t count, wm_error *err)
 {
     if (count > 0 && count == model->skeleton.bone_count)
         return WM_OK;
     return wm_fail(err, WM_ERR_ARGUMENT, "the model has %u bones, not %u", model->skeleton.bone_count, count);
-}
-
-/* Finds the bind pose. A tag's bone is the tag itself, carried there from frame 0. */
-static void bind_with_tags(const wm_import *import, const wm_tag_bones *tags, wm_transform *bones)
-{
-    wm_pose_bones(import->model, 0, bones);
-    for (uint32_t b = 0; b < import->model->skeleton.bone_count; b++) {
-        wm_transform inverse = wm_invert_rigid(&bones[b]);
-        wm_transform tag = wm_transpose(&bones[b]);
-        wm_transform carried = wm_compose(&import->bind[b], &inverse);
-        bones[b] = tags->has[b] ? wm_compose(&carried, &tag) : import->bind[b];
-    }
 }
 
 typedef struct limb {
@@ -87,10 +63,30 @@ static limb find_limb(const limb_search *s, uint32_t bone, const limb *above)
     return found;
 }
 
+/* An action holds turns about the axes of an editor's bones. For it to play on another character, those axes must not
+ * depend on proportions, so a bone that lies square in the T pose points in a whole number of 45 degree steps. */
+static wm_vec3 rounded_direction(const wm_transform *bone, wm_vec3 direction)
+{
+    for (int i = 0; i < 3; i++)
+        if (wm_within(bone->axis[i], 0.9999f))
+            return direction;
+    float step = 2 * tanf((float)(22.5 * WM_DEGREE)) * wm_axis_distance(direction, (wm_vec3){0});
+    wm_vec3 steps = {roundf(direction.x / step), roundf(direction.y / step), roundf(direction.z / step)};
+    return wm_normalise(steps);
+}
+
 static wm_transform pointed_along(const wm_transform *bone, wm_vec3 y)
 {
     wm_vec3 x = wm_normalise(wm_cross(y, fabsf(y.z) < 0.9f ? (wm_vec3){0, 0, 1} : (wm_vec3){-1, 0, 0}));
     return wm_compose(bone, &(wm_transform){{0, 0, 0}, {x, y, wm_cross(x, y)}});
+}
+
+wm_status wm_import_pose(const wm_import *import, uint32_t bone_count, float *pose, wm_error *err)
+{
+    wm_status status = require_bone_count(import->model, bone_count, err);
+    if (status == WM_OK)
+        memcpy(pose, import->bind, bone_count * sizeof *import->bind);
+    return status;
 }
 
 wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths, wm_error *err)
@@ -101,7 +97,7 @@ wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *r
     const wm_skeleton *skeleton = &import->model->skeleton;
     wm_transform *bones = (wm_transform *)rests;
     limb_search search = {skeleton, bones, wm_find_tag_bones(import->model), {0}, 1};
-    bind_with_tags(import, &search.tags, bones);
+    memcpy(bones, import->bind, bone_count * sizeof *bones);
     for (uint32_t i = bone_count; i-- > 0;) {
         uint32_t b = skeleton->parents_first[i];
         if (skeleton->bones[b].parent >= 0)
@@ -113,6 +109,8 @@ wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *r
         uint32_t b = skeleton->parents_first[i];
         int32_t parent = skeleton->bones[b].parent;
         limbs[b] = find_limb(&search, b, parent < 0 ? NULL : &limbs[parent]);
+        if (import->rest == WM_REST_T_POSE)
+            limbs[b].direction = rounded_direction(&bones[b], limbs[b].direction);
         bones[b] = pointed_along(&bones[b], limbs[b].direction);
         lengths[b] = limbs[b].length;
     }
@@ -126,11 +124,9 @@ wm_status wm_import_bone_axes(const wm_import *import, uint32_t bone_count, cons
     if (status != WM_OK)
         return status;
     wm_transform *bones = (wm_transform *)axes;
-    wm_tag_bones tags = wm_find_tag_bones(import->model);
-    bind_with_tags(import, &tags, bones);
     for (uint32_t b = 0; b < bone_count; b++) {
         wm_transform to_rest = wm_invert((const wm_transform *)rests + b);
-        bones[b] = wm_compose(&to_rest, &bones[b]);
+        bones[b] = wm_compose(&to_rest, &import->bind[b]);
     }
     return WM_OK;
 }
@@ -188,10 +184,7 @@ wm_status wm_model_bone_curves(const wm_model *model, uint32_t bone_count, const
     if (status == WM_OK)
         start_curves(bone_count, parents, (const wm_transform *)rests, (const wm_transform *)axes, makers);
     for (uint32_t f = 0; f < frame_count && status == WM_OK; f++) {
-        wm_pose_bones(model, f, bones);
-        for (uint32_t b = 0; b < bone_count; b++)
-            if (tags.has[b])
-                bones[b] = wm_transpose(&bones[b]);
+        wm_pose_bones_and_tags(model, &tags, f, bones);
         for (size_t b = 0; b < bone_count; b++)
             add_values(&makers[b], parents[b] < 0 ? &WM_IDENTITY : &bones[parents[b]], &bones[b],
                        curves + 7 * b * frame_count + f, frame_count);

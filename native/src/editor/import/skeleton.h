@@ -3,16 +3,10 @@
 #define WM_IMPORT_SKELETON_H
 
 #include "editor/import/import.h"
+#include "geometry/skeleton/tag_bones.h"
 
 /* Fills one stored vertex's weights as an editor gets them: each bone once, above 0, adding up to 1. Returns how
  * many. */
 uint32_t wm_editor_weights(const wm_surface *surface, uint32_t vertex, wm_weight weights[WM_MAX_BONES]);
-
-/* Holds the answer of wm_bone_is_tag for every bone. */
-typedef struct wm_tag_bones {
-    bool has[WM_MAX_BONES];
-} wm_tag_bones;
-
-wm_tag_bones wm_find_tag_bones(const wm_model *model);
 
 #endif

@@ -1,9 +1,10 @@
 /* A vertex with several weights is one point that several bones share. Bones that share points form a group, which is
- * fitted together as rigid bodies and then hung from its parent as in frame 0. */
+ * fitted together as rigid bodies and then hung from its parent as in a guess. */
 #include "geometry/skeleton/bind.h"
 
 #include "geometry/pose.h"
 #include "geometry/skeleton/bind_fit.h"
+#include "geometry/skeleton/tag_bones.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum { MOST_PARTNERS = 7 };
 
 typedef struct recovery {
     const wm_model *model;
-    wm_transform *first_frame;
+    const wm_transform *guess;
     uint32_t *groups; /* Each bone has its group, which is named after one of its bones. */
     uint32_t *tops;   /* Each group has its first bone, counting parents first. */
     uint32_t *bodies; /* Each bone has its body in the fit, or WM_NONE if it shares no point. */
@@ -74,21 +75,15 @@ static uint32_t find_groups(recovery *r)
     return body_count;
 }
 
-static wm_transform relative(const wm_transform *bones, uint32_t bone, uint32_t to)
-{
-    wm_transform inverse = wm_invert_rigid(&bones[to]);
-    return wm_compose(&inverse, &bones[bone]);
-}
-
-/* A bone that shares one or two points can still swing about them. It stays as near frame 0 as it can. */
-static void hint_first_frame(recovery *r, uint32_t bone)
+/* A bone that shares one or two points can still swing about them. It stays as near the guess as it can. */
+static void hint_guess(recovery *r, uint32_t bone)
 {
     const wm_bone *bones = r->model->skeleton.bones;
     int32_t above = bones[bone].parent;
     while (above >= 0 && r->groups[above] != r->groups[bone])
         above = bones[above].parent;
     uint32_t anchor = above >= 0 ? (uint32_t)above : r->tops[r->groups[bone]];
-    wm_transform in_anchor = relative(r->first_frame, bone, anchor);
+    wm_transform in_anchor = wm_relative(&r->guess[bone], &r->guess[anchor]);
     if (anchor != bone)
         wm_tie_hint(&r->ties, r->bodies[bone], r->bodies[anchor], &in_anchor);
 }
@@ -103,8 +98,8 @@ static void fit_groups(recovery *r, uint32_t body_count, wm_transform *fitted, w
     visit_pairs(r, tie_weights);
     for (uint32_t b = 0; b < bone_count; b++)
         if (r->bodies[b] != WM_NONE) {
-            bodies[r->bodies[b]] = relative(r->first_frame, b, r->tops[r->groups[b]]);
-            hint_first_frame(r, b);
+            bodies[r->bodies[b]] = wm_relative(&r->guess[b], &r->guess[r->tops[r->groups[b]]]);
+            hint_guess(r, b);
         }
     wm_fit_bodies(&r->ties, bodies);
     for (uint32_t b = 0; b < bone_count; b++)
@@ -118,16 +113,40 @@ static void hang_groups(const recovery *r, const wm_transform *fitted, wm_transf
     for (uint32_t i = 0; i < skeleton->bone_count; i++) {
         uint32_t b = skeleton->parents_first[i];
         uint32_t top = r->tops[r->groups[b]];
-        bones[b] = r->first_frame[b];
+        bones[b] = r->guess[b];
         if (b == top && skeleton->bones[b].parent < 0)
             continue;
         uint32_t anchor = b == top ? (uint32_t)skeleton->bones[b].parent : top;
-        wm_transform local = relative(b == top ? r->first_frame : fitted, b, anchor);
+        const wm_transform *pose = b == top ? r->guess : fitted;
+        wm_transform local = wm_relative(&pose[b], &pose[anchor]);
         wm_transform placed = wm_compose(&bones[anchor], &local);
         if (wm_transform_within(&placed, 1e3f * WM_LARGEST_VALUE))
             bones[b] = wm_nearest_rotation(&placed);
     }
 }
+
+wm_status wm_fit_bind_pose(const wm_model *model, const wm_transform *guess, wm_transform *bones, wm_error *err)
+{
+    uint32_t count = model->skeleton.bone_count;
+    wm_arena scratch = {0};
+    recovery r = {.model = model,
+                  .guess = guess,
+                  .groups = WM_NEW(&scratch, uint32_t, count),
+                  .tops = WM_NEW(&scratch, uint32_t, count),
+                  .bodies = WM_NEW(&scratch, uint32_t, count)};
+    wm_transform *fitted = WM_COPY(&scratch, guess, count);
+    if (!scratch.failed) {
+        uint32_t body_count = find_groups(&r);
+        if (body_count <= WM_GAME_MAX_BONES) /* The fit's cost is cubic, and no game can pose more. */
+            fit_groups(&r, body_count, fitted, &scratch);
+        hang_groups(&r, fitted, bones);
+    }
+    wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
+    wm_arena_free(&scratch);
+    return status;
+}
+
+/* ---- From the first frame ---- */
 
 /* Returns the way from between the root and the feet up to the head, which the game's tags show on any character. Other
  * models get zero. */
@@ -216,29 +235,19 @@ static void face_forward(const wm_model *model, wm_transform *bones)
         turn_about_root(skeleton, (wm_angles){0, atan2f(-across.x, across.y), 0}, (wm_angles){0}, bones);
 }
 
-wm_status wm_recover_bind_pose(const wm_model *model, wm_transform *bones, wm_error *err)
+wm_status wm_first_frame_bind_pose(const wm_model *model, wm_transform *bones, wm_error *err)
 {
-    uint32_t count = model->skeleton.bone_count;
     wm_arena scratch = {0};
-    recovery r = {.model = model,
-                  .first_frame = WM_NEW(&scratch, wm_transform, count),
-                  .groups = WM_NEW(&scratch, uint32_t, count),
-                  .tops = WM_NEW(&scratch, uint32_t, count),
-                  .bodies = WM_NEW(&scratch, uint32_t, count)};
-    wm_transform *fitted = WM_NEW(&scratch, wm_transform, count);
-    if (!scratch.failed) {
-        wm_pose_bones(model, 0, r.first_frame);
-        memcpy(fitted, r.first_frame, count * sizeof *fitted);
-        uint32_t body_count = find_groups(&r);
-        if (body_count <= WM_GAME_MAX_BONES) /* The fit's cost is cubic, and no game can pose more. */
-            fit_groups(&r, body_count, fitted, &scratch);
-        hang_groups(&r, fitted, bones);
-        if (wm_length(body_axis(model, bones)) > 0 && ever_stands(model, fitted)) {
-            stand_upright(model, bones);
-            face_forward(model, bones);
-        }
+    wm_transform *posed = WM_NEW(&scratch, wm_transform, model->skeleton.bone_count);
+    if (!posed)
+        return wm_out_of_memory(err);
+    wm_tag_bones tags = wm_find_tag_bones(model);
+    wm_pose_bones_and_tags(model, &tags, 0, posed);
+    wm_status status = wm_fit_bind_pose(model, posed, bones, err);
+    if (status == WM_OK && wm_length(body_axis(model, bones)) > 0 && ever_stands(model, posed)) {
+        stand_upright(model, bones);
+        face_forward(model, bones);
     }
-    wm_status status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
     wm_arena_free(&scratch);
     return status;
 }
