@@ -3,7 +3,7 @@
 
 from .ffi import library
 from .scene import migration
-from .stored import animation, game, last_export, materials, properties, rig, roles
+from .stored import animation, game, last_export, materials, properties, rig, roles, turn
 from .ui import (
     carry_edit,
     character_panels,
@@ -25,6 +25,7 @@ from .ui import (
 _MODULES = (
     properties,
     rig,
+    turn,
     roles,
     game,
     animation,

@@ -11,7 +11,16 @@ from ..ffi.game import Assembly, Game, Part
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.attaching import hang
-from ..scene.characters import add_part, all_parts, current_parts, objects_of, places_of, require_local, set_tag
+from ..scene.characters import (
+    add_part,
+    all_parts,
+    armature_in,
+    current_parts,
+    objects_of,
+    places_of,
+    require_local,
+    set_tag,
+)
 from ..scene.clip_lists import keep_levels
 from ..scene.game_folders import open_game
 from ..scene.home import open_home
@@ -212,7 +221,11 @@ def switch_skin(
         warnings += assembly.warnings
         if stored.is_character:
             sources = (part.wolfmodel.source for part in all_parts(character))
-            options = ImportOptions(weld=any(source and source.wolfmodel.weld for source in sources))
+            armatures = filter(None, map(armature_in, all_parts(character)))
+            options = ImportOptions(
+                weld=any(source and source.wolfmodel.weld for source in sources),
+                bone_names="BLENDER" if any(item.data.wolfmodel_is_turned for item in armatures) else "FILE",
+            )
             _CharacterBuilder(context, game, character, options, warnings).fit(assembly)
         else:
             apply_skin(game, character, assembly.parts[0], warnings)

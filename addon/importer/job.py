@@ -12,6 +12,7 @@ class ImportOptions:
     skin: str = ""
     weld: bool = False
     keys: str = "AUTO"
+    bone_names: str = "FILE"
 
 
 @dataclass

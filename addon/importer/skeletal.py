@@ -8,12 +8,13 @@ import numpy as np
 from mathutils import Matrix
 
 from ..compat import assign_take
-from ..ffi import rig
+from ..ffi import mirroring, rig
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
 from ..scene.actions import set_timeline
-from ..stored.rig import rests_of
-from ..transforms import as_matrix, as_transform
+from ..stored.rig import rests_in_file
+from ..stored.turn import TO_ARMATURE, into_armature, turn_armature
+from ..transforms import as_matrix
 from .job import ImportedModel
 from .skeletal_actions import new_take
 from .tags import move_tag
@@ -38,12 +39,17 @@ def _editing(context: bpy.types.Context, armature: bpy.types.Object) -> Iterator
 
 
 def _add_bones(
-    context: bpy.types.Context, armature: bpy.types.Object, source: Import, stored: Sequence[rig.Bone]
+    context: bpy.types.Context, armature: bpy.types.Object, source: Import, stored: Sequence[rig.Bone], can_mirror: bool
 ) -> list[bpy.types.Bone]:
     """Returns the new bones in the file's order."""
+    names = mirroring.sided_names(source) if can_mirror else [bone.name for bone in stored]
+    rests, lengths = rig.rests_and_lengths(source)
+    if can_mirror:
+        rests = into_armature(mirroring.with_mirrored_rolls(source, rests))
+        turn_armature(armature)
     with _editing(context, armature):
-        made = [armature.data.edit_bones.new(bone.name or "bone") for bone in stored]
-        for bone, wanted, rest, length in zip(made, stored, *rig.rests_and_lengths(source), strict=True):
+        made = [armature.data.edit_bones.new(name or "bone") for name in names]
+        for bone, wanted, rest, length in zip(made, stored, rests, lengths, strict=True):
             bone.head, bone.tail = rest[0], rest[0] + length * rest[2]
             bone.align_roll(rest[3])
             bone.parent = made[wanted.parent] if wanted.parent >= 0 else None
@@ -52,10 +58,10 @@ def _add_bones(
     return [armature.data.bones[name] for name in names]
 
 
-def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats) -> None:
+def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats, rest: Floats) -> None:
     stored = bone.wolfmodel
     stored.index, stored.file_name, stored.imported_as = original.source, original.name, bone.name
-    stored.axes, stored.rest = axes.ravel(), as_transform(bone.matrix_local).ravel()
+    stored.axes, stored.rest = axes.ravel(), rest.ravel()
     stored.has_torso_weight, stored.torso_weight = True, original.torso_weight
     stored.is_torso_parent = original.is_torso_parent
 
@@ -97,20 +103,32 @@ def _hang_tags(source: Import, made: ImportedModel, bones: Sequence[bpy.types.Bo
         empty.location, empty.rotation_quaternion, _ = as_matrix(transforms[index]).decompose()
 
 
-def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel) -> None:
+def _turn_with_armature(made: ImportedModel) -> None:
+    """The meshes are turned as the bones are, so that they too can be edited and painted with X-Mirror."""
+    for item in made.surfaces:
+        item.data.transform(TO_ARMATURE)
+    for empty in made.tags:
+        if empty.parent_type == "OBJECT":
+            empty.matrix_parent_inverse = TO_ARMATURE
+
+
+def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel, can_mirror: bool = False) -> None:
     """Gives `made` its armature, and binds its surfaces and tags to it."""
     name, stored = made.collection.name, rig.bones_of(source.model)
     armature = made.armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     made.collection.objects.link(armature)
     armature.show_in_front, armature.data.display_type = True, "STICK"
-    bones = _add_bones(context, armature, source, stored)
-    axes = rig.bone_axes(source, rests_of(bones))
-    for bone, original, own_axes in zip(bones, stored, axes, strict=True):
-        _remember(bone, original, own_axes)
+    bones = _add_bones(context, armature, source, stored, can_mirror)
+    rests = rests_in_file(bones)
+    axes = rig.bone_axes(source, rests)
+    for bone, original, own_axes, rest in zip(bones, stored, axes, rests, strict=True):
+        _remember(bone, original, own_axes, rest)
     _sort_into_collections(armature.data)
     for index, item in enumerate(made.surfaces):
         _bind_surface(item, armature, bones, rig.weights_of(source, index))
     _hang_tags(source, made, bones, axes)
+    if can_mirror:
+        _turn_with_armature(made)
     take = new_take(context, armature, source.model, name)
     armature.wolfmodel_own_action = take.action
     assign_take(armature, take)

@@ -11,7 +11,7 @@ from ..ffi.model import Model
 from ..progress import progress
 from ..scene.curves import write_keys
 from ..scene.models import model_of
-from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_of
+from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_in_file
 from ..stored.source import keep_source
 from .job import ImportedModel
 from .rollback import all_or_nothing
@@ -35,7 +35,7 @@ def fits(armature: bpy.types.Object, model: Model) -> bool:
 def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> Take:
     """Makes an action with every frame of a model that fits the armature. The action is not assigned."""
     bones, parents = _bones_and_parents(armature)
-    curves = rig.bone_curves(model, parents, rests_of(bones), axes_of(bones))
+    curves = rig.bone_curves(model, parents, rests_in_file(bones), axes_of(bones))
     frames = np.arange(model.frame_count, dtype=np.float32)
     new = NewAction(name, armature)
     with progress(context, len(bones)) as show:

@@ -18,6 +18,7 @@ from bpy.props import (
 from ..ffi.arguments import Floats
 from ..ffi.rig import default_torso_weights
 from ..transforms import as_transforms
+from .turn import into_file, is_turned
 
 _SAME_DIRECTION = 1e-4
 _LEAST_ROLL = 0.002  # This is in radians. Entering and leaving Edit Mode changes a roll by less.
@@ -28,7 +29,7 @@ class StoredBone(bpy.types.PropertyGroup):
     file_name: StringProperty()
     imported_as: StringProperty()  # The bone's name after the import, which shows whether it has been renamed.
     axes: FloatVectorProperty(size=12)  # The file's bone in this bone's space. It is zero unless imported.
-    rest: FloatVectorProperty(size=12)  # The rest matrix at the import, which shows whether the bone was rolled.
+    rest: FloatVectorProperty(size=12)  # Its rest at the import, in the file's space. It shows a later roll.
     has_torso_weight: BoolProperty()  # False if the bone has the default weight.
     torso_weight: FloatProperty()
     is_torso_parent: BoolProperty()
@@ -63,10 +64,16 @@ def rests_of(bones: Sequence[bpy.types.Bone]) -> Floats:
     return as_transforms([bone.matrix_local for bone in bones])
 
 
+def rests_in_file(bones: Sequence[bpy.types.Bone]) -> Floats:
+    """Returns the rests in the space of the file's frames, which is not the armature's if that is turned."""
+    rests = rests_of(bones)
+    return into_file(rests) if len(bones) and is_turned(bones[0].id_data) else rests
+
+
 def rolls_of(bones: Sequence[bpy.types.Bone]) -> Floats:
     """Returns how far each bone was rolled since its import, or 0 if it points elsewhere or was not imported."""
     then = np.array([bone.wolfmodel.rest[:] for bone in bones], np.float32).reshape(-1, 4, 3)
-    now = rests_of(bones)
+    now = rests_in_file(bones)
     angles = np.arctan2((now[:, 3] * then[:, 1]).sum(axis=1), (now[:, 1] * then[:, 1]).sum(axis=1))
     points_as_then = np.abs(now[:, 2] - then[:, 2]).max(axis=1) < _SAME_DIRECTION
     return np.where(points_as_then & (np.abs(angles) > _LEAST_ROLL), angles, 0).astype(np.float32)

@@ -20,6 +20,10 @@ _KEYS = (
     ("RELATIVE", "Relative", "An edit to the Basis reaches every frame, and the animation can be exported to glTF"),
     ("ABSOLUTE", "Absolute", "Playback is faster, but an edit reaches only one frame"),
 )
+_BONE_NAMES = (
+    ("FILE", "As in the File", "Keep the names and the axes that the file has"),
+    ("BLENDER", "For Mirroring", "End them in .L and .R, so that Blender can mirror. Export writes the file's names"),
+)
 
 
 class ImportSettings:
@@ -33,6 +37,9 @@ class ImportSettings:
     )
     keys: EnumProperty(
         name="Shape Keys", description="The kind of shape key that holds the frames of an MD3 or MDC", items=_KEYS
+    )
+    bone_names: EnumProperty(
+        name="Bone Names", description="How the bones of an MDS or MDM are named", items=_BONE_NAMES
     )
 
 
@@ -58,7 +65,7 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "skin", "game_dir", "mdx_path"):
+        for name in ("weld", "keys", "bone_names", "skin", "game_dir", "mdx_path"):
             self.layout.prop(self, name)
 
     def _paths(self) -> list[str]:
@@ -67,7 +74,7 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         mdx_path, game_dir = bpy.path.abspath(self.mdx_path), bpy.path.abspath(self.game_dir)
-        options = ImportOptions(mdx_path, game_dir, self.skin, self.weld, self.keys)
+        options = ImportOptions(mdx_path, game_dir, self.skin, self.weld, self.keys, bone_names=self.bone_names)
         imported = []
         # An MDX plays on the active armature, so it comes after the model that was chosen with it.
         for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):

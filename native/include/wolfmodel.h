@@ -376,6 +376,10 @@ WM_API uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone);
  * and below. */
 WM_API wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths,
                                  wm_error *err);
+/* Rolls the rests so that a pose can be mirrored: a bone on the right is the image of its twin, with X turned round. */
+WM_API wm_status wm_import_mirror_rolls(const wm_import *import, uint32_t bone_count, float *rests, wm_error *err);
+/* Gives each bone's name, with a NUL after each. Twins on the left and right have one name, and end in .L and .R. */
+WM_API wm_status wm_import_sided_names(const wm_import *import, wm_buffer **names, wm_error *err);
 /* An editor rounds the rests that it is given. From those that it really holds, this gives each bone's axes. */
 WM_API wm_status wm_import_bone_axes(const wm_import *import, uint32_t bone_count, const float *rests, float *axes,
                                      wm_error *err);
@@ -573,6 +577,15 @@ WM_API const char *wm_role_name(wm_role role);
 WM_API wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names, const int32_t *parents,
                                    const uint32_t *flags, const float *ends, const wm_role *chosen, wm_role *roles,
                                    uint32_t *places, float *space, float *height, wm_error *err);
+
+/* ---- Poles for inverse kinematics ----
+ * `poses` has 3 transforms a frame: the upper bone of a limb, its lower bone, and its hand or foot. An angle is in
+ * radians about the upper bone, from its X axis towards its Z axis. */
+
+/* Gives the side of the upper bone on which the elbow or knee sticks out. A limb that hardly bends gets `hint`. */
+WM_API float wm_limb_pole_angle(uint32_t frame_count, const float *poses, float hint);
+/* Gives 3 floats a frame: a place for the pole at which a solver with this angle leaves the limb as it is. */
+WM_API void wm_limb_poles(uint32_t frame_count, const float *poses, float angle, float *poles);
 
 /* ---- Game folders ----
  * wolfmodel::core ends here. The calls from here on need the whole library.

@@ -103,6 +103,17 @@ static uint64_t words_of_run(const char *text, size_t length)
     return known_words(letters);
 }
 
+const char *wm_find_bone_word(const char *name, wm_bone_word word, size_t *length)
+{
+    for (const char *next = name; *next; next += *length) {
+        bool is_letter = is_capital(*next) || is_small(*next);
+        *length = is_letter ? word_length(next) : 1;
+        if (is_letter && words_of_run(next, *length) == (bit(word) | bit(WM_WORD_OTHER)))
+            return next;
+    }
+    return NULL;
+}
+
 static void join(wm_bone_words *words, wm_bone_word first, wm_bone_word second, wm_bone_word both)
 {
     if (wm_says(*words, first) && wm_says(*words, second))

@@ -3,6 +3,7 @@
 #define WM_WORDS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum wm_bone_word {
@@ -46,6 +47,8 @@ typedef struct wm_bone_words {
 } wm_bone_words;
 
 wm_bone_words wm_bone_words_of(const char *name);
+/* Gives the place and the length of `word` where it stands apart in the name, or else NULL. */
+const char *wm_find_bone_word(const char *name, wm_bone_word word, size_t *length);
 
 static inline bool wm_says(wm_bone_words words, wm_bone_word word)
 {
