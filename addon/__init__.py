@@ -5,6 +5,7 @@ from .ffi import library
 from .scene import migration
 from .stored import animation, game, last_export, materials, properties, rig, roles, turn
 from .ui import (
+    add_ik,
     carry_edit,
     character_panels,
     character_tools,
@@ -35,6 +36,7 @@ _MODULES = (
     preferences,
     notes,
     carry_edit,
+    add_ik,
     model_tools,
     model_panels,
     torso_panel,

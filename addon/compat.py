@@ -90,6 +90,24 @@ def curves_for(owner: bpy.types.ID, take: Take | None) -> list[bpy.types.FCurve]
     return [curve for channelbag in channelbags for curve in channelbag.fcurves]
 
 
+def _channelbag_for(owner: bpy.types.ID, take: Take) -> Any:
+    action = take.action
+    slot = _slot_of(owner, take) or action.slots.new(owner.id_type, owner.name)
+    layer = action.layers[0] if action.layers else action.layers.new(action.name)
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot, ensure=True)
+
+
+def ensure_curve(owner: bpy.types.ID, take: Take, data_path: str, index: int, group: str) -> bpy.types.FCurve:
+    """Returns the owner's curve in the take. If there was none, it is new and empty."""
+    holder = _channelbag_for(owner, take) if _HAS_SLOTS else take.action
+    curve = holder.fcurves.find(data_path, index=index)
+    if curve is None:
+        curve = holder.fcurves.new(data_path, index=index)
+        curve.group = holder.groups.get(group) or holder.groups.new(group)
+    return curve
+
+
 def new_strip(owner: bpy.types.ID, track: bpy.types.NlaTrack, take: Take) -> bpy.types.NlaStrip:
     strip = track.strips.new(take.action.name, int(take.action.frame_range[0]), take.action)
     if _HAS_SLOTS:

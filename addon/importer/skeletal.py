@@ -1,7 +1,6 @@
 """Building a skeleton as an armature, with the surfaces and tags bound to it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 
 import bpy
 import numpy as np
@@ -12,6 +11,7 @@ from ..ffi import mirroring, rig
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
 from ..scene.actions import set_timeline
+from ..scene.bone_editing import editing_bones
 from ..stored.rig import rests_in_file
 from ..stored.turn import TO_ARMATURE, into_armature, turn_armature
 from ..transforms import as_matrix
@@ -20,22 +20,6 @@ from .skeletal_actions import new_take
 from .tags import move_tag
 
 _CLOSE_TO_THE_GAME = 0.01  # This is in game units.
-
-
-@contextmanager
-def _editing(context: bpy.types.Context, armature: bpy.types.Object) -> Iterator[None]:
-    objects = context.view_layer.objects
-    with ExitStack() as undo:
-        context.scene.collection.objects.link(armature)  # Its own collection may be inside a hidden one.
-        undo.callback(context.scene.collection.objects.unlink, armature)
-        for item in context.selected_objects:  # Other selected armatures would enter Edit Mode too.
-            item.select_set(False)
-            undo.callback(item.select_set, True)
-        undo.callback(setattr, objects, "active", objects.active)
-        objects.active = armature
-        bpy.ops.object.mode_set(mode="EDIT")
-        undo.callback(bpy.ops.object.mode_set, mode="OBJECT")
-        yield
 
 
 def _add_bones(
@@ -47,7 +31,7 @@ def _add_bones(
     if can_mirror:
         rests = into_armature(mirroring.with_mirrored_rolls(source, rests))
         turn_armature(armature)
-    with _editing(context, armature):
+    with editing_bones(context, armature):
         made = [armature.data.edit_bones.new(name or "bone") for name in names]
         for bone, wanted, rest, length in zip(made, stored, rests, lengths, strict=True):
             bone.head, bone.tail = rest[0], rest[0] + length * rest[2]

@@ -10,6 +10,7 @@ from ..ffi import rig
 from ..ffi.model import Model
 from ..progress import progress
 from ..scene.curves import write_keys
+from ..scene.ik_switches import key_switches
 from ..scene.models import model_of
 from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_in_file
 from ..stored.source import keep_source
@@ -51,6 +52,7 @@ def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Mode
 def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> Take:
     """Keeps a further MDX as an action that remembers its file. `path` is used only to name it."""
     take = new_take(context, armature, mdx, PurePath(path).stem)
+    key_switches(armature, take)
     take.action.use_fake_user = True
     take.action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
     return take

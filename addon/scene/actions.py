@@ -12,6 +12,7 @@ from ..compat import NewAction, Take, assign_take, curves_for, has_lost_slot, is
 from ..stored.animation import StoredTake
 from ..stored.properties import DATA_VERSION
 from .curves import digest_of, start_action
+from .ik_switches import is_switch, key_switches, switches_of
 
 _BONE_AT_REST = {
     "location": (0, 0, 0),
@@ -88,6 +89,7 @@ def add_take(owner: bpy.types.ID, track: str, take: Take, game_path: str = "") -
     """Stores the take, and shows it in the NLA editor."""
     owner.wolfmodel_animation.version = DATA_VERSION
     store_take(owner, track, take, game_path)
+    key_switches(owner, take)
     shelf = owner.animation_data_create().nla_tracks.new()
     shelf.name = track
     shelf.mute = True
@@ -157,7 +159,9 @@ def edited_splits(owner: bpy.types.ID) -> list[bpy.types.Action]:
 
 
 def rest_value(data_path: str) -> tuple[float, ...] | None:
-    """Returns the value of a bone's location, rotation or scale at rest, and None for any other property."""
+    """Returns the value at rest of a bone's location, rotation, scale or IK switch, and None for any other property."""
+    if is_switch(data_path):
+        return (0,)
     return _BONE_AT_REST.get(data_path.rpartition(".")[2]) if data_path.startswith("pose.bones[") else None
 
 
@@ -171,6 +175,9 @@ def rest_bones(owner: bpy.types.ID, take: Take | None) -> None:
         for name, value in _BONE_AT_REST.items():
             if f"{bone_path}.{name}" in paths:
                 setattr(bone, name, value)
+    for switch in switches_of(owner):
+        if switch.path_from_id("influence") in paths:
+            switch.influence = 0
 
 
 def switch_take(owner: bpy.types.ID, take: Take | None) -> None:

@@ -3,7 +3,7 @@
 import bpy
 
 from ..ffi.library import ModelError
-from .characters import character_of, current_parts, frames_of
+from .characters import armature_in, character_of, current_parts, frames_of
 from .models import active_model, is_model, model_of
 
 _HALVES = {"legs", "torso"}
@@ -37,6 +37,14 @@ def active_part(context: bpy.types.Context) -> bpy.types.Collection:
     """If a character as a whole is active, this is its first part."""
     collection = _active_collection(context)
     return next(iter(current_parts(collection).values()), collection)
+
+
+def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
+    """Returns the active armature, or that of the active mesh, or else that of the active character."""
+    item = context.view_layer.objects.active
+    own = item and (item if item.type == "ARMATURE" else item.find_armature())
+    parts = current_parts(active_character(context)).values()
+    return own or next(filter(None, map(armature_in, parts)), None)
 
 
 def has_clips_of_its_own(character: bpy.types.Collection, part: bpy.types.Collection) -> bool:

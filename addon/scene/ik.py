@@ -1,0 +1,177 @@
+"""Add IK: giving the hands and feet controls, and keying those so that a clip does not change."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ..compat import Take, ensure_curve
+from ..ffi.arguments import Floats
+from ..ffi.library import ModelError
+from ..ffi.poles import pole_angle, poles
+from ..progress import pause, progress
+from ..transforms import as_transforms
+from .actions import active_take, read_take, timeline_of, users_take
+from .curves import digest_of, start_action
+from .humanoids import humanoid_of
+from .ik_controls import Controls, Limb, add_controls, controls_of
+from .ik_switches import CONSTRAINT, key_switches, switch_curve
+from .key_ranges import replace_keys
+from .sampling import Run, sampling
+from .state import set_for_now
+
+# Each row has a limb's three roles, the words for its control and its pole, and 1 if it bends forwards.
+_LIMBS = (("arm", "forearm", "hand", "Hand", "Elbow", -1), ("thigh", "shin", "foot", "Foot", "Knee", 1))
+_SIDES = {"left": "L", "right": "R"}
+
+# In each frame that is still to be matched: the upper bone, the lower, the end, and the end's parent.
+_Poses = dict[int, list[Matrix]]
+
+
+def _fault_of(armature: bpy.types.Object, limb: Limb) -> str:
+    chain = limb.chain(armature)
+    if not chain:
+        return f'"{limb.end}" does not hang from "{limb.lower}" and "{limb.upper}"'
+    for bone in (armature.pose.bones[limb.end], *chain):
+        if any(constraint.name != CONSTRAINT for constraint in bone.constraints):
+            return f'"{bone.name}" has a constraint of its own'
+    return ""
+
+
+def _find_limbs(armature: bpy.types.Object, warnings: list[str]) -> list[Limb]:
+    body = humanoid_of(armature)
+    forward = (armature.matrix_world.inverted_safe().to_3x3() @ Vector(body.space[1])).normalized()
+    limbs = []
+    faults = []
+    for side, letter in _SIDES.items():
+        for upper, lower, end, control, pole, way in _LIMBS:
+            names = [body.bone(f"{side}_{role}") or "" for role in (upper, lower, end)]
+            outward = (way * forward).freeze()
+            limb = Limb(names[0], names[1], names[2], f"IK {control}.{letter}", f"IK {pole}.{letter}", outward)
+            if fault := _fault_of(armature, limb) if limb.end else "no bone was found for it":
+                faults.append(f"the {side} {end} got no control, because {fault}")
+            else:
+                limbs.append(limb)
+    if not limbs:
+        raise ModelError(f"{armature.name} has no limb that IK can be added to: {faults[0]}")
+    warnings += faults
+    return limbs
+
+
+def _note_pose(bones: bpy.types.bpy_prop_collection, limb: Limb, frame: int, poses: _Poses) -> None:
+    """A frame in which the limb follows its control already is the user's work, and is left alone."""
+    end = bones[limb.end]
+    switch = end.constraints.get(CONSTRAINT)
+    if not (switch and switch.is_valid and switch.influence):
+        poses[frame] = [bone.matrix.copy() for bone in (bones[limb.upper], bones[limb.lower], end, end.parent)]
+
+
+async def _sample(
+    context: bpy.types.Context, armature: bpy.types.Object, limbs: Sequence[Limb], run: Run
+) -> dict[Limb, _Poses]:
+    poses: dict[Limb, _Poses] = {limb: {} for limb in limbs}
+    with (
+        sampling(context, [armature], own_timelines=False) as player,
+        progress(context, len(run.frames), "Matching the controls") as show,
+        ExitStack() as undo,
+    ):
+        set_for_now(undo, armature.data, "pose_position", "POSE")
+        for done, frame in enumerate(player.step([run])):
+            bones = armature.evaluated_get(context.evaluated_depsgraph_get()).pose.bones
+            for limb in limbs:
+                _note_pose(bones, limb, frame, poses[limb])
+            show(done)
+            await pause()
+    return {limb: found for limb, found in poses.items() if found}
+
+
+def _for_library(poses: Sequence[Sequence[Matrix]]) -> Floats:
+    return as_transforms([matrix for pose in poses for matrix in pose[:3]]).reshape(-1, 3, 4, 3)
+
+
+def _rotations(matrices: Sequence[Matrix]) -> list[Sequence[float]]:
+    rotations = [matrix.to_quaternion() for matrix in matrices]
+    for before, rotation in zip(rotations, rotations[1:], strict=False):
+        if rotation.dot(before) < 0:  # The curve would go the long way round.
+            rotation.negate()
+    return [rotation[:] for rotation in rotations]
+
+
+def _tip_locations(tip: bpy.types.Bone, poses: Sequence[Sequence[Matrix]]) -> list[Sequence[float]]:
+    from_parent = tip.matrix_local.inverted() @ tip.parent.matrix_local
+    tail = Vector((0, tip.length, 0))
+    return [(from_parent @ (parent.inverted_safe() @ end.translation) - tail)[:] for *_, end, parent in poses]
+
+
+def _key_controls(
+    armature: bpy.types.Object, take: Take, controls: Controls, frames: range, poses: Sequence[Sequence[Matrix]]
+) -> None:
+    to_control = controls.control.bone.matrix_local.inverted()
+    to_pole = controls.pole.bone.matrix_local.inverted()
+    ends = [to_control @ pose[2] for pose in poses]
+    pole_places = poles(_for_library(poses), controls.solver.pole_angle)
+    controls.control.rotation_mode = "QUATERNION"
+    keyed = (
+        (controls.control, "location", [end.translation[:] for end in ends]),
+        (controls.control, "rotation_quaternion", _rotations(ends)),
+        (controls.pole, "location", [(to_pole @ Vector(place))[:] for place in pole_places]),
+        (controls.tip, "location", _tip_locations(controls.tip.bone, poses)),
+    )
+    for bone, name, values in keyed:
+        for index, channel in enumerate(np.array(values, np.float32).T):
+            replace_keys(ensure_curve(armature, take, bone.path_from_id(name), index, bone.name), frames, channel)
+    for switch in (controls.solver, controls.follower):
+        replace_keys(switch_curve(armature, take, switch), frames, np.ones(1, np.float32))
+
+
+def _runs_of(frames: Sequence[int]) -> Iterator[range]:
+    for _, numbered in groupby(enumerate(sorted(frames)), lambda pair: pair[1] - pair[0]):
+        run = [frame for _, frame in numbered]
+        yield range(run[0], run[-1] + 1)
+
+
+def _known_takes(armature: bpy.types.Object) -> list[Take]:
+    of_clips = map(read_take, armature.wolfmodel_animation.takes)
+    return list(filter(None, (timeline_of(armature), users_take(armature), active_take(armature), *of_clips)))
+
+
+@contextmanager
+def _as_no_edit(takes: Sequence[Take]) -> Iterator[None]:
+    """A split action that had not been edited still counts as unedited afterwards."""
+    splits = [take.action for take in takes if take.action.wolfmodel.split_digest]
+    unedited = [action for action in splits if action.wolfmodel.split_digest == digest_of(action)]
+    yield
+    for action in unedited:
+        action.wolfmodel.split_digest = digest_of(action)
+
+
+async def add_ik(
+    context: bpy.types.Context, armature: bpy.types.Object, take: Take | None, frames: range, warnings: list[str]
+) -> int:
+    """Makes the limbs follow controls in these frames of the take. Returns how many limbs did not do so before."""
+    for item in filter(None, (armature, armature.data, take and take.action)):
+        if item.library or item.override_library:
+            raise ModelError(f"{item.name} is linked from another .blend; add IK in that file, or append it instead")
+    limbs = _find_limbs(armature, warnings)
+    poses = await _sample(context, armature, limbs, Run(frames, {armature: take} if take else {}))
+    pole_angles = {
+        limb: pole_angle(_for_library(list(found.values())), limb.outward_angle(armature))
+        for limb, found in poses.items()
+        if not controls_of(armature, limb)
+    }
+    if pole_angles:
+        add_controls(context, armature, pole_angles)
+    take = take or start_action(armature, armature.name).take
+    takes = [take, *_known_takes(armature)]
+    with _as_no_edit(takes):
+        for each in takes:
+            key_switches(armature, each)
+        for limb, found in poses.items():
+            for run in _runs_of(list(found)) if (controls := controls_of(armature, limb)) else ():
+                _key_controls(armature, take, controls, run, [found[frame] for frame in run])
+    take.action.update_tag()
+    context.scene.frame_set(context.scene.frame_current)
+    return len(poses)
