@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import bpy
 import numpy as np
@@ -94,7 +94,7 @@ def _for_library(poses: Sequence[Sequence[Matrix]]) -> Floats:
 
 def _rotations(matrices: Sequence[Matrix]) -> list[Sequence[float]]:
     rotations = [matrix.to_quaternion() for matrix in matrices]
-    for before, rotation in zip(rotations, rotations[1:], strict=False):
+    for before, rotation in pairwise(rotations):
         if rotation.dot(before) < 0:  # The curve would go the long way round.
             rotation.negate()
     return [rotation[:] for rotation in rotations]
@@ -170,8 +170,9 @@ async def add_ik(
         for each in takes:
             key_switches(armature, each)
         for limb, found in poses.items():
-            for run in _runs_of(list(found)) if (controls := controls_of(armature, limb)) else ():
-                _key_controls(armature, take, controls, run, [found[frame] for frame in run])
+            if controls := controls_of(armature, limb):
+                for run in _runs_of(list(found)):
+                    _key_controls(armature, take, controls, run, [found[frame] for frame in run])
     take.action.update_tag()
     context.scene.frame_set(context.scene.frame_current)
     return len(poses)

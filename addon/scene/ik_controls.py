@@ -122,12 +122,12 @@ def _constrain(armature: bpy.types.Object, limb: Limb, names: tuple[str, str, st
     solver.pole_subtarget = pole.name
     solver.pole_angle = pole_angle
     follower = armature.pose.bones[limb.end].constraints.new("COPY_ROTATION")
-    follower.owner_space = follower.target_space = "POSE"
     for constraint in (solver, follower):
         constraint.name = CONSTRAINT
         constraint.influence = 0
         constraint.target = armature
         constraint.subtarget = control.name
+    follower.owner_space = follower.target_space = "POSE"
 
 
 def add_controls(context: bpy.types.Context, armature: bpy.types.Object, pole_angles: Mapping[Limb, float]) -> None:
