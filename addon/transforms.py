@@ -27,11 +27,10 @@ def unpack_matrices(numbers: Floats) -> Floats:
     return np.ascontiguousarray(numbers.reshape(-1, 4, 4)[:, ORIGIN_FIRST, :3])
 
 
-def transformed(matrix: Matrix, transforms: Floats) -> Floats:
-    """Applies the matrix to each transform."""
-    outer = as_transform(matrix)
-    result = transforms @ outer[1:]
-    result[:, 0] += outer[0]
+def transformed(outer: Floats, transforms: Floats) -> Floats:
+    """`outer` has a transform for each frame, which is applied to each of that frame's `transforms`."""
+    result: Floats = (transforms.reshape(len(outer), -1, 3) @ outer[:, 1:]).reshape(len(outer), -1, 4, 3)
+    result[:, :, 0] += outer[:, None, 0]
     return result
 
 

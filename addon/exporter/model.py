@@ -1,7 +1,7 @@
 """Turning an export job into a model in the library's memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import bpy
@@ -21,6 +21,7 @@ from .frame_names import collection_with_clips, name_timeline_frames
 from .job import ExportJob
 from .sampler import Sampler
 from .scene_warnings import warn_of_keys_outside, warn_of_objects, warn_of_unkeyed_changes
+from .shortcut import go_through
 from .skeletal import make_skeletal_model
 from .space import Space
 
@@ -102,13 +103,15 @@ def _show_animation(job: ExportJob, undo: ExitStack) -> None:
             job.warn(f"{item.name} has a pinned shape key, {remedy}")
 
 
-def _with_progress(frames: Iterable[int], show: Callable[[int], None]) -> Iterator[int]:
+def _with_progress(frames: Iterable[int | None], show: Callable[[int], None]) -> Iterator[int | None]:
     for done, frame in enumerate(frames):
         show(done)
         yield frame
 
 
-async def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterable[int], timeline: _Timeline) -> Model:
+async def _make_vertex_model(
+    sampler: Sampler, file_format: str, frames: Iterable[int | None], timeline: _Timeline
+) -> Model:
     job = sampler.job
     sampler.with_meshes = file_format != "tag"
     # The stored normals of a skeletal model are of no use in vertex frames.
@@ -120,7 +123,8 @@ async def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterabl
             if done == 0:
                 sampler.add_objects()
                 _require_objects(sampler)
-            sampler.sample(frame)
+            if frame is not None:
+                sampler.sample(frame)
             await pause()
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
@@ -128,8 +132,9 @@ async def _make_vertex_model(sampler: Sampler, file_format: str, frames: Iterabl
 async def _sample(sampler: Sampler, player: Player, file_format: str, timeline: _Timeline) -> Model:
     _require_frames(sampler.job, timeline)
     label = f"Frames of {sampler.job.model.name}" if sampler.job.model else "Frames"
-    with progress(sampler.context, timeline.frame_count, label) as show:
-        frames = _with_progress(player.step(timeline.runs), show)
+    played = go_through(sampler.context, player, timeline.runs, sampler.space, lambda run: sampler.read_keys(run))
+    with closing(played), progress(sampler.context, timeline.frame_count, label) as show:
+        frames = _with_progress(played, show)
         if file_format in _SKELETAL:
             return await make_skeletal_model(sampler, file_format, frames, timeline.one_frame_if_still)
         return await _make_vertex_model(sampler, file_format, frames, timeline)

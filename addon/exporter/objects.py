@@ -76,6 +76,7 @@ class ExportedObjects:
         self._plain = [item for item in objects if is_tag(item) or (item.type == "MESH" and _shows_itself(item))]
         self._instancers = {item for item in objects if _makes_instances(item)}
         self._bones = _bare_tag_bones(objects)
+        self.has_instancers = bool(self._instancers)
 
     def evaluate(self, depsgraph: bpy.types.Depsgraph) -> Iterator[EvaluatedObject]:
         for item in self._plain:

@@ -10,14 +10,16 @@ import numpy as np
 from ..ffi.arguments import Floats
 from ..ffi.editing import Export, Import, Topology
 from ..ffi.library import ModelError
+from ..scene.keyed_values import require
 from ..scene.meshes import build_mesh
-from ..stored.names import name_in_file, unnumbered
+from ..stored.names import is_tag, name_in_file, unnumbered
 from ..stored.tags import shows_mirroring
 from ..transforms import as_transform
 from .job import ExportJob
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
 from .objects import EvaluatedObject, ExportedObjects
 from .shading import Shading, shade_meshes
+from .shortcut import KeyedMesh, KeyedRun, KeyReader
 from .space import Space
 
 
@@ -55,6 +57,7 @@ class Sampler:
         self.tags: list[SampledTag] = []
         self.with_meshes = True
         self.compares_normals = True
+        self.read_keys: KeyReader = self._read_keys  # A skeletal export has its own.
         self._objects = ExportedObjects(job.objects)
         self._references: dict[int, bpy.types.Mesh] = {}
         self._owners: list[bpy.types.Object] = []
@@ -152,6 +155,27 @@ class Sampler:
                 mesh_count += 1
         self.export.sample_tags(np.array(tags, np.float32))
         self._is_first = False
+
+    def placed_tags(self) -> list[tuple[bpy.types.Object, str]]:
+        """Returns the tags as a KeyedRun takes them."""
+        require(not self._objects.has_instancers, self.context.scene, "nothing must make instances")
+        for tag in self.tags:
+            require(tag.bone or is_tag(tag.original), tag.original, "a tag must be an empty or a bone")
+        return [(tag.original, tag.bone) for tag in self.tags]
+
+    def _hand_over(self, frames: range, meshes: list[KeyedMesh], transforms: Floats) -> Iterator[None]:
+        """Each frame of `transforms` has those of the meshes, and then those of the tags."""
+        for place, frame in enumerate(frames):
+            self.export.begin_frame(frame)
+            for index, mesh in enumerate(meshes):
+                self.export.sample_mesh(index, transforms[place, index], *mesh.at(place))
+            self.export.sample_tags(transforms[place, len(meshes) :])
+            yield
+
+    def _read_keys(self, run: KeyedRun) -> Iterator[None]:
+        originals = [mesh.original for mesh in self.meshes]
+        transforms = run.in_model([(item, "") for item in originals] + self.placed_tags())
+        return self._hand_over(run.frames, list(map(run.mesh, originals)), transforms)
 
 
 def _instances_changed(one: bpy.types.Object, other: bpy.types.Object | None, frame: int) -> ModelError:

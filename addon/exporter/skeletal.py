@@ -1,8 +1,8 @@
 """Exporting an armature and its meshes as MDS, MDM or MDX."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import compress
+from itertools import compress, repeat
 
 import bpy
 import numpy as np
@@ -14,6 +14,7 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import pause
 from ..scene.actions import active_take
+from ..scene.keyed_values import require
 from ..scene.state import reveal, set_for_now
 from ..stored.names import is_tag
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
@@ -23,6 +24,7 @@ from .meshes import read_array, read_positions
 from .objects import EvaluatedObject
 from .sampler import Sampler
 from .scene_warnings import warn_of_rolls
+from .shortcut import KeyedRun
 from .skeletal_weights import armature_modifiers, carrying_bone, only_bones_move, read_weights
 
 
@@ -126,6 +128,7 @@ class _RigSampler:
 
     def prepare(self, undo: ExitStack) -> None:
         """Makes each frame cheap to sample."""
+        self._sampler.read_keys = self._read_keys
         self._stop_skinning(undo)
         tags = [tag.original for tag in self._sampler.tags]
         placed = [self._armature, *tags]
@@ -136,9 +139,12 @@ class _RigSampler:
             for item in placed:
                 self._placed.objects.link(item)
 
-    def _hand_over(self, frame: int, placed: Floats, bone_matrices: Floats) -> None:
-        """`placed` has the armature's transform, then the tags'."""
-        rig.sample_pose(self._export, frame, placed[0], unpack_matrices(bone_matrices)[self._pose_order], placed[1:])
+    def _hand_over(self, frames: Sequence[int], placed: Floats, poses: Floats) -> None:
+        """Each frame of `placed` has the armature's transform, then the tags'."""
+        rig.sample_poses(self._export, frames, placed[:, 0], poses, placed[:, 1:])
+
+    def _in_order(self, bone_matrices: Floats) -> Floats:
+        return unpack_matrices(bone_matrices).reshape(-1, len(self._numbers), 4, 3).take(self._pose_order, axis=1)
 
     def _sample_each_object(self, depsgraph: bpy.types.Depsgraph, frame: int, bone_matrices: Floats) -> None:
         matrices = [self._armature_matrix(depsgraph)]
@@ -154,7 +160,7 @@ class _RigSampler:
                     (mesh_count, as_transform(to_model @ shown.matrix), read_positions(shown.evaluated.data))
                 )
             mesh_count += 1
-        self._hand_over(frame, as_transforms(matrices), bone_matrices)
+        self._hand_over([frame], as_transforms(matrices)[None], self._in_order(bone_matrices))
         for mesh, transform, positions in measured:
             rig.measure_mesh(self._export, mesh, transform, positions)
 
@@ -170,9 +176,31 @@ class _RigSampler:
 
     def flush(self) -> None:
         """Hands over the waiting frames. Doing so between frames is slower, as Blender leaves the caches cold."""
-        for frame, to_model, matrices, bone_matrices in self._waiting:
-            self._hand_over(frame, transformed(to_model, unpack_matrices(matrices)), bone_matrices)
+        if self._waiting:
+            frames, to_model, matrices, bone_matrices = zip(*self._waiting, strict=True)
+            placed = transformed(as_transforms(to_model), unpack_matrices(np.array(matrices)))
+            self._hand_over(frames, placed, self._in_order(np.array(bone_matrices)))
         self._waiting.clear()
+
+    def _hand_over_run(self, frames: range, placed: Floats, poses: Floats) -> Iterator[None]:
+        self.flush()
+        self._hand_over(frames, placed, poses)
+        yield from repeat(None, len(frames))
+
+    def _read_keys(self, run: KeyedRun) -> Iterator[None]:
+        """This places the armature and the tags by the same sums as `sample_pose`, so that they round alike."""
+        armature = self._armature
+        require(not any(self._is_measured), armature, "only its bones must move its meshes")
+        chosen = [(armature, ""), *self._sampler.placed_tags()]
+        poses = np.empty((len(run.frames), len(self._numbers), 4, 3), np.float32)
+        for name, number in self._numbers.items():
+            poses[:, number] = unpack_matrices(run.matrices.pose(armature, name))
+        if self._placed:
+            worlds = np.stack([run.matrices.world(item) for item, _ in chosen], axis=1)
+            placed = transformed(run.each_frame(run.to_model(armature)), unpack_matrices(worlds))
+        else:
+            placed = run.in_model(chosen)
+        return self._hand_over_run(run.frames, placed, poses)
 
 
 def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
@@ -184,9 +212,9 @@ def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: E
 
 
 async def make_skeletal_model(
-    sampler: Sampler, file_format: str, frames: Iterable[int], one_frame_if_still: bool
+    sampler: Sampler, file_format: str, frames: Iterable[int | None], one_frame_if_still: bool
 ) -> Model:
-    """Going through `frames` must set each frame in the scene."""
+    """`frames` is what `shortcut.go_through` gives."""
     job = sampler.job
     armature = _find_armature(job.objects, file_format)
     # The stored normals of vertex frames are of no use on a skeleton.
@@ -196,6 +224,8 @@ async def make_skeletal_model(
         set_for_now(undo, armature.data, "pose_position", "POSE")
         rig_sampler = _RigSampler(sampler, armature)
         for done, frame in enumerate(frames):
+            if frame is None:
+                continue
             if done == 0:
                 warn_of_rolls(job, armature)
                 source = _open_motion_source(sampler, armature, undo)

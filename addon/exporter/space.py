@@ -192,13 +192,18 @@ class Space:
         """True if `to_model` gives the same matrix for all of the objects."""
         return all(self._loose.get(item) == self._loose.get(objects[0]) for item in objects)
 
+    def measured_against(self, item: bpy.types.Object) -> _Carrier | None:
+        """Returns the one thing whose motion changes the object's `to_model`."""
+        if item in self._loose:
+            return self._loose[item][0]
+        return _Carrier(self._tag) if self._tag else None
+
+    def to_model_given(self, item: bpy.types.Object, carrier: Matrix | None) -> Matrix:
+        """`carrier` is the world matrix of what the object is measured against."""
+        to_model = self._to_game @ self._loose[item][1] if item in self._loose else self._to_game
+        return to_model if carrier is None else to_model @ carrier.inverted_safe()
+
     def to_model(self, depsgraph: bpy.types.Depsgraph, item: bpy.types.Object) -> Matrix:
         """Returns the matrix that takes the object from the world to the file's space, in the current frame."""
-        if self._tag is None:
-            return self._to_game
-        if item not in self._loose:
-            return self._to_game @ self._tag.evaluated_get(depsgraph).matrix_world.inverted_safe()
-        carrier, seen = self._loose[item]
-        if carrier is None:
-            return self._to_game @ seen
-        return self._to_game @ seen @ carrier.matrix(depsgraph).inverted_safe()
+        carrier = self.measured_against(item)
+        return self.to_model_given(item, carrier.matrix(depsgraph) if carrier else None)

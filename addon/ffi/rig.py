@@ -125,5 +125,11 @@ def sample_pose(export: Export, number: int, transform: Floats, poses: Floats, t
     call("wm_export_sample_pose", export, number, transform, len(poses), poses, len(tags), tags)
 
 
+def sample_poses(export: Export, numbers: Sequence[int], transforms: Floats, poses: Floats, tags: Floats) -> None:
+    """Each array has the frames as its first axis."""
+    frames = (len(numbers), np.array(numbers, np.int32), np.ascontiguousarray(transforms))
+    call("wm_export_sample_poses", export, *frames, poses.shape[1], poses, tags.shape[1], np.ascontiguousarray(tags))
+
+
 def measure_mesh(export: Export, mesh: int, transform: Floats, positions: Floats) -> None:
     call("wm_export_measure_mesh", export, mesh, transform, positions.size // 3, positions)

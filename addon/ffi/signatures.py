@@ -138,7 +138,15 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_export_set_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
     "wm_export_set_tag_bone": (STATUS, HANDLE, U32, U32),
     "wm_export_sample_pose": (STATUS, HANDLE, I32, FLOATS, U32, FLOATS, U32, FLOATS),
+    "wm_export_sample_poses": (STATUS, HANDLE, U32, INTEGERS, FLOATS, U32, FLOATS, U32, FLOATS),
     "wm_export_measure_mesh": (STATUS, HANDLE, U32, FLOATS, U32, FLOATS),
+
+    "wm_keys_read_curves": (STATUS, U32, INDICES, FLOATS, INTEGERS, U32, FLOATS, FLOATS, SIZE),
+    "wm_keys_place_object": (STATUS, U32, FLOATS, FLOATS, TEXT, FLOATS, FLOATS, FLOATS),
+    "wm_keys_pose_bone": (STATUS, U32, FLOATS, FLOATS, TEXT, FLOATS, FLOATS),
+    "wm_keys_place_tail": (None, U32, FLOATS, FLOATS, FLOAT, FLOATS),
+    "wm_keys_mix_shapes": (STATUS, U32, U32, FLOATS, INDICES, U32, FLOATS, FLOATS, SIZE),
+    "wm_keys_thin_bone_curves": (STATUS, HANDLE, INDICES, FLOATS, SIZE),
 
     "wm_role_name": (STRING, U32),
     "wm_match_humanoid": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, INDICES, INDICES, FLOATS, FLOATS),

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..compat import NewAction, assign_take, curves_of
 from ..ffi.arguments import Floats, Integers
+from ..ffi.keys import read_curves
 
 
 def start_action(owner: bpy.types.ID, name: str) -> NewAction:
@@ -54,6 +55,37 @@ def keys_of(curve: bpy.types.FCurve) -> Floats:
 
 def values_at(curve: bpy.types.FCurve, frames: range) -> Floats:
     return np.fromiter(map(curve.evaluate, frames), np.float32, len(frames))
+
+
+def is_played(curve: bpy.types.FCurve) -> bool:
+    return not (curve.mute or curve.is_empty or ((group := curve.group) and group.mute))
+
+
+def _keys_worth_reading(curve: bpy.types.FCurve, frame_count: int) -> bpy.types.FCurveKeyframePoints | tuple[()]:
+    """Blender evaluates a curve in one frame in about the time that it takes to read two keys."""
+    points = curve.keyframe_points
+    is_plain = curve.extrapolation == "CONSTANT" and not curve.modifiers
+    return points if is_plain and len(points) <= 2 * frame_count else ()
+
+
+def table_of(curves: Sequence[bpy.types.FCurve], frames: range) -> Floats:
+    """Returns what `values_at` gives for each curve, but much faster. The curves must be of float properties."""
+    all_points = [_keys_worth_reading(curve, len(frames)) for curve in curves]
+    counts = list(map(len, all_points))
+    keys = np.empty(2 * sum(counts), np.float32)
+    joins = np.empty(sum(counts), np.int32)
+    start = 0
+    for points, count in zip(all_points, counts, strict=True):
+        if count:
+            points.foreach_get("co", keys[2 * start : 2 * (start + count)])
+            points.foreach_get("interpolation", joins[start : start + count])
+        start += count
+    times = np.arange(frames.start, frames.stop, frames.step, np.float32)
+    values = read_curves(np.array(counts, np.uint32), keys, joins, times)
+    unknown = np.isnan(values)
+    for row in np.flatnonzero(unknown.any(axis=1)):
+        values[row, unknown[row]] = list(map(curves[row].evaluate, times[unknown[row]].tolist()))
+    return values
 
 
 def digest_of(action: bpy.types.Action) -> str:

@@ -24,7 +24,7 @@ from .actions import (
     timeline_of,
     users_take,
 )
-from .curves import values_at, write_keys
+from .curves import is_played, values_at, write_keys
 from .retiming import retiming_track
 from .state import disable, leave_edit_mode, reveal, set_for_now
 from .unkeyed import UnkeyedValues
@@ -38,10 +38,6 @@ class Run:
 
     frames: range
     takes: Mapping[bpy.types.ID, Take] = field(default_factory=dict)
-
-
-def _is_played(curve: bpy.types.FCurve) -> bool:
-    return not (curve.mute or curve.is_empty or (curve.group and curve.group.mute))
 
 
 class _Relay:
@@ -68,7 +64,7 @@ class _Relay:
     def fill(self, take: Take, frames: range) -> None:
         frames = range(min(frames), max(frames) + 1)
         times = np.array(frames, np.float32)
-        curves = filter(_is_played, curves_for(self._owner, take))
+        curves = filter(is_played, curves_for(self._owner, take))
         sources = {(curve.data_path, curve.array_index): curve for curve in curves}
         for channel in sources.keys() - self._curves.keys():
             self._curves[channel] = self._new.curve(*channel)
@@ -158,8 +154,8 @@ class Player:
         self._owners = owners
         self.unkeyed: list[bpy.types.ID] = []  # Once sampling has ended, the owners that have changes with no key.
 
-    def step(self, runs: Sequence[Run]) -> Iterator[int]:
-        """Sets each frame of each run in turn, and yields its number."""
+    def play(self, runs: Sequence[Run]) -> Iterator[range]:
+        """Makes the takes of each run active in turn, and yields its frames."""
         playing: Mapping[bpy.types.ID, Take] = {}
         for number, run in enumerate(run for run in runs if run.frames):
             for owner in playing.keys() - run.takes.keys():
@@ -167,9 +163,17 @@ class Player:
             for owner, take in run.takes.items():
                 self._owners[owner].play(take, run.frames, is_first=number == 0)
             playing = run.takes
-            for frame in run.frames:
-                self._scene.frame_set(frame)
-                yield frame
+            yield run.frames
+
+    def set_frames(self, frames: range) -> Iterator[int]:
+        for frame in frames:
+            self._scene.frame_set(frame)
+            yield frame
+
+    def step(self, runs: Sequence[Run]) -> Iterator[int]:
+        """Sets each frame of each run in turn, and yields its number."""
+        for frames in self.play(runs):
+            yield from self.set_frames(frames)
 
 
 def rigs_of(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:

@@ -518,6 +518,11 @@ WM_API wm_status wm_export_sample_pose(wm_export *exporting, int32_t number, con
                                        uint32_t bone_count, const float *poses, uint32_t tag_count, const float *tags,
                                        wm_error *err);
 
+/* Adds several frames, as that many calls of wm_export_sample_pose would. Each array has their arguments in turn. */
+WM_API wm_status wm_export_sample_poses(wm_export *exporting, uint32_t frame_count, const int32_t *numbers,
+                                        const float *transforms, uint32_t bone_count, const float *poses,
+                                        uint32_t tag_count, const float *tags, wm_error *err);
+
 /* Measures how far a mesh is from where its bones put it in the latest pose. Use it if anything else may move the mesh.
  * The arguments are as for wm_export_sample_mesh. */
 WM_API wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const float *transform,
@@ -586,6 +591,51 @@ WM_API wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names
 WM_API float wm_limb_pole_angle(uint32_t frame_count, const float *poses, float hint);
 /* Gives 3 floats a frame: a place for the pole at which a solver with this angle leaves the limb as it is. */
 WM_API void wm_limb_poles(uint32_t frame_count, const float *poses, float angle, float *poles);
+
+/* ---- Playing an editor's keys ----
+ * These give the numbers that Blender gives, rounded in the same way, for many frames in one call.
+ *   matrix    16 floats, column by column. `parents` and `matrices` have one a frame, and `offset` is a single one
+ *   channels  10 curves, one after another, each with a value a frame: 3 of a location, 4 of a rotation, 3 of a scale
+ *   order     "" if the rotation is a quaternion (w, x, y, z). Otherwise it is three angles in radians and a spare, and
+ *             this names their axes in the order in which they turn, such as "XYZ" */
+
+enum { WM_JOIN_STEP = 0, WM_JOIN_LINE = 1 }; /* how a key leads to the next; any other number is a curved join */
+
+/* `keys` has a frame and a value for each key of each curve in turn, and `joins` a WM_JOIN_ value. `values` receives a
+ * value a frame for each curve in turn. A curve is level before its first key and after its last. The value is NaN
+ * where the editor must be asked: within a curved join, beside a key, and in a curve whose keys are out of order. */
+WM_API wm_status wm_keys_read_curves(uint32_t curve_count, const uint32_t *key_counts, const float *keys,
+                                     const int32_t *joins, uint32_t frame_count, const float *frames, float *values,
+                                     size_t float_count, wm_error *err);
+
+/* Places an object in the world. `deltas` are further channels, which move, turn and scale it too. `offset` lies
+ * between the parent and the object. With no parent, `parents` is NULL and `offset` is not read. */
+WM_API wm_status wm_keys_place_object(uint32_t frame_count, const float *parents, const float *offset,
+                                      const char *order, const float *channels, const float *deltas, float *matrices,
+                                      wm_error *err);
+
+/* Poses a bone in its skeleton's space. `offset` is the bone at rest in its parent's space. A root has no `parents`. */
+WM_API wm_status wm_keys_pose_bone(uint32_t frame_count, const float *parents, const float *offset, const char *order,
+                                   const float *channels, float *matrices, wm_error *err);
+
+/* Gives the `parents` of an object that hangs from a bone's tail, which is `length` along the bone's Y axis. */
+WM_API void wm_keys_place_tail(uint32_t frame_count, const float *skeletons, const float *poses, float length,
+                               float *matrices);
+
+/* Each frame starts as the first shape, and each other shape adds its difference from its base, times its weight.
+ *   shapes     3 floats a vertex, for each shape in turn
+ *   bases      the number of a shape, for each shape
+ *   weights    a weight a frame, for each shape in turn
+ *   positions  receives 3 floats a vertex, for each frame in turn */
+WM_API wm_status wm_keys_mix_shapes(uint32_t shape_count, uint32_t vertex_count, const float *shapes,
+                                    const uint32_t *bases, uint32_t frame_count, const float *weights, float *positions,
+                                    size_t float_count, wm_error *err);
+
+/* Takes what wm_model_bone_curves gave, and puts NaN for each key that straight joins can stand for without changing
+ * an export. Those are in the locations of bones that stay in place on their parents. `is_kept` has a flag a frame, for
+ * frames that must keep their keys. The first and the last always do. */
+WM_API wm_status wm_keys_thin_bone_curves(const wm_model *model, const uint32_t *is_kept, float *curves,
+                                          size_t float_count, wm_error *err);
 
 /* ---- Game folders ----
  * wolfmodel::core ends here. The calls from here on need the whole library.

@@ -5,6 +5,7 @@ import os
 import pytest
 
 blender = pytest.importorskip("support.blender", reason="this Python has no bpy; use make test-blender")
+both_ways = pytest.importorskip("support.both_ways")
 
 os.environ.setdefault("WOLFMODEL_OLDER_BLENDER", "oldest")
 
@@ -14,6 +15,12 @@ _STATUS = pytest.StashKey[int]()
 @pytest.fixture(autouse=True)
 def empty_scene():
     blender.empty_scene()
+
+
+@pytest.fixture(autouse=True)
+def ways(monkeypatch):
+    """Exports are made both from the keys and by stepping. This tells which way they took."""
+    return both_ways.watch(monkeypatch)
 
 
 @pytest.fixture(scope="session")

@@ -227,6 +227,18 @@ wm_status wm_export_sample_pose(wm_export *exporting, int32_t number, const floa
     return status;
 }
 
+wm_status wm_export_sample_poses(wm_export *exporting, uint32_t frame_count, const int32_t *numbers,
+                                 const float *transforms, uint32_t bone_count, const float *poses, uint32_t tag_count,
+                                 const float *tags, wm_error *err)
+{
+    wm_status status = WM_OK;
+    for (size_t f = 0; f < frame_count && status == WM_OK; f++)
+        status = wm_export_sample_pose(exporting, numbers[f], transforms ? transforms + 12 * f : NULL, bone_count,
+                                       poses ? poses + 12 * f * bone_count : NULL, tag_count,
+                                       tags ? tags + 12 * f * tag_count : NULL, err);
+    return status;
+}
+
 wm_status wm_export_measure_mesh(wm_export *exporting, uint32_t mesh, const float *transform, uint32_t vertex_count,
                                  const float *positions, wm_error *err)
 {
