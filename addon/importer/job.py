@@ -13,6 +13,7 @@ class ImportOptions:
     weld: bool = False
     keys: str = "AUTO"
     bone_names: str = "FILE"
+    rest: str = "BIND"
 
 
 @dataclass

@@ -16,7 +16,7 @@ from ..scene.meshes import build_mesh
 from ..scene.models import activate, remembered_frames
 from ..stored.names import remember_name
 from ..stored.properties import DATA_VERSION
-from ..stored.source import keep_source
+from ..stored.source import keep_rest_pose, keep_source
 from .job import ImportedModel, ImportOptions
 from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
@@ -78,6 +78,16 @@ def _animate_vertices(context: bpy.types.Context, source: Import, made: Imported
         move_tag(empty, curves, f"{made.collection.name} {empty.name}", mirroring)
 
 
+def _open_import(model: Model, options: ImportOptions, warnings: list[str]) -> Import:
+    """A skeleton that has no T pose gets its bind pose."""
+    if options.rest == "T_POSE" and model.bone_names:
+        try:
+            return Import(model, options.weld, "T_POSE")
+        except ModelError as error:
+            warnings.append(f"{error}; the model rests in its bind pose")
+    return Import(model, options.weld, "BIND")
+
+
 def build_model(
     context: bpy.types.Context,
     path: str,
@@ -87,17 +97,18 @@ def build_model(
     parent: bpy.types.Collection | None = None,
 ) -> ImportedModel:
     """`path` is used only to name the model. An MDM needs its MDX as `skeleton`."""
+    warnings: list[str] = []
     with ExitStack() as handles:
         try:
             if skeleton:
                 model.set_skeleton(skeleton)
-            source = handles.enter_context(Import(model, options.weld))
+            source = handles.enter_context(_open_import(model, options, warnings))
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         handles.enter_context(all_or_nothing())
-        made = ImportedModel(_new_collection(path, model), warnings=model.warnings)
+        made = ImportedModel(_new_collection(path, model), warnings=model.warnings + warnings)
         _add_surfaces(source, made)
         _add_tags(source, made)
         for item in made.surfaces + made.tags:
@@ -108,6 +119,8 @@ def build_model(
         else:
             _animate_vertices(context, source, made, options.keys)
         text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)
+        if model.bone_names:
+            keep_rest_pose(text, source.pose())
         for item in made.collection.objects:
             item.wolfmodel.source = text
     return made

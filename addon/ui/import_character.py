@@ -41,12 +41,18 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "bone_names", "skin", "head_skin", "stand", "game_dir"):
+        for name in ("weld", "keys", "rest", "bone_names", "skin", "head_skin", "stand", "game_dir"):
             self.layout.prop(self, name)
 
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         options = ImportOptions(
-            "", bpy.path.abspath(self.game_dir), self.skin, self.weld, self.keys, bone_names=self.bone_names
+            "",
+            bpy.path.abspath(self.game_dir),
+            self.skin,
+            self.weld,
+            self.keys,
+            bone_names=self.bone_names,
+            rest=self.rest,
         )
         parts = import_character(context, bpy.path.abspath(self.filepath), options, self.head_skin, warnings)
         present(context, parts[::-1])  # The first part becomes the active one.

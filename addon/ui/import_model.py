@@ -24,6 +24,10 @@ _BONE_NAMES = (
     ("FILE", "As in the File", "Keep the names and the axes that the file has"),
     ("BLENDER", "For Mirroring", "End them in .L and .R, so that Blender can mirror. Export writes the file's names"),
 )
+_RESTS = (
+    ("BIND", "Bind Pose", "The pose that the mesh was modelled in. The viewport is nearest to the game"),
+    ("T_POSE", "T Pose", "One symmetric pose for all characters, so that they can share actions and meshes"),
+)
 
 
 class ImportSettings:
@@ -38,6 +42,7 @@ class ImportSettings:
     keys: EnumProperty(
         name="Shape Keys", description="The kind of shape key that holds the frames of an MD3 or MDC", items=_KEYS
     )
+    rest: EnumProperty(name="Rest Pose", description="The rest pose of an MDS, MDM or MDX", items=_RESTS)
     bone_names: EnumProperty(
         name="Bone Names", description="How the bones of an MDS or MDM are named", items=_BONE_NAMES
     )
@@ -65,7 +70,7 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "bone_names", "skin", "game_dir", "mdx_path"):
+        for name in ("weld", "keys", "rest", "bone_names", "skin", "game_dir", "mdx_path"):
             self.layout.prop(self, name)
 
     def _paths(self) -> list[str]:
@@ -74,7 +79,9 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         mdx_path, game_dir = bpy.path.abspath(self.mdx_path), bpy.path.abspath(self.game_dir)
-        options = ImportOptions(mdx_path, game_dir, self.skin, self.weld, self.keys, bone_names=self.bone_names)
+        options = ImportOptions(
+            mdx_path, game_dir, self.skin, self.weld, self.keys, bone_names=self.bone_names, rest=self.rest
+        )
         imported = []
         # An MDX plays on the active armature, so it comes after the model that was chosen with it.
         for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
