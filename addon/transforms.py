@@ -36,3 +36,8 @@ def transformed(outer: Floats, transforms: Floats) -> Floats:
 
 def as_matrix(transform: Floats) -> Matrix:
     return Matrix([*transform[(1, 2, 3, 0), :].T.tolist(), (0, 0, 0, 1)])
+
+
+def transformed_points(matrix: Matrix, points: Floats) -> Floats:
+    outer = as_transform(matrix)
+    return points @ outer[1:] + outer[0]

@@ -41,6 +41,10 @@ def engine_limits(engine: str) -> tuple[int, int]:
     return call("wm_engine_max_vertices", number), call("wm_engine_max_triangles", number)
 
 
+def engine_reads(engine: str, file_format: str) -> bool:
+    return bool(call("wm_engine_reads", call("wm_engine_named", engine), call("wm_format_named", file_format)))
+
+
 def choices(file_format: str, engine: str, mdc_mode: str) -> tuple[int, int, int]:
     return call("wm_format_named", file_format), call("wm_engine_named", engine), call("wm_mdc_mode_named", mdc_mode)
 

@@ -34,6 +34,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_engine_label": (STRING, U32),
     "wm_engine_description": (STRING, U32),
     "wm_engine_named": (U32, TEXT),
+    "wm_engine_reads": (U32, U32, U32),
     "wm_engine_max_vertices": (U32, U32),
     "wm_engine_max_triangles": (U32, U32),
     "wm_mdc_mode_named": (U32, TEXT),
@@ -150,6 +151,19 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
     "wm_role_name": (STRING, U32),
     "wm_match_humanoid": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, INDICES, INDICES, FLOATS, FLOATS),
+
+    "wm_body_create": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, NEW_HANDLE),
+    "wm_body_free": (None, HANDLE),
+    "wm_body_add_mesh": (STATUS, HANDLE, U32, FLOATS, U32, INDICES, INDICES, FLOATS),
+    "wm_body_set_triangles": (STATUS, HANDLE, U32, U32, INDICES),
+    "wm_body_move_bones": (STATUS, HANDLE, U32, FLOATS),
+    "wm_body_standing": (STATUS, HANDLE, U32, FLOATS),
+    "wm_body_fit": (STATUS, HANDLE, HANDLE),
+    "wm_body_add_cover": (STATUS, HANDLE, U32, FLOATS, FLOATS),
+    "wm_body_mesh_count": (U32, HANDLE),
+    "wm_body_vertex_count": (U32, HANDLE, U32),
+    "wm_body_weight_count": (U32, HANDLE, U32),
+    "wm_body_mesh": (STATUS, HANDLE, U32, U32, FLOATS, U32, INDICES, INDICES, FLOATS),
 
     "wm_game_open": (STATUS, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
     "wm_game_free": (None, HANDLE),

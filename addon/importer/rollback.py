@@ -20,3 +20,12 @@ def all_or_nothing() -> Iterator[None]:
     except BaseException:
         bpy.data.batch_remove(_everything() - before)
         raise
+
+
+@contextmanager
+def without_leftovers() -> Iterator[None]:
+    """Removes whatever was made meanwhile and has lost its users since, such as the material of a deleted mesh."""
+    before = _everything()
+    yield
+    while unused := [item for item in _everything() - before if item.users == 0]:
+        bpy.data.batch_remove(unused)

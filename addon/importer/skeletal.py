@@ -58,7 +58,7 @@ def _sort_into_collections(armature: bpy.types.Armature) -> None:
                 collection.assign(bone)
 
 
-def _bind_surface(
+def bind_surface(
     item: bpy.types.Object, armature: bpy.types.Object, bones: Sequence[bpy.types.Bone], found: rig.Weights
 ) -> None:
     groups = [item.vertex_groups.new(name=bone.name) if bone.use_deform else None for bone in bones]
@@ -109,7 +109,7 @@ def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel, c
         _remember(bone, original, own_axes, rest)
     _sort_into_collections(armature.data)
     for index, item in enumerate(made.surfaces):
-        _bind_surface(item, armature, bones, rig.weights_of(source, index))
+        bind_surface(item, armature, bones, rig.weights_of(source, index))
     _hang_tags(source, made, bones, axes)
     if can_mirror:
         _turn_with_armature(made)

@@ -97,6 +97,9 @@ class StoredCharacter(bpy.types.PropertyGroup):
     game_dir: StringProperty()  # The folder that was given to the import.
     file: StringProperty()  # The file that was opened, on disk or in the game.
     path: StringProperty()  # The game path of that file.
+    new_name: StringProperty()  # New Character gave it this name, which a mod takes unless it is given another.
+    one_rig_engine: StringProperty()  # The export cuts the first part into the models that this engine wants.
+    triangle_limit: IntProperty(min=0)  # The export reduces one rig to this many triangles. With 0, it keeps all.
     skin: StringProperty()
     skins: CollectionProperty(type=StoredName)
     head_skin: StringProperty()

@@ -19,6 +19,7 @@ from ..stored.names import name_in_file
 from ..stored.tags import is_surface
 from .carry_edit import CarryEdit
 from .model_tools import AddTag, CheckModel, ExportAgain
+from .new_character import NewCharacter
 
 _MOST_CORNERS_TO_COUNT = 60_000  # The panel counts them at every redraw.
 _PIXELS_A_LETTER = 6.6
@@ -71,6 +72,7 @@ class ModelPanel(SidebarPanel, bpy.types.Panel):
         target = PurePath(stored.last_export.filepath).name
         layout.operator(ExportAgain.bl_idname, text=f"Export {target}" if target else "Export...", icon="EXPORT")
         layout.operator(CheckModel.bl_idname, icon="CHECKMARK")
+        layout.operator(NewCharacter.bl_idname, text="New Character...", icon="OUTLINER_OB_ARMATURE")
         for note in reversed(context.window_manager.wolfmodel_notes):
             draw_sentence(layout, context, note.text, "CANCEL" if note.fails_in_game else "ERROR")
 

@@ -637,6 +637,46 @@ WM_API wm_status wm_keys_mix_shapes(uint32_t shape_count, uint32_t vertex_count,
 WM_API wm_status wm_keys_thin_bone_curves(const wm_model *model, const uint32_t *is_kept, float *curves,
                                           size_t float_count, wm_error *err);
 
+/* ---- Bodies: putting a humanoid's meshes on another skeleton ----
+ * A body holds a humanoid's bones and meshes in one pose and one space, in any units. Meshes are numbered as they are
+ * added. Weights are three parallel arrays, sorted by vertex. */
+
+typedef struct wm_body wm_body;
+
+/* The arguments and the failures are those of wm_match_humanoid. */
+WM_API wm_status wm_body_create(uint32_t bone_count, const char *const *names, const int32_t *parents,
+                                const uint32_t *flags, const float *ends, const wm_role *chosen, wm_body **body,
+                                wm_error *err);
+WM_API void wm_body_free(wm_body *body);
+
+/* A vertex that has no weight goes with the nearest bone. */
+WM_API wm_status wm_body_add_mesh(wm_body *body, uint32_t vertex_count, const float *positions, uint32_t weight_count,
+                                  const uint32_t *vertices, const uint32_t *bones, const float *weights, wm_error *err);
+/* Takes 3 vertices for each triangle. Only wm_body_add_cover needs them. */
+WM_API wm_status wm_body_set_triangles(wm_body *body, uint32_t mesh, uint32_t triangle_count, const uint32_t *vertices,
+                                       wm_error *err);
+/* Poses the body. Each bone, and what it moves, goes through a transform of its own. */
+WM_API wm_status wm_body_move_bones(wm_body *body, uint32_t bone_count, const float *transforms, wm_error *err);
+
+/* Gives the transform that stands the body on the floor, facing +X and as tall as the engine's players. */
+WM_API wm_status wm_body_standing(const wm_body *body, wm_engine engine, float *transform, wm_error *err);
+
+/* Adds a copy of each of the body's meshes to `goal`, which stands in a T pose. The copies have the goal's pose and
+ * lengths, stand on its floor, and are weighted to its bones. */
+WM_API wm_status wm_body_fit(const wm_body *body, wm_body *goal, wm_error *err);
+/* Adds a mesh that lies over the body. Each vertex takes the weights of the nearest place on the body's triangles, and
+ * `distances` receives how far away that is. */
+WM_API wm_status wm_body_add_cover(wm_body *body, uint32_t vertex_count, const float *positions, float *distances,
+                                   wm_error *err);
+
+/* These give a mesh back. The counts in the last call are the capacities of its arrays. */
+WM_API uint32_t wm_body_mesh_count(const wm_body *body);
+WM_API uint32_t wm_body_vertex_count(const wm_body *body, uint32_t mesh);
+WM_API uint32_t wm_body_weight_count(const wm_body *body, uint32_t mesh);
+WM_API wm_status wm_body_mesh(const wm_body *body, uint32_t mesh, uint32_t vertex_count, float *positions,
+                              uint32_t weight_count, uint32_t *vertices, uint32_t *bones, float *weights,
+                              wm_error *err);
+
 /* ---- Game folders ----
  * wolfmodel::core ends here. The calls from here on need the whole library.
  * Game paths  From here on, a `path` is relative to the game folder: "models/players/multi/body.mds". Letter case and

@@ -29,6 +29,7 @@ C_LAYERS: Layers = (
 ADDON_LAYERS: Layers = (
     ("__init__",),
     ("ui",),
+    ("creator",),
     ("exporter", "importer"),
     ("scene",),
     ("stored",),

@@ -96,6 +96,8 @@ typedef struct wm_trial_rules {
 
 enum { WM_MOST_BASE_FOLDERS = 2, WM_MOST_IMAGE_TYPES = 6 };
 
+#define WM_PLAYER_FLOOR (-24.0f) /* In every engine, a player's soles are this far below its origin. */
+
 typedef struct wm_engine_rules {
     const char *name;                /* The command spells the engine this way. */
     const char *label, *description; /* These are for a menu and its tooltip. */
@@ -107,6 +109,7 @@ typedef struct wm_engine_rules {
     const char *own_archive_prefix, *skipped_archive_prefix;
     const char *image_types[WM_MOST_IMAGE_TYPES]; /* They are tried in this order. */
     wm_clip_list player_clip_list;
+    float player_height;
     wm_script_words script;
     const char *shader_words, *stage_words; /* These list the directives that it adds to Quake 3's. */
     const char *other_mode_player;          /* The base game holds this player for its other mode. */

@@ -29,6 +29,10 @@ typedef struct wm_humanoid {
     float leg_length;   /* From the hip to the knee to the ankle. */
 } wm_humanoid;
 
+/* Takes the arguments of wm_match_humanoid. Gives NULL if the arena fails. */
+wm_rig_bone *wm_rig_bones_of_arrays(wm_arena *arena, uint32_t count, const char *const *names, const int32_t *parents,
+                                    const uint32_t *flags, const float *ends, const wm_role *chosen);
+
 /* Fails with WM_ERR_DOES_NOT_FIT unless it finds the hips, both arms and forearms, and both thighs, shins and feet.
  * `found` then holds the chains that it did find. */
 wm_status wm_humanoid_match(const wm_rig_bone *bones, uint32_t count, wm_humanoid *found, wm_error *err);

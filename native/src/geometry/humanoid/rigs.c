@@ -34,21 +34,28 @@ static void list_roles(const wm_humanoid *body, uint32_t bone_count, wm_role *ro
         }
 }
 
-wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names, const int32_t *parents,
-                            const uint32_t *flags, const float *ends, const wm_role *chosen, wm_role *roles,
-                            uint32_t *places, float *space, float *height, wm_error *err)
+wm_rig_bone *wm_rig_bones_of_arrays(wm_arena *arena, uint32_t count, const char *const *names, const int32_t *parents,
+                                    const uint32_t *flags, const float *ends, const wm_role *chosen)
 {
-    wm_arena scratch = {0};
-    wm_rig_bone *bones = WM_NEW(&scratch, wm_rig_bone, bone_count);
-    if (!bones)
-        return wm_out_of_memory(err);
-    for (uint32_t b = 0; b < bone_count; b++) {
+    wm_rig_bone *bones = WM_NEW(arena, wm_rig_bone, count);
+    for (uint32_t b = 0; bones && b < count; b++) {
         const float *own = ends + (size_t)6 * b;
         bones[b] = (wm_rig_bone){.name = names[b], .parent = parents[b], .is_control = flags[b] & WM_BONE_CONTROL};
         bones[b].head = (wm_vec3){own[0], own[1], own[2]};
         bones[b].tail = (wm_vec3){own[3], own[4], own[5]};
         bones[b].chosen = chosen ? chosen[b] : WM_ROLE_AUTOMATIC;
     }
+    return bones;
+}
+
+wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names, const int32_t *parents,
+                            const uint32_t *flags, const float *ends, const wm_role *chosen, wm_role *roles,
+                            uint32_t *places, float *space, float *height, wm_error *err)
+{
+    wm_arena scratch = {0};
+    wm_rig_bone *bones = wm_rig_bones_of_arrays(&scratch, bone_count, names, parents, flags, ends, chosen);
+    if (!bones)
+        return wm_out_of_memory(err);
     wm_humanoid body;
     wm_status status = wm_humanoid_match(bones, bone_count, &body, err);
     wm_arena_free(&scratch);

@@ -1,0 +1,1 @@
+"""Making a new character or weapon from what is in the scene."""

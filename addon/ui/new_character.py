@@ -1,0 +1,68 @@
+"""The operator that makes a playable character from a rig, a mesh or another game's character."""
+
+from collections.abc import Iterator
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ..compat import RELATIVE_PATH
+from ..creator.character import new_character
+from ..creator.stock import chosen_engine, stock_characters
+from ..stored.export_settings import ENGINES, command_word
+from .reporting import Reporting
+
+
+def _search_stock(operator: "NewCharacter", _context: bpy.types.Context, _text: str) -> Iterator[str]:
+    return stock_characters(operator.game_dir, command_word(operator.engine))
+
+
+class NewCharacter(Reporting, bpy.types.Operator):
+    """Make a player from the active armature and its meshes, or port the active character to another game"""
+
+    bl_idname = "wolfmodel.new_character"
+    bl_label = "New Character"
+    bl_options = {"UNDO"}
+
+    engine: EnumProperty(
+        name="Engine", description="The game that it is for. With Any, the game folder decides", items=ENGINES
+    )
+    name: StringProperty(
+        name="Name", description="The name by which the game chooses the player", options={"SKIP_SAVE"}
+    )
+    like: StringProperty(
+        name="Like",
+        description="The game path of a character whose skeleton, tags, clips and script it takes. If blank, it keeps "
+        "its own skeleton and actions",
+        search=_search_stock,
+        options={"SKIP_SAVE"},
+    )
+    game_dir: StringProperty(
+        name="Game Folder",
+        description="The game that it is for. If blank, the one in the preferences is used",
+        subtype="DIR_PATH",
+        options=RELATIVE_PATH,
+    )
+    triangles: IntProperty(
+        name="Triangles",
+        description="The export reduces the meshes to about this many triangles. With 0, it keeps them all",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self, width=480))
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("name", "engine", "game_dir", "like", "triangles"):
+            self.layout.prop(self, name)
+
+    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
+        game_dir = bpy.path.abspath(self.game_dir)
+        like = self.like.strip()
+        engine = chosen_engine(command_word(self.engine), game_dir, like)
+        character = new_character(context, engine, self.name, like, game_dir, warnings)
+        character.wolfmodel_figure.triangle_limit = self.triangles
+
+
+register, unregister = bpy.utils.register_classes_factory((NewCharacter,))
