@@ -4,8 +4,9 @@
 
 #define NARROWEST 0.6f /* The torso and the hands change their width by no more than these two factors. */
 #define WIDEST 1.25f
-#define HIGHEST_CROWN 1.2f /* A larger head is shrunk to end at this many times the height of the goal's head joint.   \
-                            */
+#define HIGHEST_CROWN                                                                                                  \
+    1.2f /* A larger head is shrunk to end at this many times the height of the goal's head joint.                     \
+          */
 #define SMALLEST_HEAD 0.4f
 #define SLIGHT_BEND (float)(20 * WM_DEGREE) /* A limb that is bent less does not show which way its joint hinges. */
 #define PLAIN_BEND (float)(40 * WM_DEGREE)
