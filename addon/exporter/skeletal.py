@@ -19,6 +19,7 @@ from ..scene.state import reveal, set_for_now
 from ..stored.names import is_tag
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
 from ..stored.source import open_source
+from ..stored.turn import is_turned
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
 from .meshes import read_array, read_positions
 from .objects import EvaluatedObject
@@ -56,10 +57,22 @@ def _idle_targets(armature: bpy.types.Object) -> set[str]:
     return {name for name in targets if name in armature.data.bones and not armature.data.bones[name].children}
 
 
+def _solved_bones(armature: bpy.types.Object) -> set[str]:
+    """Returns the bones in the chain of an IK constraint, and all that hang from those."""
+    solved = set[str]()
+    for bone in armature.pose.bones:
+        for solver in (each for each in bone.constraints if each.type == "IK"):
+            chain = [bone, *bone.parent_recursive][not solver.use_tail :][: solver.chain_count or None]
+            solved.update(each.name for top in chain[-1:] for each in (top, *top.children_recursive))
+    return solved
+
+
 def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list[rig.Bone]:
     sources = {bone.name: index for index, bone in imported_bones(armature.data).items()}
     torso = torso_of(armature.data)
     targets = _idle_targets(armature)
+    solved = _solved_bones(armature)
+    has_exact_axes = is_turned(armature.data)  # An upright bone would look as if it had been rolled by the turn.
     return [
         rig.Bone(
             name=bone_name_in_file(bone),
@@ -68,6 +81,8 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
             torso_weight=torso.weights[bone.name],
             is_torso_parent=bone.name == torso.parent,
             is_control=not bone.use_deform or bone.name in targets,
+            has_exact_axes=has_exact_axes,
+            is_solved=bone.name in solved,
         )
         for bone in armature.data.bones
     ]

@@ -10,7 +10,7 @@ from .editing import Export, Import
 from .library import call
 from .model import Model
 
-_CONTROL, _TORSO_PARENT = 1, 2
+_CONTROL, _TORSO_PARENT, _EXACT_AXES, _SOLVED = 1, 2, 4, 8
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,13 @@ class Bone:
     torso_weight: float
     is_torso_parent: bool
     is_control: bool  # True if it moves no vertex, like the bone of an MDS tag.
+    has_exact_axes: bool = False  # True to keep the library from looking for a roll.
+    is_solved: bool = False  # True if an IK constraint moves it.
+
+    @property
+    def flags(self) -> int:
+        roles = _CONTROL * self.is_control | _TORSO_PARENT * self.is_torso_parent
+        return roles | _EXACT_AXES * self.has_exact_axes | _SOLVED * self.is_solved
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,7 @@ def set_skeleton(
     names = [bone.name for bone in bones]
     parents = np.array([bone.parent for bone in bones], np.int32)
     sources = np.array([bone.source for bone in bones], np.int32)
-    flags = np.array([_CONTROL * bone.is_control | _TORSO_PARENT * bone.is_torso_parent for bone in bones], np.uint32)
+    flags = np.array([bone.flags for bone in bones], np.uint32)
     torso_weights = np.array([bone.torso_weight for bone in bones], np.float32)
     described = (names, parents, sources, flags, torso_weights, rests, axes)
     call("wm_export_set_skeleton", export, source, transform, len(bones), *described)

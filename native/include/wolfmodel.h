@@ -481,6 +481,11 @@ enum {
     WM_BONE_TORSO_PARENT = 2 /* by default the root is */
 };
 
+enum {
+    WM_BONE_EXACT_AXES = 4, /* its axes allow for any roll, so they are not compared with the bind pose to find one */
+    WM_BONE_SOLVED = 8      /* an IK solver moves it, so it counts as untouched within that solver's error */
+};
+
 /* Fills in the torso settings that a user has not chosen, going by the bones' names and places. The weights rise evenly
  * along the spine, to 1 where the arms hang, and every other bone follows its parent. Parents come first.
  *   flags          has WM_BONE_CONTROL for a bone that moves no vertex

@@ -8,14 +8,15 @@
 #include <string.h>
 
 #define SEPARATORS " _.-"
+#define DIGITS "0123456789"
 #define SIDEWAYS 0.8f /* A bone that points further than this along Y goes across the body. */
 
 enum { STEM_SIZE = WM_NAME_SIZE - 2 }; /* This leaves room for ".L". */
 
 typedef struct sided_bone {
-    int32_t twin;            /* This is WM_NO_BONE for a bone that has none. */
-    int side;                /* This and the name are set only with a twin. */
-    char name[WM_NAME_SIZE]; /* It ends in ".L" or ".R". */
+    int32_t twin; /* This is WM_NO_BONE for a bone that has none. */
+    int side;
+    char name[WM_NAME_SIZE]; /* This is empty for a bone that keeps the file's name. */
 } sided_bone;
 
 typedef struct pairing {
@@ -45,7 +46,27 @@ static bool find_stem(const char *name, wm_bone_word side, char stem[STEM_SIZE])
 
 static const char *name_of(const pairing *p, uint32_t bone)
 {
-    return p->bones[bone].twin == WM_NO_BONE ? p->skeleton->bones[bone].name.text : p->bones[bone].name;
+    return p->bones[bone].name[0] ? p->bones[bone].name : p->skeleton->bones[bone].name.text;
+}
+
+static bool is_taken(const pairing *p, const char *name, uint32_t except)
+{
+    for (uint32_t other = 0; other < p->skeleton->bone_count; other++)
+        if (other != except && strcmp(name_of(p, other), name) == 0)
+            return true;
+    return false;
+}
+
+/* 3ds Max numbers the Bipeds of a scene. Actions find bones by name, so every one becomes the first. */
+static void renumber_biped(pairing *p, uint32_t bone)
+{
+    const char *text = name_of(p, bone);
+    if (strncmp(text, "Bip", 3) != 0 || !strspn(text + 3, DIGITS))
+        return;
+    char name[WM_NAME_SIZE];
+    int size = snprintf(name, sizeof name, "Bip01%s", text + 3 + strspn(text + 3, DIGITS));
+    if (size < WM_NAME_SIZE && !is_taken(p, name, bone))
+        memcpy(p->bones[bone].name, name, (size_t)size + 1);
 }
 
 static bool is_free(const pairing *p, uint32_t bone)
@@ -61,9 +82,8 @@ static void pair(pairing *p, uint32_t left, uint32_t right, const char stem[STEM
         return;
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
         snprintf(made[side].name, WM_NAME_SIZE, "%.*s.%c", STEM_SIZE - 1, stem, "LR"[side]);
-        for (uint32_t other = 0; other < p->skeleton->bone_count; other++)
-            if (other != left && other != right && strcmp(name_of(p, other), made[side].name) == 0)
-                return;
+        if (is_taken(p, made[side].name, side == WM_LEFT ? left : right))
+            return;
     }
     p->bones[left] = made[WM_LEFT];
     p->bones[right] = made[WM_RIGHT];
@@ -71,14 +91,13 @@ static void pair(pairing *p, uint32_t left, uint32_t right, const char stem[STEM
 
 static void pair_by_name(pairing *p, char (*right_stems)[STEM_SIZE])
 {
-    const wm_bone *bones = p->skeleton->bones;
     uint32_t count = p->skeleton->bone_count;
     for (uint32_t right = 0; right < count; right++)
-        if (!find_stem(bones[right].name.text, WM_WORD_RIGHT, right_stems[right]))
+        if (!find_stem(name_of(p, right), WM_WORD_RIGHT, right_stems[right]))
             right_stems[right][0] = '\0';
     for (uint32_t left = 0; left < count; left++) {
         char stem[STEM_SIZE];
-        if (!find_stem(bones[left].name.text, WM_WORD_LEFT, stem))
+        if (!find_stem(name_of(p, left), WM_WORD_LEFT, stem))
             continue;
         for (uint32_t right = 0; right < count; right++)
             if (wm_equal_ignoring_case(stem, right_stems[right]))
@@ -111,8 +130,11 @@ static wm_status find_twins(const wm_import *import, wm_arena *arena, pairing *p
     char *right_stems = WM_NEW(arena, char, (size_t)skeleton->bone_count *STEM_SIZE);
     if (arena->failed)
         return wm_out_of_memory(err);
-    for (uint32_t b = 0; b < skeleton->bone_count; b++)
+    for (uint32_t b = 0; b < skeleton->bone_count; b++) {
         p->bones[b].twin = WM_NO_BONE;
+        if (!p->tags.has[b])
+            renumber_biped(p, b);
+    }
     pair_by_name(p, (char(*)[STEM_SIZE])right_stems);
 
     wm_humanoid body;

@@ -43,7 +43,8 @@ static void place_bone(const wm_export *exporting, const wm_transform *to_model,
     bone->bind.origin = in_model.origin;
     if (wm_transform_within(axes, 2) && wm_determinant(axes) > 0.5f) {
         wm_transform placed = wm_compose(rest, axes);
-        undo_roll(exporting->source, bone->source, axes, &placed);
+        if (!(bone->flags & WM_BONE_EXACT_AXES))
+            undo_roll(exporting->source, bone->source, axes, &placed);
         placed = wm_compose(to_model, &placed);
         bone->bind = wm_nearest_rotation(&placed);
     }
