@@ -3,13 +3,16 @@
 
 from .ffi import library
 from .scene import migration
+from .scene import preview as preview_drawing
 from .stored import animation, game, last_export, materials, properties, rig, roles, turn
+from .stored import preview as stored_preview
 from .ui import (
     add_ik,
     carry_edit,
     character_panels,
     character_tools,
     export_clips,
+    export_gltf,
     export_mod,
     export_model,
     import_character,
@@ -21,8 +24,11 @@ from .ui import (
     new_character,
     notes,
     preferences,
+    preview,
     torso_panel,
 )
+
+glTF2ExportUserExtension = preview.PreviewFilter  # noqa: N816
 
 _MODULES = (
     properties,
@@ -50,6 +56,10 @@ _MODULES = (
     export_clips,
     export_mod,
     in_game,
+    stored_preview,
+    preview_drawing,
+    preview,
+    export_gltf,
     menus,
 )
 

@@ -10,6 +10,7 @@ from ..scene.characters import objects_of
 from ..scene.models import is_model
 from ..scene.sampling import Run
 from ..stored.export_settings import ExportSettings, command_word
+from ..stored.preview import is_preview
 from .job import ExportJob
 
 
@@ -37,8 +38,8 @@ def _objects_in_scope(context: bpy.types.Context, settings: ExportSettings) -> S
     if remembered := getattr(settings, "objects", ()):  # Only the record of an earlier export has these.
         return [each.item for each in remembered if each.item and each.item.users_collection]
     if settings.scope == "SELECTED":
-        return list(context.view_layer.objects.selected)
-    return [item for item in context.view_layer.objects if item.visible_get()]
+        return [item for item in context.view_layer.objects.selected if not is_preview(item)]
+    return [item for item in context.view_layer.objects if item.visible_get() and not is_preview(item)]
 
 
 def job_of_settings(

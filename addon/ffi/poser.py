@@ -15,6 +15,26 @@ def torso_pitch(view_pitch: float) -> float:
     return float(call("wm_torso_pitch", view_pitch))
 
 
+def field_of_view(engine: str, aspect: float) -> float:
+    """Gives the degrees from side to side that the player sees on a screen of this shape."""
+    return float(call("wm_field_of_view", call("wm_engine_named", engine), aspect))
+
+
+def near_plane(engine: str) -> float:
+    return float(call("wm_near_plane", call("wm_engine_named", engine)))
+
+
+def mouth_frame_name(frame: int) -> str:
+    return str(call("wm_mouth_frame_name", frame))
+
+
+def transform_keys(transforms: Floats) -> Floats:
+    """Returns a row for each transform: a location, a quaternion w, x, y, z, and a scale."""
+    keys = np.empty((len(transforms), 10), np.float32)
+    call("wm_transform_keys", len(transforms), transforms, keys, keys.size)
+    return keys
+
+
 class Poser(Handle):
     """The model, and any MDX that frames are taken from, must stay open for as long as this does."""
 

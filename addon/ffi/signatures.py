@@ -92,6 +92,10 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_poser_triangles": (STATUS, HANDLE, U32, INDICES, SIZE, INDICES),
     "wm_poser_vertex_count": (U32, HANDLE, U32),
     "wm_poser_level": (U32, HANDLE, U32),
+    "wm_field_of_view": (FLOAT, U32, FLOAT),
+    "wm_near_plane": (FLOAT, U32),
+    "wm_mouth_frame_name": (STRING, U32),
+    "wm_transform_keys": (STATUS, U32, FLOATS, FLOATS, SIZE),
 
     "wm_import_create": (STATUS, HANDLE, U32, NEW_HANDLE),
     "wm_import_create_in_pose": (STATUS, HANDLE, U32, U32, NEW_HANDLE),

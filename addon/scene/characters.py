@@ -15,6 +15,7 @@ from ..ffi.game import Part
 from ..ffi.library import ModelError
 from ..stored.game import ClipRange, StoredClip
 from ..stored.names import is_tag, name_in_file
+from ..stored.preview import is_preview
 from .actions import name_of, owners_in, read_take, stored_take
 
 
@@ -93,8 +94,8 @@ def _is_guest(item: bpy.types.Object, part: bpy.types.Collection) -> bool:
 def objects_of(model: bpy.types.Collection) -> list[bpy.types.Object]:
     """Returns the objects in the collection and in those below it. A part never includes another part's."""
     if not model.wolfmodel_part.place:
-        return list(model.all_objects)
-    return [item for item in dict.fromkeys(_nested_objects(model)) if not _is_guest(item, model)]
+        return [item for item in model.all_objects if not is_preview(item)]
+    return [item for item in dict.fromkeys(_nested_objects(model)) if not (_is_guest(item, model) or is_preview(item))]
 
 
 def armature_in(model: bpy.types.Collection) -> bpy.types.Object | None:

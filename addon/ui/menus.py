@@ -3,6 +3,7 @@
 import bpy
 from bpy_extras.io_utils import poll_file_object_drop
 
+from .export_gltf import ExportGltf
 from .export_mod import ExportMod
 from .export_model import ExportModel
 from .import_character import ImportCharacter
@@ -32,6 +33,7 @@ def _import_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
 def _export_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
     menu.layout.operator(ExportMod.bl_idname, text="RTCW / ET / Quake 3 Mod (.pk3, folder)")
     menu.layout.operator(ExportModel.bl_idname, text=_ENTRY)
+    menu.layout.operator(ExportGltf.bl_idname, text=f"{_CHARACTER} as glTF (.glb, .gltf)")
 
 
 def register() -> None:

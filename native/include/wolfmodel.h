@@ -270,6 +270,19 @@ WM_API uint32_t wm_poser_vertex_count(const wm_poser *poser, uint32_t surface);
  * NAME_1, NAME_2 and so on, this says which. */
 WM_API uint32_t wm_poser_level(const wm_poser *poser, uint32_t level_count);
 
+/* These give the player's default view: its degrees from side to side on a screen whose width is `aspect` times its
+ * height, and the distance within which nothing is drawn. A weapon's hand model has its origin at the eye. */
+WM_API float wm_field_of_view(wm_engine engine, float aspect);
+WM_API float wm_near_plane(wm_engine engine);
+/* Names a frame of a head by what RTCW shows it for, such as "neutral_closed". It gives "" for a frame that is unused.
+ */
+WM_API const char *wm_mouth_frame_name(uint32_t frame);
+
+/* Turns a run of transforms into keys of 10 floats: a location, a quaternion w, x, y, z, and a scale. Each quaternion
+ * takes the short way from the last. A mirror image has a negative Y scale, and shear is lost. */
+WM_API wm_status wm_transform_keys(uint32_t count, const float *transforms, float *keys, size_t float_count,
+                                   wm_error *err);
+
 /* ---- Converting ---- */
 
 /* Makes a new model in `format`, with surfaces split to fit `engine`. `frames` lists the frames to keep, in any order;

@@ -183,7 +183,7 @@ static const wm_engine_rules engines[] = {
         .stage_words = WOLF_STAGE_WORDS ",lightmap",
         .trial = {ET_TRIAL, .program_words = "/et.", .code_folder = "etmain"},
         .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET |
-                  WM_READS_WEAPON_FILES,
+                  WM_READS_WEAPON_FILES | WM_DRAWS_NEARER,
         .limits = {BATCH(1025), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
                    [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},
@@ -210,7 +210,8 @@ static const wm_engine_rules engines[] = {
         .traits = WM_LOOSE_FILES_FIRST | WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
                   WM_IGNORES_IMAGE_EXTENSION | WM_FLIPS_TOP_DOWN_TGA | WM_SKINS_ATTACH_MODELS |
                   WM_CLIPS_HAVE_PRIORITY | WM_GROUP_RATES_HAVE_DECIMALS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MEASURES_FEET |
-                  WM_READS_WEAPON_FILES | WM_SURVIVES_BAD_TGA | WM_ROUNDS_VERTEX_COUNT,
+                  WM_READS_WEAPON_FILES | WM_SURVIVES_BAD_TGA | WM_ROUNDS_VERTEX_COUNT | WM_WIDENS_VIEW |
+                  WM_DRAWS_NEARER,
         .limits = {BATCH(10000), [WM_LIMIT_LEVELS_OF_DETAIL] = 4, [WM_LIMIT_SKIN_SURFACES] = 256,
                    [WM_LIMIT_SKIN_MODELS] = 7, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 13,
                    [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},

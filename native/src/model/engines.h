@@ -42,7 +42,9 @@ typedef enum wm_trait {
     WM_SURVIVES_BAD_TGA = 1 << 21,           /* Otherwise a TGA that it cannot read ends the map. */
 
     /* Drawing. */
-    WM_ROUNDS_VERTEX_COUNT = 1 << 22 /* Otherwise a far skeletal surface's count of vertices is rounded down. */
+    WM_ROUNDS_VERTEX_COUNT = 1 << 22, /* Otherwise a far skeletal surface's count of vertices is rounded down. */
+    WM_WIDENS_VIEW = 1 << 23,         /* Otherwise a wide screen cuts the top and bottom off the view. */
+    WM_DRAWS_NEARER = 1 << 24         /* Its near plane is 3 units from the eye, and not 4. */
 } wm_trait;
 
 typedef enum wm_limit {

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* A player's torso takes this much of the view's pitch in every game, and the head takes the rest. */
-#define TORSO_SHARE_OF_PITCH 0.75f
-
 wm_status wm_poser_create(const wm_model *model, wm_engine engine, wm_poser **poser, wm_error *err)
 {
     *poser = NULL;
@@ -96,9 +93,4 @@ wm_status wm_poser_set_distance(wm_poser *poser, float distance, float field_of_
                        field_of_view);
     poser->half_view = distance * tanf(field_of_view * (float)WM_DEGREE / 2);
     return WM_OK;
-}
-
-float wm_torso_pitch(float view_pitch)
-{
-    return TORSO_SHARE_OF_PITCH * view_pitch;
 }
