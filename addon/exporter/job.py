@@ -26,6 +26,7 @@ class ExportJob:
     idle: Sequence[bpy.types.Collection] = ()  # Collections that need not be animated meanwhile.
     textures: Textures | None = None  # A mod collects its images here. Without it, shaders are only named.
     writes_skin: bool = False  # True if the skin of the part is written with the model.
+    in_tag_space: bool = False  # True to write objects relative to the tag that carries them, whichever model it is of.
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:

@@ -90,7 +90,7 @@ def _require_objects(sampler: Sampler) -> None:
         raise ModelError(f"there is no {wanted} to export; check which objects are included")
 
 
-def _show_animation(job: ExportJob, undo: ExitStack) -> None:
+def show_animation(job: ExportJob, undo: ExitStack) -> None:
     """A pinned shape key and Rest Position are aids to editing, and would make every frame the same."""
     remedy = "but its animation was written; to write the pose that you see, export a single frame"
     for item in dict.fromkeys([*job.objects, *rigs_of(job.objects)]):
@@ -118,7 +118,7 @@ async def _make_vertex_model(
     sampler.compares_normals = sampler.source is not None and not sampler.source.model.bone_names
     with ExitStack() as undo:
         if timeline.frame_count > 1 or job.own_timelines:
-            _show_animation(job, undo)
+            show_animation(job, undo)
         for done, frame in enumerate(frames):
             if done == 0:
                 sampler.add_objects()

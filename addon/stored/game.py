@@ -60,6 +60,7 @@ class StoredClip(bpy.types.PropertyGroup):
     priority: IntProperty()
     animated_mask: IntProperty()
     hidden_mask: IntProperty()
+    held_mask: IntProperty()  # A new weapon has a bit here for each part that is not to bend in this clip.
     is_chosen: BoolProperty(
         name="Chosen",
         description="Include this clip when splitting or exporting",
