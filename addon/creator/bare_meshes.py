@@ -14,6 +14,7 @@ from ..transforms import transformed_points
 from . import like_stock
 from .bodies import at_rest, world_positions
 from .job import CharacterJob
+from .mesh_copies import copy_meshes
 from .stock import Stock
 
 _FAR = 8  # This is in game units.
@@ -78,6 +79,7 @@ def from_bare_meshes(job: CharacterJob, meshes: Sequence[bpy.types.Object]) -> b
     name = meshes[0].name
     with at_rest(job.context, meshes) as depsgraph:
         placed = [world_positions(item.evaluated_get(depsgraph)) for item in meshes]
+        copies = copy_meshes(job, depsgraph, meshes)
     under = _character_under(job.context.scene, Vector(np.concatenate(placed).mean(axis=0)))
     from_world = under.wolfmodel_figure.origin.matrix_world.inverted_safe() if under else Matrix()
 
@@ -85,6 +87,6 @@ def from_bare_meshes(job: CharacterJob, meshes: Sequence[bpy.types.Object]) -> b
         to_stock = stock.character.wolfmodel_figure.origin.matrix_world @ from_world
         return _covers(job, name, [transformed_points(to_stock, positions) for positions in placed], goal)
 
-    character = like_stock.build(job, meshes, shaper)
-    like_stock.hide(job, under.all_objects[:] if under else ())
+    character = like_stock.build(job, copies, shaper)
+    like_stock.hide(job, [*meshes, *(under.all_objects if under else ())])
     return character

@@ -16,6 +16,7 @@ from .bare_meshes import bare_meshes, from_bare_meshes, is_bare
 from .humanoid import armature_of, find_humanoid
 from .job import CharacterJob
 from .like_stock import from_rig
+from .ports import port
 from .stock import has_skeletons
 
 
@@ -29,7 +30,9 @@ def _checked_name(name: str, item: bpy.types.Object) -> str:
 def _port(job: CharacterJob, character: bpy.types.Collection) -> bpy.types.Collection:
     if not has_skeletons(job.engine):
         raise ModelError(f"{character.name} cannot be ported to Quake 3 yet")
-    raise ModelError(f"{character.name} cannot be ported yet")
+    if not job.like:
+        raise ModelError(f"set Like to the character whose skeleton and clips {character.name} is to take")
+    return port(job, character)
 
 
 def _build(job: CharacterJob, active: bpy.types.Object) -> bpy.types.Collection:

@@ -1,5 +1,7 @@
 """Copies of the user's meshes, to reshape and to put on a stock skeleton."""
 
+import functools
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from ..scene.material_reading import read_material
 from ..scene.materials import has_imported_shader, slot_materials
 from ..stored.names import unnumbered
 from ..stored.properties import MARKS
+from .job import CharacterJob
 from .stock import Stock
 
 
@@ -29,34 +32,44 @@ def _tie_normals_to_faces(mesh: bpy.types.Mesh) -> None:
         mesh.normals_split_custom_set(shown.tolist())
 
 
-class MeshCopier:
-    def __init__(self, depsgraph: bpy.types.Depsgraph) -> None:
-        self._depsgraph = depsgraph
-        self._materials: dict[bpy.types.Material, bpy.types.Material] = {}
+def _own_material(material: bpy.types.Material | None) -> bpy.types.Material | None:
+    """An imported material only names its shader, which the new character's game may not have."""
+    if material is None or not has_imported_shader(material) or not read_material(material).image:
+        return material
+    own = material.copy()
+    own.name = PurePosixPath(material.wolfmodel_look.shader or material.name).stem
+    own.property_unset("wolfmodel")
+    own.property_unset("wolfmodel_look")
+    return own
 
-    def _own_material(self, material: bpy.types.Material | None) -> bpy.types.Material | None:
-        """An imported material only names its shader, which the new character's game may not have."""
-        if material is None or not has_imported_shader(material) or not read_material(material).image:
-            return material
-        if material not in self._materials:
-            own = self._materials[material] = material.copy()
-            own.name = PurePosixPath(material.wolfmodel_look.shader or material.name).stem
-            own.property_unset("wolfmodel")
-            own.property_unset("wolfmodel_look")
-        return self._materials[material]
 
-    def copy(self, item: bpy.types.Object) -> MeshCopy:
-        """The copy has the object's modifiers applied."""
-        evaluated = item.evaluated_get(self._depsgraph)
-        mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=self._depsgraph)
+def _plain_mesh(depsgraph: bpy.types.Depsgraph, evaluated: bpy.types.Object) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
+    if marks := mesh.attributes.get(MARKS):
+        mesh.attributes.remove(marks)
+    _tie_normals_to_faces(mesh)
+    if evaluated.matrix_world.is_negative:
+        mesh.flip_normals()
+    return mesh
+
+
+def copy_meshes(
+    job: CharacterJob, depsgraph: bpy.types.Depsgraph, objects: Sequence[bpy.types.Object]
+) -> list[MeshCopy]:
+    """The copies have their objects' modifiers and shape keys applied."""
+    own_material = functools.cache(_own_material)
+    copies = []
+    for item in objects:
+        if item.data.shape_keys and not item.wolfmodel.source:
+            job.warnings.append(
+                f"a skeleton cannot play the shape keys of {item.name}, so it keeps the shape that it has now"
+            )
+        evaluated = item.evaluated_get(depsgraph)
+        mesh = _plain_mesh(depsgraph, evaluated)
         for slot, material in enumerate(slot_materials(evaluated)):
-            mesh.materials[slot] = self._own_material(material)
-        if marks := mesh.attributes.get(MARKS):
-            mesh.attributes.remove(marks)
-        _tie_normals_to_faces(mesh)
-        if evaluated.matrix_world.is_negative:
-            mesh.flip_normals()
-        return MeshCopy(unnumbered(item.name), mesh)
+            mesh.materials[slot] = own_material(material)
+        copies.append(MeshCopy(unnumbered(item.name), mesh))
+    return copies
 
 
 def add_to_body(stock: Stock, copy: MeshCopy, shape: WeightedMesh) -> None:

@@ -22,6 +22,13 @@ class Body(Handle):
     def create(cls, skeleton: Skeleton) -> Self:
         return cls(create("wm_body_create", *skeleton.arguments()))
 
+    @classmethod
+    def of_halves(cls, legs: Floats, torso: Floats, head: Floats, waist: Floats, tags: Floats) -> Self:
+        """The halves are (frames, vertices, 3), and the head is (vertices, 3). They become the body's three meshes."""
+        frame_counts = np.array([len(legs), len(torso)], np.uint32)
+        vertex_counts = np.array([legs.shape[1], torso.shape[1], len(head)], np.uint32)
+        return cls(create("wm_body_of_halves", frame_counts, vertex_counts, legs, torso, head, waist, tags))
+
     @property
     def mesh_count(self) -> int:
         return int(call("wm_body_mesh_count", self))

@@ -9,7 +9,7 @@ from .game import Game, Package
 from .library import Handle, call, call_for_bytes, call_for_json, create
 from .model import AnyPath
 
-_ALL_FILES, _LEVELS_OF_DETAIL, _IS_NEW = 1, 2, 8
+_ALL_FILES, _LEVELS_OF_DETAIL, _IS_NEW, _NEW_MESHES = 1, 2, 8, 16
 _IMAGE_IS_NEW = 1
 _CLAMP, _ENVIRONMENT, _EMISSIVE, _IS_SPARE = 1, 2, 4, 8
 
@@ -21,6 +21,7 @@ class ModOptions:
     engine: str = ""
     all_files: bool = False
     levels_of_detail: bool = False
+    new_meshes: bool = False  # The player's other skins become copies of the new one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,7 @@ class Mod(Handle):
     def create(cls, game: Game | None, path: str, options: ModOptions, is_new: bool = False) -> Self:
         """`game` must stay open for as long as the mod."""
         flags = _ALL_FILES * options.all_files | _LEVELS_OF_DETAIL * options.levels_of_detail | _IS_NEW * is_new
+        flags |= _NEW_MESHES * options.new_meshes
         mod = cls(create("wm_mod_create", game, path, options.name, call("wm_engine_named", options.engine), flags))
         with ExitStack() as on_failure:
             on_failure.callback(mod.close)

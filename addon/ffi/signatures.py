@@ -157,6 +157,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_match_humanoid": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, INDICES, INDICES, FLOATS, FLOATS),
 
     "wm_body_create": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, NEW_HANDLE),
+    "wm_body_of_halves": (STATUS, INDICES, INDICES, FLOATS, FLOATS, FLOATS, FLOATS, FLOATS, NEW_HANDLE),
     "wm_body_free": (None, HANDLE),
     "wm_body_add_mesh": (STATUS, HANDLE, U32, FLOATS, U32, INDICES, INDICES, FLOATS),
     "wm_body_set_triangles": (STATUS, HANDLE, U32, U32, INDICES),

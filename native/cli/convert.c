@@ -47,6 +47,8 @@ static bool edit_source(input *in)
 {
     if (!change_shaders(in->model, &in->chosen->shaders, in->path))
         return false;
+    if (in->chosen->skeleton)
+        return input_fit_skeleton(in, in->chosen->skeleton);
     if (!in->chosen->given[OPTION_SCALE])
         return true;
     wm_model *scaled;
@@ -110,9 +112,14 @@ static wm_status save_with_skeleton(const wm_model *model, const char *path, con
     return status;
 }
 
-static bool save_model(const wm_model *model, const char *path, uint64_t *size)
+static bool comes_with_mdx(const wm_model *model, const options *chosen)
 {
-    bool two_files = wm_model_format(model) == WM_FORMAT_MDM && wm_model_frame_count(model) > 0;
+    return wm_model_format(model) == WM_FORMAT_MDM && wm_model_frame_count(model) > 0 && !chosen->skeleton;
+}
+
+static bool save_model(const wm_model *model, const char *path, const options *chosen, uint64_t *size)
+{
+    bool two_files = comes_with_mdx(model, chosen);
     char *mdx_path = path_with_extension(path, "mdx");
     wm_error err;
     wm_status status = two_files ? save_with_skeleton(model, path, mdx_path, &err) : wm_model_save(model, path, &err);
@@ -144,7 +151,8 @@ static void report(const wm_model *model, const char *to, const options *chosen,
     if (!one_of_many && chosen->scale != 1 && (is_mdm || format == WM_FORMAT_MDX))
         print_message("%s: warning: all the MDM and MDX files of a character need the same --scale", to);
     char what[PATH_SIZE];
-    snprintf(what, sizeof what, "%s (%s%s)", to, wm_format_name(format), is_mdm && has_frames ? ", with its mdx" : "");
+    snprintf(what, sizeof what, "%s (%s%s)", to, wm_format_name(format),
+             comes_with_mdx(model, chosen) ? ", with its mdx" : "");
     print_outcome(what, result);
 }
 
@@ -152,7 +160,7 @@ static skeleton_need skeleton_need_of(bool same_format, const char *to, const op
 {
     if (same_format && one_of_many)
         return SKELETON_UNUSED; /* The folder's MDX files are converted as files of their own. */
-    bool whole = !chosen->given[OPTION_FRAMES] && !chosen->given[OPTION_CLIP];
+    bool whole = !chosen->given[OPTION_FRAMES] && !chosen->given[OPTION_CLIP] && !chosen->skeleton;
     return whole && (same_format || named_format(to, chosen) == WM_FORMAT_MDM) ? SKELETON_IF_FOUND : SKELETON_NEEDED;
 }
 
@@ -177,7 +185,7 @@ bool convert_file(const char *from, const char *to, const options *chosen, bool 
         fine = make_levels(made, from, to, chosen->level_count, &made_levels);
     if (fine && one_of_many)
         make_folders_for(to);
-    fine = fine && save_model(made, to, &result->size_out);
+    fine = fine && save_model(made, to, chosen, &result->size_out);
     if (fine) {
         result->error += wm_model_encoding_error(made);
         result->has_mdc = wm_model_format(made) == WM_FORMAT_MDC;
@@ -202,11 +210,25 @@ static bool convert_one_file(const char *from, const char *to, const options *ch
     return true;
 }
 
+static bool require_use_for_skeleton(const char *to, bool is_folder, const options *chosen)
+{
+    if (!chosen->skeleton)
+        return true;
+    if (is_folder)
+        return print_message("%s: this is a folder, and --skeleton needs one body", chosen->operands.words[0]);
+    if (chosen->given[OPTION_FRAMES] || chosen->given[OPTION_CLIP] || chosen->given[OPTION_SCALE])
+        return print_message(
+            "with --skeleton the MDX decides the frames and the size; leave out --frames, --clip and --scale");
+    if (named_format(to, chosen) == WM_FORMAT_MDX)
+        return print_message("%s: --skeleton writes a body for an MDX that is there already; end the name in .mdm", to);
+    return true;
+}
+
 int run_convert(const options *chosen)
 {
     const char *from = chosen->operands.words[0], *to = chosen->operands.words[1];
     bool is_folder = platform_inspect(from).is_folder || is_archive(from);
-    if (!require_distinct_changes(&chosen->shaders))
+    if (!require_distinct_changes(&chosen->shaders) || !require_use_for_skeleton(to, is_folder, chosen))
         return STATUS_BAD_USAGE;
     if (chosen->level_count > 0 && chosen->format && !format_has_levels(chosen->format))
         print_message("--lods is only for md3 and mdc, as %s has no files for levels of detail",

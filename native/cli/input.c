@@ -136,6 +136,22 @@ static wm_status give_skeleton(input *in, skeleton_need need, wm_error *err)
     return WM_OK;
 }
 
+/* The MDX is on the disk, in an archive or in the game, as any model may be. */
+bool input_fit_skeleton(input *in, const char *mdx_path)
+{
+    input mdx;
+    wm_model *fitted = NULL;
+    wm_error err;
+    bool fine = succeeded(input_open(mdx_path, in->chosen, SKELETON_UNUSED, &mdx, &err), &err, NULL) &&
+                succeeded(wm_model_fit_skeleton(in->model, mdx.model, &fitted, &err), &err, in->path);
+    input_close(&mdx);
+    if (fine) {
+        wm_model_free(in->model);
+        in->model = fitted;
+    }
+    return fine;
+}
+
 /* The archive is opened alone, so that a file that it lacks is not taken from the base game. */
 static wm_status load_from_archive(input *in, wm_error *err)
 {

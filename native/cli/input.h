@@ -21,6 +21,8 @@ typedef enum skeleton_need { SKELETON_UNUSED, SKELETON_IF_FOUND, SKELETON_NEEDED
 wm_status input_open(const char *path, const options *chosen, skeleton_need need, input *opened, wm_error *err);
 /* Gives an MDM the skeleton at a game path. */
 wm_status input_set_skeleton(input *in, const char *mdx_path, wm_error *err);
+/* Replaces the model with one that is fitted to the skeleton of an MDX. Returns false after a message. */
+bool input_fit_skeleton(input *in, const char *mdx_path);
 /* Opening a game takes time, so it waits until something needs it. A second call does nothing. */
 wm_status input_open_game(input *in, wm_error *err);
 /* The input's game must be open. */

@@ -27,7 +27,7 @@ static const command commands[] = {
      "  wolfmodel info models/players/sarge/head.md3 --game baseoa --json\n"},
     {"convert", "IN OUT", "write a model, or a folder of them, in another format", run_convert, 2, 2,
      TAKES(FORMAT) | TAKES(FRAMES) | TAKES(CLIP) | TAKES(MDC) | TAKES(LODS) | TAKES(SCALE) | TAKES(SHADER) |
-         TAKES(ENGINE) | TAKES(MDX) | TAKES(GAME),
+         TAKES(SKELETON) | TAKES(ENGINE) | TAKES(MDX) | TAKES(GAME),
      "Writes IN in the format that OUT's extension names, whole or not at all, and\n"
      "reports the size and the largest error. If the extensions are the same, IN\n"
      "keeps its format. x.mdm comes with x.mdx. --engine splits surfaces to fit.\n"
@@ -35,6 +35,7 @@ static const command commands[] = {
      "  wolfmodel convert lower.md3 lower.mdc --mdc compact\n"
      "  wolfmodel convert body.mds walk.md3 --clip walk\n"
      "  wolfmodel convert tree.md3 bush.md3 --scale 0.4 --lods 2\n"
+     "  wolfmodel convert body.mds body.mdm --skeleton stock.mdx\n"
      "  wolfmodel convert models smaller --format mdc\n"},
     {"diff", "A B", "measure how far apart two models are", run_diff, 2, 2, TAKES(TOLERANCE) | TAKES(MDX) | TAKES(GAME),
      "Compares triangle corners and tags in every frame, across formats, splits and\n"

@@ -24,6 +24,7 @@ static const struct {
     [OPTION_SCALE] = {"--scale", "S", "multiply every position by S", "a number above 0, such as 0.5 or 2"},
     [OPTION_SHADER] = {"--shader", "OLD=NEW", "replace a shader or texture path; repeat for more",
                        "OLD=NEW, which are two shader names"},
+    [OPTION_SKELETON] = {"--skeleton", "FILE", "fit the body to this MDX, and write no MDX", "an MDX file"},
     [OPTION_NAME] = {"--name", "N", "give it this name, so that it stands beside the original", "a name"},
     [OPTION_ENGINE] = {"--engine", "E", NULL, NULL},
     [OPTION_TOLERANCE] = {"--tolerance", "T", "units that a vertex or tag may be off", "a number of units, 0 or more"},
@@ -99,6 +100,9 @@ static bool store(options *parsed, option which, const char *value)
         return strchr(value, '=') && strchr(value, '=')[1];
     case OPTION_NAME:
         parsed->name = value;
+        return true;
+    case OPTION_SKELETON:
+        parsed->skeleton = value;
         return true;
     case OPTION_MDX:
         parsed->mdx = value;

@@ -14,6 +14,7 @@ typedef enum option {
     OPTION_LODS,
     OPTION_SCALE,
     OPTION_SHADER,
+    OPTION_SKELETON,
     OPTION_NAME,
     OPTION_ENGINE,
     OPTION_TOLERANCE,
@@ -46,7 +47,7 @@ typedef struct options {
     float tolerance; /* This is negative unless it was given. */
     uint32_t level_count;
     float scale;
-    const char *mdx, *name;
+    const char *mdx, *skeleton, *name;
     wm_cache *cache; /* Games are opened through this. Each thread needs its own. */
 } options;
 

@@ -665,6 +665,17 @@ typedef struct wm_body wm_body;
 WM_API wm_status wm_body_create(uint32_t bone_count, const char *const *names, const int32_t *parents,
                                 const uint32_t *flags, const float *ends, const wm_role *chosen, wm_body **body,
                                 wm_error *err);
+/* Makes a body of a player in two halves, which has only vertex frames, by finding its limbs from how they move. The
+ * player stands in the first frame of each half. The three parts become the body's meshes.
+ *   frame_counts, vertex_counts  are by WM_BODY_LEGS and so on. The head has one frame, and no count of frames
+ *   legs, torso                  3 floats a vertex, frame by frame, in the space of tag_torso
+ *   head                         3 floats a vertex, in the space of tag_head
+ *   waist                        the transform of tag_torso in the first frame of the legs
+ *   tags                         6 floats for each frame of the torso: the origins of tag_head and tag_weapon */
+enum { WM_BODY_LEGS = 0, WM_BODY_TORSO = 1, WM_BODY_HEAD = 2 };
+WM_API wm_status wm_body_of_halves(const uint32_t *frame_counts, const uint32_t *vertex_counts, const float *legs,
+                                   const float *torso, const float *head, const float *waist, const float *tags,
+                                   wm_body **body, wm_error *err);
 WM_API void wm_body_free(wm_body *body);
 
 /* A vertex that has no weight goes with the nearest bone. */
@@ -694,6 +705,10 @@ WM_API uint32_t wm_body_weight_count(const wm_body *body, uint32_t mesh);
 WM_API wm_status wm_body_mesh(const wm_body *body, uint32_t mesh, uint32_t vertex_count, float *positions,
                               uint32_t weight_count, uint32_t *vertices, uint32_t *bones, float *weights,
                               wm_error *err);
+
+/* Does the work of wm_body_fit for a whole MDS, or an MDM that has its skeleton. The result is an MDM with the same
+ * surfaces and tags, which has the skeleton of `mdx` and fits every MDX that shares it. */
+WM_API wm_status wm_model_fit_skeleton(const wm_model *model, const wm_model *mdx, wm_model **fitted, wm_error *err);
 
 /* ---- Game folders ----
  * wolfmodel::core ends here. The calls from here on need the whole library.
@@ -1095,7 +1110,8 @@ enum {
     WM_MOD_ALL_FILES = 1,          /* Files that the base game has are written too. */
     WM_MOD_LEVELS_OF_DETAIL = 2,   /* Each MD3 and MDC that has none gets _1 and _2. */
     WM_MOD_ALL_FILES_IF_STOCK = 4, /* This is WM_MOD_ALL_FILES if the main model is the base game's own. */
-    WM_MOD_IS_NEW = 8 /* The model is not meant to replace one of the base game's, so that gets a warning. */
+    WM_MOD_IS_NEW = 8,     /* The model is not meant to replace one of the base game's, so that gets a warning. */
+    WM_MOD_NEW_MESHES = 16 /* The player's old skins do not fit, so each becomes a copy of the one that is added. */
 };
 
 typedef struct wm_mod wm_mod;

@@ -46,6 +46,7 @@ CALLS = [
     f"convert {RIFLE} out.bin",
     f"convert {RIFLE} out.mds",
     f"convert {BODY} out.mds --clip walk --clip idle",
+    f"convert {BODY} out.mdm --skeleton etmain/animations/soldier/body.mdx",
     "convert etmain converted --format mdc --mdx etmain/animations/soldier/wave.mdx",
     f"diff {BODY} {BODY} --tolerance 0",
     f"diff {BODY} {RIFLE}",

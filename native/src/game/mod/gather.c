@@ -167,6 +167,7 @@ static void gather_player(wm_mod *mod)
     }
     if (!wm_find_model(&mod->lookup, wm_path_join(arena, mod->old_home, "head.md3")).path)
         take_shared_head(mod);
+    wm_mod_replace_old_skins(mod);
     take_attached_models(mod);
     for (size_t f = 0; f < WM_COUNT_OF(side_files); f++)
         take_at(mod, wm_path_join(arena, mod->old_home, side_files[f][0]), side_files[f][1], WM_NO_FILE);
@@ -213,6 +214,7 @@ static void gather_et_player(wm_mod *mod)
     take_named(mod, character.head_skin, "a skin");
     take_named(mod, character.head_clips, "a clip list");
     take_named(mod, character.script, "the script that chooses clips");
+    wm_mod_replace_old_skins(mod);
     take_attached_models(mod);
     const char *mdx;
     wm_clip_table group = wm_clips_of_mesh(&mod->lookup, mod->model_path, &character, &mdx);

@@ -95,6 +95,8 @@ void wm_mod_warn_if_hidden(wm_mod *mod, const char *destination);
 
 /* ---- What the steps share ---- */
 
+/* Carries out WM_MOD_NEW_MESHES for the skins that have been gathered. */
+void wm_mod_replace_old_skins(wm_mod *mod);
 uint32_t wm_mod_file_at(const wm_mod *mod, const char *path);
 /* These give the file's number, or WM_NO_FILE. A file that is there already is not added again. */
 uint32_t wm_mod_take(wm_mod *mod, const wm_found *found, const char *why, uint32_t leader);

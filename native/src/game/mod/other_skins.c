@@ -1,4 +1,5 @@
-/* An editor shows one skin. A surface that was added there would have no texture in the model's other skins. */
+/* An editor shows one skin. A surface that was added there would have no texture in the model's other skins, and a
+ * whole new mesh would wear their accessories. */
 #include "game/mod/mod.h"
 
 #include <string.h>
@@ -64,4 +65,26 @@ wm_status wm_mod_share_new_surfaces(wm_mod *mod, wm_error *err)
                 status = add_lacking_surfaces(mod, other, &edited, &original, err);
     }
     return status;
+}
+
+/* The game may ask for any skin of the old player by its name, as it does for a team and class. */
+void wm_mod_replace_old_skins(wm_mod *mod)
+{
+    wm_arena *arena = &mod->lookup.arena;
+    for (size_t e = 0; mod->flags & WM_MOD_NEW_MESHES && !mod->skin && e < mod->edits->count; e++) {
+        const wm_package_file *skin = &mod->edits->files[e];
+        const char *end_of_model = strchr(wm_path_name(skin->path), '_');
+        if (!end_of_model || !wm_ends_with(skin->path, ".skin"))
+            continue;
+        if (mod->kind == WM_MOD_PLAYER) {
+            const char *usual = wm_print(arena, "%.*s_default.skin", (int)(end_of_model - skin->path), skin->path);
+            wm_mod_put(mod, usual, skin->data, skin->size, "a skin", WM_NO_FILE);
+        }
+        for (wm_mod_file *other = mod->files; other < mod->files + mod->file_count; other++)
+            if (are_skins_of_one_model(skin->path, other->path, arena)) {
+                other->data = skin->data;
+                other->size = skin->size;
+                other->is_edited = true;
+            }
+    }
 }

@@ -31,6 +31,11 @@ typedef struct wm_heirs {
     float second_share;
 } wm_heirs;
 
+static inline uint32_t wm_main_heir(wm_heirs heirs)
+{
+    return heirs.second_share > 0.5f ? heirs.second : heirs.first;
+}
+
 /* `fitted` is the point on the goal. */
 wm_heirs wm_fit_heirs(const wm_fit *fit, uint32_t bone, wm_vec3 fitted);
 /* Gives the mesh on the goal's bones, with new weights in `arena`, which says whether that failed. */

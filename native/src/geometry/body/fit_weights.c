@@ -137,8 +137,7 @@ static wm_heirs heir_of_piece(const wm_fit *fit, const wm_body_part *mesh)
     for (uint32_t w = 0; w < mesh->weight_count; w++)
         centre = wm_add(centre, wm_scale(mesh->weights[w].point, 1 / (float)mesh->weight_count));
     wm_transform t = wm_fit_at(fit, mesh->weights[0].bone, centre);
-    wm_heirs heirs = wm_fit_heirs(fit, mesh->weights[0].bone, wm_apply(&t, centre));
-    return sole_heir(heirs.second_share > 0.5f ? heirs.second : heirs.first);
+    return sole_heir(wm_main_heir(wm_fit_heirs(fit, mesh->weights[0].bone, wm_apply(&t, centre))));
 }
 
 wm_body_part wm_fit_mesh(const wm_fit *fit, const wm_body_part *mesh, wm_arena *arena)
