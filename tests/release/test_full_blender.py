@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import zipfile
@@ -80,7 +81,11 @@ def release_1(folder):
     """Builds the first release's add-on from its commit, with the library loose inside it as its zips had."""
     run("git", "clone", "--quiet", "--no-checkout", ROOT, folder)
     run("git", "checkout", "--quiet", RELEASE_1, cwd=folder)
-    run("make", "CFLAGS=-O0", "addon", cwd=folder)
+    run("make", "CFLAGS=-O0", "LDFLAGS=-Wl,-rpath,'$$ORIGIN'", "addon", cwd=folder)
+    # The released zips had these compiled in, and Blender's root folder may lack them.
+    ffi = folder / "build/extensions/wolfmodel/ffi"
+    for library in re.findall(r"=> (\S+lib(?:cjson|minizip)\S+)", run("ldd", ffi / "libwolfmodel.so")):
+        shutil.copy(library, ffi)
 
 
 def test_installing_over_release_1_needs_no_restart_and_its_scripts_go_on_working(blender):
