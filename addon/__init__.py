@@ -2,7 +2,7 @@
 """wolfmodel: import and export the models of RTCW, Enemy Territory and Quake 3."""
 
 from .ffi import library
-from .scene import migration
+from .scene import migration, offsets
 from .scene import preview as preview_drawing
 from .stored import animation, game, last_export, materials, properties, rig, roles, turn
 from .stored import preview as stored_preview
@@ -40,6 +40,7 @@ _MODULES = (
     materials,
     last_export,
     migration,
+    offsets,
     preferences,
     notes,
     carry_edit,

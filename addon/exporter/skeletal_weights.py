@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..ffi.rig import Weights
+from ..scene.meshes import group_weights
 from .objects import EvaluatedObject
 
 
@@ -30,22 +31,11 @@ def _uses_groups(item: bpy.types.Object, armature: bpy.types.Object) -> bool:
 
 def read_weights(shown: EvaluatedObject, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
     """`numbers` gives the number of each bone by its name."""
-    item, vertices = shown.original, shown.evaluated.data.vertices
-    if _uses_groups(item, armature):
-        deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
-        bones = {group.index: numbers[group.name] for group in shown.evaluated.vertex_groups if group.name in deforming}
-        # Blender has no call that reads a group whole.
-        found = [
-            (index, bones[member.group], member.weight)
-            for index, vertex in enumerate(vertices)
-            for member in vertex.groups
-            if member.group in bones
-        ]
-    else:
-        bone = numbers.get(carrying_bone(shown.owner, armature))
-        found = [] if bone is None else [(index, bone, 1) for index in range(len(vertices))]
-    columns = np.array(found, float).reshape(-1, 3).T
-    return Weights(columns[0].astype(np.uint32), columns[1].astype(np.uint32), columns[2].astype(np.float32))
+    if _uses_groups(shown.original, armature):
+        return group_weights(shown.evaluated, armature, numbers)
+    bone = numbers.get(carrying_bone(shown.owner, armature))
+    count = 0 if bone is None else len(shown.evaluated.data.vertices)
+    return Weights(np.arange(count, dtype=np.uint32), np.full(count, bone or 0, np.uint32), np.ones(count, np.float32))
 
 
 def only_bones_move(shown: EvaluatedObject, armature: bpy.types.Object) -> bool:

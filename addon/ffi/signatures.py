@@ -133,6 +133,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_limb_poles": (None, U32, FLOATS, FLOAT, FLOATS),
     "wm_import_bone_axes": (STATUS, HANDLE, U32, FLOATS, FLOATS),
     "wm_model_bone_curves": (STATUS, HANDLE, U32, INTEGERS, FLOATS, FLOATS, FLOATS, SIZE),
+    "wm_model_usual_steps": (STATUS, HANDLE, U32, FLOATS),
+    "wm_skinning_motions": (STATUS, U32, FLOATS, FLOATS, U32, INDICES, INDICES, FLOATS, U32, FLOATS),
     "wm_import_weight_count": (U32, HANDLE, U32),
     "wm_import_weights": (STATUS, HANDLE, U32, U32, INDICES, INDICES, FLOATS),
     "wm_import_tag_bones": (STATUS, HANDLE, U32, INTEGERS, FLOATS),

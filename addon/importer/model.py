@@ -14,6 +14,7 @@ from ..scene.actions import owners_in
 from ..scene.materials import remember_shader
 from ..scene.meshes import build_mesh
 from ..scene.models import activate, remembered_frames
+from ..scene.offsets import remember_lengths
 from ..stored.names import remember_name
 from ..stored.properties import DATA_VERSION
 from ..stored.source import keep_rest_pose, keep_source
@@ -119,7 +120,8 @@ def build_model(
         else:
             _animate_vertices(context, source, made, options.keys)
         text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)
-        if model.bone_names:
+        if made.armature:
+            remember_lengths(made.armature.data, model)
             keep_rest_pose(text, source.pose())
         for item in made.collection.objects:
             item.wolfmodel.source = text

@@ -12,6 +12,7 @@ from ..compat import NewAction, Take, assign_take, curves_for, has_lost_slot, is
 from ..stored.animation import StoredTake
 from ..stored.properties import DATA_VERSION
 from .curves import digest_of, start_action
+from .offsets import offset_of
 from .ik_switches import is_switch, key_switches, switches_of
 
 _BONE_AT_REST = {
@@ -158,11 +159,20 @@ def edited_splits(owner: bpy.types.ID) -> list[bpy.types.Action]:
     return [action for action in splits if action.wolfmodel.split_digest != digest_of(action)]
 
 
-def rest_value(data_path: str) -> tuple[float, ...] | None:
-    """Returns the value at rest of a bone's location, rotation, scale or IK switch, and None for any other property."""
-    if is_switch(data_path):
-        return (0,)
-    return _BONE_AT_REST.get(data_path.rpartition(".")[2]) if data_path.startswith("pose.bones[") else None
+def _value_at_rest(bone: bpy.types.PoseBone, name: str) -> tuple[float, ...]:
+    return offset_of(bone.bone)[:] if name == "location" else _BONE_AT_REST[name]
+
+
+def rest_value(owner: bpy.types.ID, data_path: str) -> tuple[float, ...] | None:
+    """Returns the value of a bone's location, rotation or scale at rest, and None for any other property."""
+    bone_path, _, name = data_path.rpartition(".")
+    if not (bone_path.startswith("pose.bones[") and name in _BONE_AT_REST):
+        return None
+    try:
+        bone = owner.path_resolve(bone_path)
+    except ValueError:
+        return None
+    return _value_at_rest(bone, name) if isinstance(bone, bpy.types.PoseBone) else None
 
 
 def rest_bones(owner: bpy.types.ID, take: Take | None) -> None:
@@ -172,12 +182,9 @@ def rest_bones(owner: bpy.types.ID, take: Take | None) -> None:
     paths = {curve.data_path for curve in curves_for(owner, take)}
     for bone in owner.pose.bones:
         bone_path = bone.path_from_id()
-        for name, value in _BONE_AT_REST.items():
+        for name in _BONE_AT_REST:
             if f"{bone_path}.{name}" in paths:
-                setattr(bone, name, value)
-    for switch in switches_of(owner):
-        if switch.path_from_id("influence") in paths:
-            switch.influence = 0
+                setattr(bone, name, _value_at_rest(bone, name))
 
 
 def switch_take(owner: bpy.types.ID, take: Take | None) -> None:

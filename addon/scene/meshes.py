@@ -1,9 +1,12 @@
-"""Building a surface as a Blender mesh."""
+"""Building a surface as a Blender mesh, and reading its weights."""
+
+from collections.abc import Mapping
 
 import bpy
 import numpy as np
 
 from ..ffi.editing import RestMesh
+from ..ffi.rig import Weights
 from ..stored.properties import MARKS
 
 
@@ -31,3 +34,18 @@ def build_mesh(name: str, rest: RestMesh) -> bpy.types.Mesh:
         _isolate_empty_faces(mesh)
         mesh.normals_split_custom_set(rest.corner_normals.tolist())
     return mesh
+
+
+def group_weights(item: bpy.types.Object, armature: bpy.types.Object, numbers: Mapping[str, int]) -> Weights:
+    """Reads the vertex groups of the bones that deform. `numbers` gives the number of each bone by its name."""
+    deforming = {bone.name for bone in armature.data.bones if bone.use_deform}
+    bones = {group.index: numbers[group.name] for group in item.vertex_groups if group.name in deforming}
+    # Blender has no call that reads a group whole.
+    found = [
+        (index, bones[member.group], member.weight)
+        for index, vertex in enumerate(item.data.vertices)
+        for member in vertex.groups
+        if member.group in bones
+    ]
+    columns = np.array(found, float).reshape(-1, 3).T
+    return Weights(columns[0].astype(np.uint32), columns[1].astype(np.uint32), columns[2].astype(np.float32))

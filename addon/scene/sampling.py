@@ -57,7 +57,7 @@ class _Relay:
 
     def _unkeyed_value(self, channel: _Channel) -> float:
         path, index = channel
-        value = rest_value(path) or self._values.value(self._owner, path)
+        value = rest_value(self._owner, path) or self._values.value(self._owner, path)
         number = value[index] if isinstance(value, tuple) else value
         return float(number) if isinstance(number, int | float) else 0
 

@@ -33,6 +33,11 @@ class StoredBone(bpy.types.PropertyGroup):
     has_torso_weight: BoolProperty()  # False if the bone has the default weight.
     torso_weight: FloatProperty()
     is_torso_parent: BoolProperty()
+    # The rest are for scene/offsets.py.
+    has_step: BoolProperty()
+    step: FloatVectorProperty()  # Where the file usually has the bone, in the axes that it gives the parent.
+    needs_offset: BoolProperty()  # True if the rest pose has it at another distance.
+    rest_distance: FloatProperty()  # That distance, which shows whether the bone was moved in Edit Mode.
 
 
 class StoredRoll(bpy.types.PropertyGroup):
@@ -144,6 +149,7 @@ def register() -> None:
     bpy.utils.register_class(StoredRoll)
     # This is the action that an armature was imported with.
     bpy.types.Object.wolfmodel_own_action = PointerProperty(type=bpy.types.Action)
+    bpy.types.Armature.wolfmodel_has_offsets = BoolProperty()  # True if any of its bones needs one.
     for owner, group in ((bpy.types.Bone, StoredBone), (bpy.types.Action, StoredAction)):
         bpy.utils.register_class(group)
         owner.wolfmodel = PointerProperty(type=group)
@@ -168,6 +174,7 @@ def register() -> None:
 def unregister() -> None:
     del bpy.types.Bone.wolfmodel_torso_weight, bpy.types.Armature.wolfmodel_torso_parent
     del bpy.types.Bone.wolfmodel, bpy.types.Action.wolfmodel, bpy.types.Object.wolfmodel_own_action
+    del bpy.types.Armature.wolfmodel_has_offsets
     bpy.utils.unregister_class(StoredBone)
     bpy.utils.unregister_class(StoredAction)
     bpy.utils.unregister_class(StoredRoll)

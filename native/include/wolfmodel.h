@@ -403,6 +403,16 @@ WM_API wm_status wm_model_bone_curves(const wm_model *model, uint32_t bone_count
                                       const float *rests, const float *axes, float *curves, size_t float_count,
                                       wm_error *err);
 
+/* Gives 3 floats for each bone: where it usually is in the axes that the file gives its parent, at the file's distance.
+ * A bind pose may have it elsewhere, and a new animation then needs to put it here. A root gets zero. */
+WM_API wm_status wm_model_usual_steps(const wm_model *model, uint32_t bone_count, float *steps, wm_error *err);
+
+/* Gives the transform that ordinary skinning applies to each vertex when the bones go from one pose to another. The
+ * weights are three parallel arrays, sorted by vertex. */
+WM_API wm_status wm_skinning_motions(uint32_t bone_count, const float *from, const float *to, uint32_t weight_count,
+                                     const uint32_t *vertices, const uint32_t *bones, const float *weights,
+                                     uint32_t vertex_count, float *motions, wm_error *err);
+
 /* Gives a surface's weights as three parallel arrays. They lie between 0 and 1, and a vertex names each bone once. */
 WM_API uint32_t wm_import_weight_count(const wm_import *import, uint32_t surface);
 WM_API wm_status wm_import_weights(const wm_import *import, uint32_t surface, uint32_t weight_count, uint32_t *vertices,

@@ -1,5 +1,6 @@
 /* Turns a skeleton into an editor's bones and their curves. */
 #include "editor/import/skeleton.h"
+#include "geometry/skeleton/usual_pose.h"
 
 #include <string.h>
 
@@ -23,6 +24,22 @@ static wm_status require_bone_count(const wm_model *model, uint32_t count, wm_er
     if (count > 0 && count == model->skeleton.bone_count)
         return WM_OK;
     return wm_fail(err, WM_ERR_ARGUMENT, "the model has %u bones, not %u", model->skeleton.bone_count, count);
+}
+
+wm_status wm_model_usual_steps(const wm_model *model, uint32_t bone_count, float *steps, wm_error *err)
+{
+    wm_status status = require_bone_count(model, bone_count, err);
+    if (status == WM_OK)
+        status = wm_model_require_frames(model, 0, 1, err);
+    if (status != WM_OK)
+        return status;
+    wm_arena scratch = {0};
+    wm_sampled_poses poses = wm_sample_poses(model, &scratch);
+    status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
+    for (uint32_t b = 0; b < bone_count && status == WM_OK; b++)
+        ((wm_vec3 *)steps)[b] = wm_usual_step(&poses, b);
+    wm_arena_free(&scratch);
+    return status;
 }
 
 typedef struct limb {

@@ -8,6 +8,8 @@
 
 /* Encoding again does not give the same angles back, so rotations are compared, to a fraction of a stored step. */
 #define SAME_ROTATION ((float)(0.4 * WM_BONE_ANGLE_STEP))
+/* A bind pose is fitted, so a bone that is only turned from its rest may be this far from its length. */
+#define FITTED_LENGTH 0.003f
 
 static bool has_length_once(const wm_rigger *r, const wm_joint *joint, float length)
 {
@@ -26,6 +28,9 @@ static float choose_length(const wm_rigger *r, const wm_joint *joint, const wm_b
         return stored->parent_distance;
     float least, greatest;
     wm_distance_range(r, joint->track, joint->parent, &least, &greatest);
+    if (stored && greatest - FITTED_LENGTH < fabsf(stored->parent_distance) &&
+        least + FITTED_LENGTH > fabsf(stored->parent_distance))
+        return stored->parent_distance;
     uint32_t above = r->joints[joint->parent].bone;
     if (greatest - least > WM_STEADY && joint->bone != WM_NONE && above != WM_NONE) {
         float at_rest =
