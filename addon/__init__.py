@@ -28,7 +28,7 @@ from .ui import (
     torso_panel,
 )
 
-glTF2ExportUserExtension = preview.PreviewFilter  # noqa: N816
+glTF2ExportUserExtension = preview.PreviewFilter
 
 _MODULES = (
     properties,

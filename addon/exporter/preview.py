@@ -131,7 +131,7 @@ def _slots_of(character: bpy.types.Collection, part: bpy.types.Collection, is_sh
 
 
 def _match_slots(model: Model, slots: Sequence[_Slot]) -> list[_Slot]:
-    """Finds the slot that each surface came from. A mesh that was split gave surfaces whose names begin with its own."""
+    """Finds the slot that each surface came from. A split mesh gave surfaces whose names begin with its own."""
     matched: list[_Slot] = []
     for name, shader in zip(map(str.lower, model.surface_names), model.shaders, strict=True):
         likeness = {
@@ -253,7 +253,7 @@ async def open_preview(
     place = stored.item.matrix_world.copy() if preview.is_open(scene) and stored.character == character else None
     preview.close(scene)
     stored.item = _new_object(scene, character)
-    stored.character = character
+    stored.character = None if character.is_embedded_data else character  # Nothing can point to a Scene Collection.
     stored.engine = engine
     stored.legs_clip = legs.name if legs else ""
     stored.torso_clip = torso.name if torso else ""

@@ -19,6 +19,7 @@ from ..ffi.poser import LEGS, TORSO, Poser, torso_pitch
 from ..progress import tasks
 from ..stored.preview import PreviewFile, PreviewMotion, PreviewPart, StoredPreview
 from ..transforms import as_matrix, as_transform
+from .clips import played_frames
 
 _SECONDS_HELD = 1  # A clip that does not loop holds its last frame for this long, and starts again.
 
@@ -42,9 +43,27 @@ def is_open(scene: bpy.types.Scene) -> bool:
     return bool(item and item.users_collection)  # Our pointer keeps a deleted object alive, in no collection.
 
 
-def _seconds(scene: bpy.types.Scene) -> float:
-    start = scene.frame_preview_start if scene.use_preview_range else scene.frame_start
-    return float(max(scene.frame_current_final - start, 0) * scene.render.fps_base / scene.render.fps)
+class _Clock:
+    """Time goes on when playback comes round to its first frame, so a short timeline does not cut the clips short."""
+
+    def __init__(self) -> None:
+        self._laps = 0
+        self._last_frame = 0.0
+
+    def seconds(self, scene: bpy.types.Scene) -> float:
+        frames = played_frames(scene)
+        frame = scene.frame_current_final
+        screen = bpy.context.screen
+        if screen is None or screen.is_scrubbing or not screen.is_animation_playing:
+            self._laps = 0
+        elif frame < self._last_frame or len(frames) == 1:
+            self._laps += 1
+        self._last_frame = frame
+        elapsed = self._laps * len(frames) + max(frame - frames.start, 0)
+        return float(elapsed * scene.render.fps_base / scene.render.fps)
+
+
+_clock = _Clock()
 
 
 def _frames_at(motion: PreviewMotion, seconds: float) -> tuple[int, int, float]:
@@ -142,7 +161,7 @@ def draw(scene: bpy.types.Scene) -> None:
     if not is_open(scene) or preview.item.mode != "OBJECT":
         return
     with ExitStack() as handles:
-        drawing = _Drawing(preview, _seconds(scene), handles)
+        drawing = _Drawing(preview, _clock.seconds(scene), handles)
         surfaces = [_none(), *(surface for part in preview.parts for surface in drawing.triangles(part))]
     _fill(preview.item.data, _Triangles(*map(np.concatenate, zip(*surfaces, strict=True))))
 

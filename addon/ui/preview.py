@@ -80,6 +80,11 @@ class ShowPreview(Cancellable, bpy.types.Operator):
             return set(context.window_manager.invoke_props_dialog(self))
         return self.execute(context)
 
+    def after_work(self, context: bpy.types.Context) -> set[str]:
+        if self.options.is_invoke and context.screen and not context.screen.is_animation_playing:
+            bpy.ops.screen.animation_play()
+        return {"FINISHED"}
+
     async def work(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = _previewed(context, self.update)
         usual_legs, usual_torso = usual_clips(character)

@@ -103,10 +103,12 @@ class Pose:
         points = (matrices @ np.append(points, np.ones((len(points), 1)), axis=1)[..., None])[:, :3, 0]
         return points[array(primitive["indices"])[:, 0]]
 
+    def corners_of(self, number):
+        """Returns the corners of a node's triangles, in the game's space."""
+        primitives = self.file.json["meshes"][self.file.nodes[number]["mesh"]]["primitives"]
+        return in_game_space(np.concatenate([self._corners(number, primitive) for primitive in primitives]))
+
     def corners(self):
-        """Returns the corners of every triangle, in the game's space. A mesh that is scaled to nothing has none."""
-        meshes = self.file.json["meshes"]
-        shown = (number for number in self.world if "mesh" in self.file.nodes[number])
-        shown = (number for number in shown if self.world[number][:3, :3].any())
-        pairs = ((number, each) for number in shown for each in meshes[self.file.nodes[number]["mesh"]]["primitives"])
-        return in_game_space(np.concatenate([self._corners(*pair) for pair in pairs]))
+        """A mesh that is scaled to nothing has none."""
+        meshes = (number for number in self.world if "mesh" in self.file.nodes[number])
+        return np.concatenate([self.corners_of(number) for number in meshes if self.world[number][:3, :3].any()])
