@@ -47,7 +47,7 @@ def _takes_off_the_timeline(part: bpy.types.Collection) -> dict[bpy.types.ID, Ta
     return {owner: take for owner, take in takes.items() if take and not is_same_take(take, timeline_of(owner))}
 
 
-def _played_frames(scene: bpy.types.Scene) -> range:
+def played_frames(scene: bpy.types.Scene) -> range:
     if scene.use_preview_range:
         return range(scene.frame_preview_start, scene.frame_preview_end + 1)
     return range(scene.frame_start, scene.frame_end + 1)
@@ -99,7 +99,7 @@ def add_clip(
     clip.fps = scene.render.fps / scene.render.fps_base
     clip.added_fps = clip.fps
     clip.is_whole_action = action is not None
-    frames = _played_frames(scene)
+    frames = played_frames(scene)
     if action:
         frames = range(round(action.frame_range[0]), round(action.frame_range[1]) + 1)
     add_range(clip, part.wolfmodel_part.place, frames.start, len(frames)).has_takes = bool(takes)

@@ -109,8 +109,8 @@ def test_an_enemy_territory_torso_plays_a_clip_of_another_mdx(tmp_path):
 
 @pytest.mark.parametrize(("distance", "ending"), [(0, ""), (5000, "_2")])
 def test_a_quake_3_player_aims_on_its_tags_and_has_its_own_levels_of_detail(distance, ending):
-    import_character("models/players/major/lower.md3", game_dir=str(openarena()))
-    rows = openarena_rows("major")
+    import_character("models/players/kyonshi/lower.md3", game_dir=str(openarena()))
+    rows = openarena_rows("kyonshi")
     attack, run = rows[7], rows[15]
     seconds = 0.1
     show(seconds, legs="LEGS_RUN", torso="TORSO_ATTACK", pitch=-0.4, yaw=0.5, distance=distance)
@@ -120,7 +120,7 @@ def test_a_quake_3_player_aims_on_its_tags_and_has_its_own_levels_of_detail(dist
         frames = (first + int(step), first + int(step) + 1, 1 - fraction)
         return Pose(frames, frames)
 
-    folder = openarena_player("major")
+    folder = openarena_player("kyonshi")
     poses = {"lower": pose(run[0] - rows[13][0] + rows[6][0], run[3]), "upper": pose(attack[0], attack[3])}
     lower = Drawing(folder / "lower.md3", poses["lower"])
     upper = Drawing(folder / "upper.md3", poses["upper"], lower.tag("tag_torso", 0.3, 0.5))
