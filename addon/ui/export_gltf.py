@@ -8,10 +8,10 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 from ..exporter.gltf.export import METRES_A_UNIT, export_gltf
 from ..scene.active import active_character, require_first_part
 from .character_tools import OnChosenClips
-from .exporting import Exporting
+from .exporting import Writing
 
 
-class ExportGltf(OnChosenClips, Exporting, bpy.types.Operator):
+class ExportGltf(OnChosenClips, Writing, bpy.types.Operator):
     """Write the active character or model for a modern engine, with an animation for each ticked clip"""
 
     bl_idname = "export_scene.wolfmodel_gltf"

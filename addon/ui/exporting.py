@@ -14,9 +14,8 @@ from .cancellable import Cancellable
 from .notes import announce
 
 
-class Exporting(Cancellable):
+class Writing(Cancellable):
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", *RELATIVE_PATH})
-    engine: EnumProperty(name="Engine", items=ENGINES)
 
     def browse(self, context: bpy.types.Context, name: str) -> set[str]:
         self.filepath = str(Path(self.filepath).parent / name) if self.filepath else name
@@ -28,8 +27,14 @@ class Exporting(Cancellable):
             raise ModelError("nowhere to write was named; give a file path")
         return Path(bpy.path.abspath(self.filepath))
 
-    def engine_word(self) -> str:
-        return command_word(self.engine)
-
     def tell(self, context: bpy.types.Context, summary: str, warnings: Iterable[str], findings: Iterable[Note]) -> None:
         announce(self, context, summary, list(dict.fromkeys([*map(Note, warnings), *findings])))
+
+
+class Exporting(Writing):
+    """A base class for an operator that writes for one of the games."""
+
+    engine: EnumProperty(name="Engine", items=ENGINES)
+
+    def engine_word(self) -> str:
+        return command_word(self.engine)
