@@ -4,7 +4,7 @@
 from .ffi import library
 from .scene import migration, offsets
 from .scene import preview as preview_drawing
-from .stored import animation, game, last_export, materials, properties, rig, roles, turn
+from .stored import animation, game, last_export, materials, properties, rig, roles, sections, turn
 from .stored import preview as stored_preview
 from .ui import (
     add_ik,
@@ -23,6 +23,7 @@ from .ui import (
     model_tools,
     new_character,
     notes,
+    one_rig,
     preferences,
     preview,
     torso_panel,
@@ -35,6 +36,7 @@ _MODULES = (
     rig,
     turn,
     roles,
+    sections,
     game,
     animation,
     materials,
@@ -54,6 +56,7 @@ _MODULES = (
     import_character,
     character_tools,
     new_character,
+    one_rig,
     export_clips,
     export_mod,
     in_game,

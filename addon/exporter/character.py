@@ -12,13 +12,16 @@ from ..scene.characters import all_parts, armature_in, current_parts, further_md
 from ..scene.clip_lists import HEAD_LIST, has_head_rows, lacks_lists, list_text
 from ..scene.migration import recover_lists
 from ..scene.models import keyed_frames
+from ..scene.one_rig import has_own_clips, require_its_engine
 from ..scene.sampling import Run
 from ..scene.weapon_parts import adopt_weapon_parts, misnamed_parts
 from ..stored.source import model_bytes
 from .clip_plans import Layout, clips_of, lay_out, level_files, listed_parts, outdated_splits, sample
 from .frame_files import FrameFile, PlacedClip, further_files, own_file, place_clip
 from .left_out import objects_left_out, replaced_actions
+from .own_clips import add_own_files
 from .parts import PartFiles
+from .sections import cut_for_head
 from .shared_skins import SkinFiles
 from .textures import Textures
 
@@ -138,6 +141,23 @@ async def _warn_of_edited_spares(export: PartFiles) -> None:
             )
 
 
+async def _add_parts(export: PartFiles) -> None:
+    parts = current_parts(export.character).values()
+    for part in filter(objects_of, parts):
+        _require_path(part)
+        _require_own_animation(part)
+    head, cut = cut_for_head(export)
+    layouts = _plan_lists(export)
+    skins = SkinFiles(export)
+    for part in parts:
+        if cut and part == head:
+            cut.add_other_files()
+        elif objects_of(part):
+            await _add_part(export, part, layouts, skins)
+        else:
+            export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
+
+
 def require_character(context: bpy.types.Context, character: bpy.types.Collection) -> None:
     if character.wolfmodel_figure.path:
         return
@@ -158,17 +178,8 @@ async def character_files(
     recover_lists(character)
     adopt_weapon_parts(character)
     export = PartFiles(context, character, engine, writes_skins=True, textures=textures)
-    parts = current_parts(character).values()
-    for part in filter(objects_of, parts):
-        _require_path(part)
-        _require_own_animation(part)
-    layouts = _plan_lists(export)
-    skins = SkinFiles(export)
-    for part in parts:
-        if objects_of(part):
-            await _add_part(export, part, layouts, skins)
-        else:
-            export.warnings.append(f"{part.name} has no objects, and was left out; the game will go on using its own")
+    require_its_engine(character, engine)
+    await (add_own_files(export) if has_own_clips(character) else _add_parts(export))
     if not export.files:
         raise ModelError(f"no part of {character.name} has any objects, so there is nothing to write")
     await _warn_of_edited_spares(export)

@@ -12,6 +12,7 @@ from mathutils import Euler, Matrix, Vector
 
 from ..ffi.images import tga_bytes
 from ..scene.characters import current_parts, objects_of
+from ..stored.names import name_in_file
 
 _SIDE = 64
 _MARGIN = 1.25
@@ -22,12 +23,27 @@ def _meshes_of(part: bpy.types.Collection) -> list[bpy.types.Object]:
     return [item for item in objects_of(part) if item.type == "MESH" and item.data.polygons]
 
 
-def _camera(
-    context: bpy.types.Context, head: Sequence[bpy.types.Object], origin: Matrix, undo: ExitStack
-) -> bpy.types.Object:
-    evaluated = [item.evaluated_get(context.evaluated_depsgraph_get()) for item in head]
+def _corners_of(context: bpy.types.Context, meshes: Sequence[bpy.types.Object]) -> list[Vector]:
+    evaluated = [item.evaluated_get(context.evaluated_depsgraph_get()) for item in meshes]
+    return [item.matrix_world @ Vector(each) for item in evaluated for each in item.bound_box]
+
+
+def _head_corners(context: bpy.types.Context, character: bpy.types.Collection) -> list[Vector]:
+    """One rig has no part for its head, which is then all that is above its tag."""
+    parts = current_parts(character).values()
+    if head := [item for part in parts if part.wolfmodel_part.role == "head" for item in _meshes_of(part)]:
+        return _corners_of(context, head)
+    corners = _corners_of(context, [item for part in parts for item in _meshes_of(part)])
+    tags = (item for part in parts for item in objects_of(part) if name_in_file(item) == "tag_head")
+    if tag := character.wolfmodel_figure.one_rig_engine and next(tags, None):
+        neck = tag.matrix_world.translation
+        return [neck, Vector((neck.x, neck.y, max(corner.z for corner in corners)))]
+    return corners
+
+
+def _camera(head: Sequence[Vector], origin: Matrix, undo: ExitStack) -> bpy.types.Object:
     to_player = origin.inverted_safe()
-    corners = np.array([to_player @ item.matrix_world @ Vector(each) for item in evaluated for each in item.bound_box])
+    corners = np.array([to_player @ corner for corner in head])
     size = float(np.ptp(corners, axis=0).max()) * _MARGIN
     place = Vector((corners.min(axis=0) + corners.max(axis=0)) / 2) + Vector((size, 0, 0))
     lens = bpy.data.cameras.new("wolfmodel icon")
@@ -72,13 +88,12 @@ def _rendered_pixels(scene: bpy.types.Scene, undo: ExitStack) -> np.ndarray:
 
 def render_icon(context: bpy.types.Context, character: bpy.types.Collection) -> bytes:
     """Returns a TGA of the head from the front. It is empty if there is nothing to render, or Cycles is turned off."""
-    parts = {part.wolfmodel_part.role: _meshes_of(part) for part in current_parts(character).values()}
-    everything = list(dict.fromkeys(item for meshes in parts.values() for item in meshes))
+    everything = list(dict.fromkeys(item for part in current_parts(character).values() for item in _meshes_of(part)))
     if not everything or "cycles" not in context.preferences.addons:
         return b""
     origin = character.wolfmodel_figure.origin
     with ExitStack() as undo:
-        camera = _camera(context, parts.get("head") or everything, origin.matrix_world if origin else Matrix(), undo)
+        camera = _camera(_head_corners(context, character), origin.matrix_world if origin else Matrix(), undo)
         scene = _studio(context, undo)
         for item in (*everything, camera):
             scene.collection.objects.link(item)

@@ -1,10 +1,11 @@
 """Making the files of a character's parts. Export Mod and Export Clips both build on this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 import bpy
 
+from ..ffi.editing import Export
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.characters import all_parts, objects_of
@@ -31,6 +32,7 @@ class PartFiles:
         self.engine = engine
         self._writes_skins = writes_skins
         self.textures = textures
+        self.cuts: dict[str, Callable[[Export], Model]] = {}  # The model at each of these paths is cut from one rig.
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
 
@@ -47,6 +49,7 @@ class PartFiles:
             idle=others,
             textures=self.textures,
             writes_skin=self._writes_skins,
+            cut=self.cuts.get(path),
         )
         try:
             model = await make_model(self.context, job)

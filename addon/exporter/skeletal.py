@@ -116,6 +116,11 @@ class _RigSampler:
         self._is_measured.append(not only_bones_move(shown, self._armature))
 
     def sample_rest(self, frame: int, source: Model | None) -> None:
+        with ExitStack() as undo:
+            set_for_now(undo, self._armature.data, "pose_position", "REST")
+            self._sample_skeleton(frame, source)
+
+    def _sample_skeleton(self, frame: int, source: Model | None) -> None:
         sampler = self._sampler
         armature = self._armature
         bones = armature.data.bones
@@ -226,6 +231,11 @@ def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: E
     return source.model if source else None
 
 
+def sample_weights(sampler: Sampler, frame: int) -> None:
+    """Adds the objects at rest, with their skeleton, as a first frame. Vertex frames can then be cut by bone."""
+    _RigSampler(sampler, _find_armature(sampler.job.objects, "md3")).sample_rest(frame, None)
+
+
 async def make_skeletal_model(
     sampler: Sampler, file_format: str, frames: Iterable[int | None], one_frame_if_still: bool
 ) -> Model:
@@ -244,13 +254,13 @@ async def make_skeletal_model(
             if done == 0:
                 warn_of_rolls(job, armature)
                 source = _open_motion_source(sampler, armature, undo)
-                with ExitStack() as at_rest:
-                    set_for_now(at_rest, armature.data, "pose_position", "REST")
-                    rig_sampler.sample_rest(frame, source)
+                rig_sampler.sample_rest(frame, source)
                 if file_format != "mdx" and not (sampler.meshes or sampler.tags):
                     raise ModelError("there is no mesh or tag to export; for a skeleton alone, export MDX")
                 rig_sampler.prepare(undo)
             rig_sampler.sample_pose(frame)
             await pause()
         rig_sampler.flush()
+        if job.cut:
+            return job.cut(sampler.export)
         return sampler.export.finish(file_format, job.engine, job.mdc_mode, one_frame_if_still)

@@ -1,7 +1,9 @@
 """A model as an editor's arrays, and an editor's arrays as a model."""
 
 from collections.abc import Sequence
+from ctypes import c_void_p
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -111,6 +113,15 @@ class Export(Handle):
         super().__init__(create("wm_export_create", source))
         self.source = source
         self.shows_mirroring = False  # Set this if the tags were built with Import.tag_mirroring.
+
+    @classmethod
+    def holding(cls, pointer: c_void_p) -> Self:
+        """Takes over an export that the library has cut from another."""
+        export = cls.__new__(cls)
+        Handle.__init__(export, pointer)
+        export.source = None
+        export.shows_mirroring = False
+        return export
 
     def add_mesh(self, label: str, name: str, source_surface: int, mesh: Topology) -> None:
         vertices = (mesh.vertex_count, mesh.marks)

@@ -217,6 +217,16 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_package_add": (STATUS, HANDLE, TEXT, STRING, SIZE),
     "wm_package_save": (STATUS, HANDLE, TEXT),
 
+    "wm_player_sections": (STATUS, U32, INTEGERS, INDICES, INDICES, FLOATS, INDICES, FLOATS),
+    "wm_player_tag_count": (U32, U32),
+    "wm_player_tag_name": (STRING, U32),
+    "wm_player_tags": (STATUS, U32, INTEGERS, INDICES, INDICES, FLOATS, U32, INTEGERS, FLOATS),
+    "wm_sections_create": (STATUS, HANDLE, U32, INDICES, U32, U32, NEW_HANDLE),
+    "wm_sections_free": (None, HANDLE),
+    "wm_sections_export": (STATUS, HANDLE, U32, U32, INDICES, INDICES, NEW_HANDLE),
+    "wm_match_clips": (STATUS, U32, U32, U32, TEXTS, NEW_HANDLE),
+    "wm_player_files": (STATUS, U32, TEXT, U32, TEXTS, NEW_HANDLE),
+
     "wm_image_is_usable": (U32, U32, STRING, SIZE),
     "wm_image_side": (U32, U32, U32),
     "wm_image_write": (STATUS, U32, U32, FLOATS, SIZE, NEW_HANDLE),

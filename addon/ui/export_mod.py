@@ -188,7 +188,7 @@ async def _export(
     contents = await gather(context, subject, options, game_dir, scale, may_be_prop)
     with planned(contents, options, game_dir, scale, destination) as (mod, plan):
         mod.save(destination)
-    findings = check_written_mod(plan, destination, options.engine)
+    findings = check_written_mod(plan, destination, contents.completed(options).engine)
     operator.tell(context, _summary(plan, destination), [*contents.warnings, *plan.warnings], findings)
 
 

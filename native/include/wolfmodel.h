@@ -720,6 +720,46 @@ WM_API wm_status wm_body_mesh(const wm_body *body, uint32_t mesh, uint32_t verte
  * surfaces and tags, which has the skeleton of `mdx` and fits every MDX that shares it. */
 WM_API wm_status wm_model_fit_skeleton(const wm_model *model, const wm_model *mdx, wm_model **fitted, wm_error *err);
 
+/* ---- Players from one rig ----
+ * An editor keeps a player as one rig. Quake 3 wants its legs, torso and head as three models, and the other games
+ * want a body and a head. Here, `roles`, `places` and `ends` are as for wm_match_humanoid, and parents come first. */
+
+typedef uint32_t wm_player_section;
+enum { WM_SECTION_LEGS = 1, WM_SECTION_TORSO = 2, WM_SECTION_BODY = 3 /* both of those */, WM_SECTION_HEAD = 4 };
+
+/* Gives each bone its section, and the torso weight that suits it. */
+WM_API wm_status wm_player_sections(uint32_t bone_count, const int32_t *parents, const wm_role *roles,
+                                    const uint32_t *places, const float *ends, wm_player_section *sections,
+                                    float *torso_weights, wm_error *err);
+
+/* An engine uses the first so many tags. The first three are tag_torso, tag_head and tag_weapon. */
+WM_API uint32_t wm_player_tag_count(wm_engine engine);
+WM_API const char *wm_player_tag_name(uint32_t tag);
+/* Gives each tag its bone, and 3 floats of origin. `ends` are those of a standing pose, in model space. In that pose,
+ * every tag has the model's own axes. */
+WM_API wm_status wm_player_tags(uint32_t bone_count, const int32_t *parents, const wm_role *roles,
+                                const uint32_t *places, const float *ends, uint32_t tag_count, int32_t *bones,
+                                float *origins, wm_error *err);
+
+typedef struct wm_sections wm_sections;
+
+/* `whole` has a skeleton and weights, and must outlive the sections. After its frame at rest it has either poses, for a
+ * body, or further frames of its meshes, for legs and torso.
+ *   bone_sections   legs, torso or head for each bone
+ *   stance          the frame whose shape the waist and the neck keep in all the others
+ *   triangle_limit  reduces the rig to about this many triangles before it is cut; 0 keeps them all */
+WM_API wm_status wm_sections_create(const wm_export *whole, uint32_t bone_count, const wm_player_section *bone_sections,
+                                    uint32_t stance, uint32_t triangle_limit, wm_sections **sections, wm_error *err);
+WM_API void wm_sections_free(wm_sections *sections);
+
+/* Makes an export of one section, for wm_export_finish. The torso is relative to tag_torso, and the head to tag_head.
+ * Each cut edge is fixed to its tag and closed with a cap. A body has frame 0 alone, and keeps the poses.
+ * `starts` is NULL, or has an entry for each of a torso's frames: the first frame of its clip, which is then turned to
+ * start on the hips of the stance. A clip that the legs play too has the stance there. */
+WM_API wm_status wm_sections_export(const wm_sections *sections, wm_player_section wanted, uint32_t frame_count,
+                                    const uint32_t *frames, const uint32_t *starts, wm_export **exporting,
+                                    wm_error *err);
+
 /* ---- Game folders ----
  * wolfmodel::core ends here. The calls from here on need the whole library.
  * Game paths  From here on, a `path` is relative to the game folder: "models/players/multi/body.mds". Letter case and
@@ -1084,6 +1124,24 @@ WM_API const char *wm_clip_plan_warning(const wm_clip_plan *plan, uint32_t warni
  *                "runs": [{"clip": the clip to take `count` frames from in playing order, or -1,
  *                          "first": for -1, the first of `count` frames that the model has now,    "count": n}]}]} */
 WM_API wm_status wm_clip_plan_describe(const wm_clip_plan *plan, wm_buffer **json, wm_error *err);
+
+/* ---- A new player's clips and files ---- */
+
+/* Says which of a rig's own animations each of the game's clips is to play, going by their names. `kind` is
+ * WM_CLIP_LIST_WEAPON, or WM_CLIP_LIST_NONE for the engine's player.
+ *   [{"name", "row" and "group": as wm_clips_describe gives,
+ *     "source": an index into `names`, or -1 for the pose at rest,
+ *     "found": "name" | "nearest" | "held",    "play": "whole" | "backwards" | "first" | "last" (a frame),
+ *     "loops": bool,    "travels": it needs a move speed,    "optional": the game can do without it,
+ *     "is_stance": the player stands in it,    "aims": it shows the weapon held ready}] */
+WM_API wm_status wm_match_clips(wm_engine engine, wm_clip_list kind, uint32_t name_count, const char *const *names,
+                                wm_buffer **json, wm_error *err);
+
+/* Gives the files of the player `name`, who has these clips, apart from the list that a clip plan writes.
+ *   {"path": for wm_mod_create,    "models": [{"section": a wm_player_section, "path": game path, "skin": game path}],
+ *    "texts": [{"path": game path, "lines": [text]}]} */
+WM_API wm_status wm_player_files(wm_engine engine, const char *name, uint32_t clip_count, const char *const *clip_names,
+                                 wm_buffer **json, wm_error *err);
 
 /* ---- Packages: files at their game paths, in a folder or a .pk3 ---- */
 

@@ -1,9 +1,9 @@
-"""Lays the soldier out as two game folders: main for RTCW, etmain for Enemy Territory."""
+"""Lays the soldier out as three game folders: main for RTCW, etmain for Enemy Territory, baseq3 for Quake 3."""
 
 import argparse
 from pathlib import Path
 
-from . import body, first_person, gear, head, side_files
+from . import body, first_person, gear, head, quake, side_files
 from .motion import IDLE, WALK, WAVE, poses
 from .packing import tga
 from .side_files import skin
@@ -98,8 +98,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m sample_models.generator", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parents[1], help="where to write them")
     folder, common = parser.parse_args().folder, in_both_games()
-    for game, files in [("main", rtcw()), ("etmain", enemy_territory())]:
-        for game_path, content in (common | files).items():
+    for game, files in [("main", common | rtcw()), ("etmain", common | enemy_territory()), ("baseq3", quake.files())]:
+        for game_path, content in files.items():
             path = folder / game / game_path
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode("ascii") if isinstance(content, str) else content)

@@ -99,7 +99,7 @@ static float choose_move(reducer *r, uint32_t p)
 {
     if (r->mesh.points[p].kind > r->movable || r->mesh.points[p].triangle_count > WM_LARGEST_FAN)
         return INFINITY;
-    wm_fan fan;
+    wm_point_fan fan;
     wm_gather_fan(&r->mesh, p, &fan);
     float least = fan.count > 0 ? INFINITY : 0;
     r->points[p].target = WM_NONE;
@@ -144,7 +144,7 @@ static void remove_vertices(reducer *r, uint32_t p)
 static void move_point(reducer *r, uint32_t p)
 {
     uint32_t target = r->points[p].target;
-    wm_fan fan;
+    wm_point_fan fan;
     wm_gather_fan(&r->mesh, p, &fan);
     wm_aim_vertices(&r->mesh, &fan, target);
     remove_vertices(r, p);

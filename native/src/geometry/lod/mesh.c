@@ -14,7 +14,7 @@ float wm_uv_distance(const wm_lod_mesh *mesh, uint32_t a, uint32_t b)
 
 /* ---- Judging a move ---- */
 
-bool wm_fan_reaches(const wm_fan *fan, uint32_t point)
+bool wm_fan_reaches(const wm_point_fan *fan, uint32_t point)
 {
     for (uint32_t i = 0; i < fan->neighbour_count; i++)
         if (fan->neighbours[i] == point)
@@ -22,7 +22,7 @@ bool wm_fan_reaches(const wm_fan *fan, uint32_t point)
     return false;
 }
 
-void wm_gather_fan(wm_lod_mesh *mesh, uint32_t point, wm_fan *fan)
+void wm_gather_fan(wm_lod_mesh *mesh, uint32_t point, wm_point_fan *fan)
 {
     fan->point = point;
     fan->count = fan->neighbour_count = 0;
@@ -40,7 +40,7 @@ void wm_gather_fan(wm_lod_mesh *mesh, uint32_t point, wm_fan *fan)
     }
 }
 
-uint32_t wm_vertex_across(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t vertex, uint32_t target)
+uint32_t wm_vertex_across(const wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t vertex, uint32_t target)
 {
     uint32_t across = WM_NONE;
     float most_alike = -INFINITY;
@@ -80,7 +80,7 @@ static bool turns_over(const wm_lod_mesh *mesh, uint32_t corner, uint32_t target
     return size > 0 && wm_dot(before, after) <= LEAST_TURN_COSINE * size * wm_length(after);
 }
 
-bool wm_move_spoils(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target)
+bool wm_move_spoils(const wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target)
 {
     bool has_one_uv = mesh->points[fan->point].kind == WM_POINT_INSIDE;
     for (uint32_t i = 0; i < fan->count; i++) {
@@ -93,11 +93,11 @@ bool wm_move_spoils(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target)
     return false;
 }
 
-bool wm_move_pinches(wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target)
+bool wm_move_pinches(wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target)
 {
     if (mesh->points[target].triangle_count > WM_LARGEST_FAN)
         return false;
-    wm_fan beyond;
+    wm_point_fan beyond;
     wm_gather_fan(mesh, target, &beyond);
     uint32_t common_count = 0;
     for (uint32_t i = 0; i < fan->neighbour_count; i++)
@@ -107,7 +107,7 @@ bool wm_move_pinches(wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target)
 
 /* ---- Making a move ---- */
 
-static uint32_t target_vertex(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t vertex, uint32_t target)
+static uint32_t target_vertex(const wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t vertex, uint32_t target)
 {
     uint32_t across = wm_vertex_across(mesh, fan, vertex, target);
     if (across != WM_NONE || target == WM_NONE)
@@ -127,13 +127,13 @@ static void attach_corner(wm_lod_mesh *mesh, uint32_t corner)
     point->triangle_count++;
 }
 
-void wm_aim_vertices(wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target)
+void wm_aim_vertices(wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target)
 {
     for (uint32_t v = mesh->points[fan->point].first_vertex; v != WM_NONE; v = mesh->next_vertex[v])
         mesh->targets[v] = target_vertex(mesh, fan, v, target);
 }
 
-void wm_move_point(wm_lod_mesh *mesh, const wm_fan *fan)
+void wm_move_point(wm_lod_mesh *mesh, const wm_point_fan *fan)
 {
     mesh->points[fan->point].kind = WM_POINT_GONE;
     for (uint32_t i = 0; i < fan->count; i++) {

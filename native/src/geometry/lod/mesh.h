@@ -42,11 +42,11 @@ typedef struct wm_lod_mesh {
 } wm_lod_mesh;
 
 /* Holds the live triangles at a point, each by its corner there, and the other points that they reach. */
-typedef struct wm_fan {
+typedef struct wm_point_fan {
     uint32_t point;
     uint32_t count, corners[WM_LARGEST_FAN];
     uint32_t neighbour_count, neighbours[2 * WM_LARGEST_FAN];
-} wm_fan;
+} wm_point_fan;
 
 /* `arena` says whether it failed. */
 wm_lod_mesh wm_lod_mesh_make(const wm_lod_vertex *vertices, uint32_t vertex_count, const uint32_t *triangles,
@@ -72,24 +72,24 @@ static inline bool wm_corner_survives(const wm_lod_mesh *mesh, uint32_t corner, 
 }
 
 /* The point has at most WM_LARGEST_FAN triangles. */
-void wm_gather_fan(wm_lod_mesh *mesh, uint32_t point, wm_fan *fan);
-bool wm_fan_reaches(const wm_fan *fan, uint32_t point);
+void wm_gather_fan(wm_lod_mesh *mesh, uint32_t point, wm_point_fan *fan);
+bool wm_fan_reaches(const wm_point_fan *fan, uint32_t point);
 
 /* Returns the vertex at point `target` that shares a triangle with `vertex`, or failing that with one that has its UV.
  * Returns WM_NONE if there is none, or if there are two with different UVs. Moving there would then drag a triangle
  * into another UV island or another surface. */
-uint32_t wm_vertex_across(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t vertex, uint32_t target);
+uint32_t wm_vertex_across(const wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t vertex, uint32_t target);
 /* Returns whether the move would turn a triangle over, or leave a vertex with none across from it. */
-bool wm_move_spoils(const wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target);
+bool wm_move_spoils(const wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target);
 /* Returns whether the move would flatten a tube or a tetrahedron, which is how thin shapes vanish. */
-bool wm_move_pinches(wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target);
+bool wm_move_pinches(wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target);
 
 /* Returns 0 only for vertices of one surface that have the same UV. */
 float wm_uv_distance(const wm_lod_mesh *mesh, uint32_t a, uint32_t b);
 
 /* Sets the targets of the vertices at the fan's point. `target` is a neighbour, or WM_NONE if the point has none. */
-void wm_aim_vertices(wm_lod_mesh *mesh, const wm_fan *fan, uint32_t target);
+void wm_aim_vertices(wm_lod_mesh *mesh, const wm_point_fan *fan, uint32_t target);
 /* Moves those vertices onto their targets. */
-void wm_move_point(wm_lod_mesh *mesh, const wm_fan *fan);
+void wm_move_point(wm_lod_mesh *mesh, const wm_point_fan *fan);
 
 #endif

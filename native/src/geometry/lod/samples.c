@@ -40,13 +40,13 @@ static void add_to_patch(const wm_samples *samples, patch *left, uint32_t corner
     left->facets[left->count++] = wm_facet_make(samples->full, vertices);
 }
 
-static bool borders_on(const wm_lod_mesh *mesh, uint32_t corner, const wm_fan *fan)
+static bool borders_on(const wm_lod_mesh *mesh, uint32_t corner, const wm_point_fan *fan)
 {
     return wm_corner_survives(mesh, corner, fan->point) &&
            (wm_fan_reaches(fan, wm_point_at(mesh, corner, 1)) || wm_fan_reaches(fan, wm_point_at(mesh, corner, 2)));
 }
 
-static void make_patch(const wm_samples *samples, const wm_fan *fan, uint32_t target, patch *left)
+static void make_patch(const wm_samples *samples, const wm_point_fan *fan, uint32_t target, patch *left)
 {
     wm_lod_mesh *mesh = samples->mesh;
     left->target = target;
@@ -57,7 +57,7 @@ static void make_patch(const wm_samples *samples, const wm_fan *fan, uint32_t ta
     left->own_count = left->count;
     if (mesh->points[target].triangle_count > WM_LARGEST_FAN)
         return;
-    wm_fan beyond;
+    wm_point_fan beyond;
     wm_gather_fan(mesh, target, &beyond);
     for (const uint32_t *corner = beyond.corners; corner < beyond.corners + beyond.count; corner++)
         if (borders_on(mesh, *corner, fan))
@@ -98,7 +98,7 @@ static landing land(const wm_samples *samples, const wm_sample *sample, const pa
 
 /* ---- Measuring back to the full mesh ---- */
 
-static void list_sources(wm_samples *samples, const wm_fan *fan)
+static void list_sources(wm_samples *samples, const wm_point_fan *fan)
 {
     while (samples->source_count > 0)
         samples->is_source[samples->sources[--samples->source_count]] = false;
@@ -128,7 +128,7 @@ static float gap_to_sources(const wm_samples *samples, const wm_spot *spot)
 }
 
 /* A new edge that bridges a hollow may be near to every sample, and yet far from the full mesh in its middle. */
-static float gap_of_new_edges(wm_samples *samples, const wm_fan *fan, const patch *left)
+static float gap_of_new_edges(wm_samples *samples, const wm_point_fan *fan, const patch *left)
 {
     list_sources(samples, fan);
     float worst = 0;
@@ -144,7 +144,7 @@ static float gap_of_new_edges(wm_samples *samples, const wm_fan *fan, const patc
 
 /* The cost is the squared error summed over the fan's area. Its worst error is added as if it covered a triangle of the
  * usual size, which keeps thin tips. */
-float wm_move_cost(wm_samples *samples, const wm_fan *fan, uint32_t target, float enough, float largest_error)
+float wm_move_cost(wm_samples *samples, const wm_point_fan *fan, uint32_t target, float enough, float largest_error)
 {
     const wm_lod_vertex *vertices = samples->full->vertices;
     float length = wm_distance_squared(vertices[fan->point].position, vertices[target].position);
@@ -173,7 +173,7 @@ static void put_on_list(wm_samples *samples, uint32_t sample, uint32_t triangle)
     samples->lists[triangle] = sample;
 }
 
-void wm_move_samples(wm_samples *samples, const wm_fan *fan, uint32_t target)
+void wm_move_samples(wm_samples *samples, const wm_point_fan *fan, uint32_t target)
 {
     patch left;
     make_patch(samples, fan, target, &left);

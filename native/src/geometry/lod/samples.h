@@ -25,8 +25,8 @@ wm_samples wm_samples_make(const wm_animated_mesh *full, wm_lod_mesh *mesh, wm_a
 
 /* Returns what moving the fan's point costs. Returns infinity if that is `enough` or more, or if the two meshes would
  * be further apart than `largest_error`. The move spoils nothing. */
-float wm_move_cost(wm_samples *samples, const wm_fan *fan, uint32_t target, float enough, float largest_error);
+float wm_move_cost(wm_samples *samples, const wm_point_fan *fan, uint32_t target, float enough, float largest_error);
 /* Hands the fan's samples on to the triangles that will be left. Call it before the move is made. */
-void wm_move_samples(wm_samples *samples, const wm_fan *fan, uint32_t target);
+void wm_move_samples(wm_samples *samples, const wm_point_fan *fan, uint32_t target);
 
 #endif

@@ -18,7 +18,7 @@ static uint32_t *count_of_surface_at(const simplifier *s, uint32_t corner)
     return &s->surface_triangle_counts[s->mesh->vertices[s->mesh->corner_vertices[corner]].surface];
 }
 
-static uint32_t count_dying(const simplifier *s, const wm_fan *fan, uint32_t target)
+static uint32_t count_dying(const simplifier *s, const wm_point_fan *fan, uint32_t target)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < fan->count; i++)
@@ -27,7 +27,7 @@ static uint32_t count_dying(const simplifier *s, const wm_fan *fan, uint32_t tar
 }
 
 /* Every surface keeps a triangle, because it may be all that shows its shader. */
-static bool may_empty_a_surface(const simplifier *s, const wm_fan *fan, uint32_t target)
+static bool may_empty_a_surface(const simplifier *s, const wm_point_fan *fan, uint32_t target)
 {
     uint32_t dying_count = count_dying(s, fan, target);
     for (const uint32_t *corner = fan->corners; corner < fan->corners + fan->count; corner++)
@@ -37,7 +37,7 @@ static bool may_empty_a_surface(const simplifier *s, const wm_fan *fan, uint32_t
 }
 
 /* A border stays a border, because another model may meet it, as a head meets a neck. */
-static bool may_move(const simplifier *s, const wm_fan *fan, uint32_t target)
+static bool may_move(const simplifier *s, const wm_point_fan *fan, uint32_t target)
 {
     const wm_point *points = s->mesh->points;
     if (points[fan->point].kind == WM_POINT_BORDER && points[target].kind != WM_POINT_BORDER)
@@ -50,7 +50,7 @@ static float choose_move(simplifier *s, uint32_t point)
 {
     if (s->mesh->points[point].kind == WM_POINT_GONE || s->mesh->points[point].triangle_count > WM_LARGEST_FAN)
         return INFINITY;
-    wm_fan fan;
+    wm_point_fan fan;
     wm_gather_fan(s->mesh, point, &fan);
     float least = INFINITY;
     for (const uint32_t *target = fan.neighbours; target < fan.neighbours + fan.neighbour_count; target++) {
@@ -71,7 +71,7 @@ static void weigh(simplifier *s, uint32_t point)
     s->is_stale[point] = false;
 }
 
-static void move_point(simplifier *s, const wm_fan *fan, uint32_t target)
+static void move_point(simplifier *s, const wm_point_fan *fan, uint32_t target)
 {
     s->triangle_count -= count_dying(s, fan, target);
     for (uint32_t i = 0; i < fan->count; i++)
@@ -100,7 +100,7 @@ static void move_points(simplifier *s, uint32_t triangle_count)
             weigh(s, point);
             continue;
         }
-        wm_fan fan;
+        wm_point_fan fan;
         wm_gather_fan(s->mesh, point, &fan);
         if (may_empty_a_surface(s, &fan, s->targets[point])) /* Moves anywhere on the surface can bring this about. */
             weigh(s, point);

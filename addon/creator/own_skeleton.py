@@ -1,0 +1,85 @@
+"""A new character that keeps its own skeleton and actions."""
+
+from pathlib import PurePosixPath
+
+import bpy
+
+from ..ffi.library import ModelError
+from ..ffi.players import player_files, player_sections
+from ..importer.character import new_character
+from ..scene.characters import add_part, set_tag
+from ..scene.clip_lists import keep_lists
+from ..scene.clip_table import fill_clips
+from ..scene.game_folders import open_game
+from ..scene.humanoids import humanoid_of, skeleton_of
+from ..stored.properties import DATA_VERSION
+from .humanoid import Humanoid, place
+from .job import CharacterJob
+from .player_tags import add_player_tags
+from .stock import has_skeletons
+
+
+def _take_after_player(job: CharacterJob, character: bpy.types.Collection) -> None:
+    """A Quake 3 player has no skeleton to take. The lines at the top of its list, and its voice, are all it can give."""
+    file = job.like if PurePosixPath(job.like).suffix else str(PurePosixPath(job.like, "lower.md3"))
+    with open_game(file, job.game_dir, job.warnings) as game:
+        assembly = game.assemble(game.opened_path)
+        if assembly.clip_list_kind != "animation.cfg":
+            raise ModelError(f"{job.like} is not a Quake 3 player; choose a player's lower.md3, or leave Like blank")
+        keep_lists(character, game, assembly, [], [])
+    job.warnings.append(
+        f"{assembly.name} has no skeleton, like every Quake 3 player, so it gives only its voice and footsteps, and "
+        "the clips are the rig's own"
+    )
+
+
+def empty_character(job: CharacterJob) -> tuple[bpy.types.Collection, bpy.types.Collection]:
+    """Returns the character, and the part that is to hold the whole rig."""
+    files = player_files(job.engine, job.name)
+    character = new_character(job.context, job.name)
+    stored = character.wolfmodel_figure
+    stored.version = DATA_VERSION
+    stored.one_rig_engine = job.engine
+    stored.game_dir = job.game_dir
+    stored.path = files.path
+    part = bpy.data.collections.new(f"{job.name} rig")
+    character.children.link(part)
+    part.wolfmodel.version = DATA_VERSION
+    part.wolfmodel_part.role = "body"
+    part.wolfmodel_part.place = "body  0"
+    part.wolfmodel_part.path = part.wolfmodel_part.imported_path = files.models[0].path
+    part.wolfmodel_part.skin_path = files.models[0].skin
+    set_tag(part, stored.origin)
+    add_part(character, part)
+    if job.like:
+        _take_after_player(job, character)
+    return character, part
+
+
+def _set_torso_weights(armature: bpy.types.Object) -> None:
+    """The usual defaults go by the bones' names, and the roles say more. What is set already stays."""
+    bones = armature.data.bones
+    humanoid = humanoid_of(armature)
+    _, weights = player_sections(skeleton_of(armature), humanoid)
+    for bone, weight in zip(bones, weights, strict=True):
+        if not bone.wolfmodel.has_torso_weight:
+            bone.wolfmodel_torso_weight = weight
+    if not any(bone.wolfmodel.is_torso_parent for bone in bones):
+        spine = (name for name in humanoid.chains.get("spine", ()) if bones[name].wolfmodel.torso_weight > 0)
+        bones[next(spine, humanoid.bone("hips"))].wolfmodel.is_torso_parent = True
+
+
+def add_clips_and_tags(
+    job: CharacterJob, character: bpy.types.Collection, part: bpy.types.Collection, armature: bpy.types.Object
+) -> None:
+    fill_clips(job.context.scene, character, part, job.engine, "", job.warnings)
+    add_player_tags(job, character, part, armature)
+    if has_skeletons(job.engine):
+        _set_torso_weights(armature)
+
+
+def build(job: CharacterJob, humanoid: Humanoid) -> bpy.types.Collection:
+    character, part = empty_character(job)
+    place(job, humanoid, part, character.wolfmodel_figure.origin)
+    add_clips_and_tags(job, character, part, humanoid.armature)
+    return character

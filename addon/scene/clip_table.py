@@ -1,0 +1,144 @@
+"""Giving each of a game's clips one of a rig's own animations. The character's clips are the table of that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import bpy
+
+from ..ffi.clips import clip_named
+from ..ffi.library import ModelError
+from ..ffi.players import MatchedClip, match_clips
+from ..stored.clip_records import add_range
+from ..stored.game import StoredClip
+from ..stored.properties import DATA_VERSION
+from .actions import TrackNames, owners_in, store_take
+from .characters import objects_of, require_local
+from .clip_sources import Source, as_loop, rest_source, sources_of
+
+_MEASURED_BY_GAME = -1  # With this move speed, the game measures it from the feet.
+_LISTED_NAMES = 8
+
+
+class _Filler:
+    """Clips that play one source share its takes."""
+
+    def __init__(self, character: bpy.types.Collection, part: bpy.types.Collection, warnings: list[str]) -> None:
+        self._part = part
+        self._warnings = warnings
+        self._names = TrackNames(owners_in(objects_of(part)), (clip.track for clip in character.wolfmodel_figure.clips))
+        self._tracks: dict[object, str] = {}
+        self._loops: dict[Source, Source] = {}
+
+    def _track_for(self, source: Source) -> str:
+        key = frozenset(source.takes.items())
+        if source.takes and key not in self._tracks:
+            self._tracks[key] = self._names.new(source.name)
+            for owner, take in source.takes.items():
+                owner.animation_data_create()
+                owner.wolfmodel_animation.version = DATA_VERSION
+                store_take(owner, self._tracks[key], take)
+        return self._tracks.get(key, "")
+
+    def _played(self, source: Source, play: str, loops: bool) -> Source:
+        if play in {"first", "last"}:
+            frames = source.frames[:1] if play == "first" else source.frames[-1:]
+            return replace(source, frames=frames, is_whole_action=False)
+        if loops:
+            source = self._loops[source] = self._loops.get(source) or as_loop(source, self._warnings)
+        return replace(source, frames=source.frames[::-1]) if play == "backwards" else source
+
+    def fill(self, clip: StoredClip, source: Source, play: str, loops: bool) -> None:
+        played = self._played(source, play, loops)
+        clip.source = source.name
+        clip.track = self._track_for(played)
+        clip.fps = played.fps
+        clip.loop = len(played.frames) if loops else 0
+        clip.is_whole_action = played.is_whole_action
+        clip.is_reversed = played.frames.step < 0
+        clip.ranges.clear()
+        added = add_range(clip, self._part.wolfmodel_part.place, min(played.frames), len(played.frames))
+        added.has_takes = bool(played.takes)
+
+
+def _add_clip(character: bpy.types.Collection, wanted: MatchedClip) -> StoredClip:
+    clip = character.wolfmodel_figure.clips.add()
+    clip.name = wanted.name
+    clip.row = wanted.row
+    clip.group = wanted.group
+    clip.move_speed = _MEASURED_BY_GAME if wanted.travels else 0
+    return clip
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _LISTED_NAMES} more" if len(names) > _LISTED_NAMES else ""
+    return ", ".join(names[:_LISTED_NAMES]) + more
+
+
+def _report(matches: Sequence[MatchedClip], sources: Sequence[Source]) -> Iterable[str]:
+    remedy = "choose another in the Clip Table panel"
+    if nearest := [f'{each.name} ("{sources[each.source].name}")' for each in matches if each.found == "nearest"]:
+        yield f"no action is named for {', '.join(nearest)}, so each plays the nearest one; {remedy}"
+    if held := [each.name for each in matches if each.found == "held"]:
+        yield f"no action is named for {', '.join(held)}, so each holds one pose; {remedy}"
+    used = {each.source for each in matches}
+    if unused := [f'"{source.name}"' for number, source in enumerate(sources) if number not in used]:
+        yield f"no clip of the game plays {_some_of(unused)}; to use one, choose it in the Clip Table panel"
+
+
+def fill_clips(
+    scene: bpy.types.Scene,
+    character: bpy.types.Collection,
+    part: bpy.types.Collection,
+    engine: str,
+    kind: str,
+    warnings: list[str],
+) -> None:
+    """Adds each clip that the game needs. `kind` is "weapon.cfg", or "" for the engine's player."""
+    sources = sources_of(scene, character, part)
+    matches = match_clips(engine, kind, [source.name for source in sources])
+    matches = [each for each in matches if each.found == "name" or not each.optional]
+    at_rest = [rest_source(scene, part)] if any(each.source < 0 for each in matches) else []
+    filler = _Filler(character, part, warnings)
+    for wanted in matches:
+        clip = _add_clip(character, wanted)
+        clip.is_stand_in = wanted.found != "name"
+        filler.fill(clip, sources[wanted.source] if wanted.source >= 0 else at_rest[0], wanted.play, wanted.loops)
+    warnings += _report(matches, sources)
+
+
+def find_in_table(character: bpy.types.Collection, name: str) -> StoredClip | None:
+    clips = character.wolfmodel_figure.clips
+    index = clip_named([clip.name for clip in clips], name)
+    return None if index is None else clips[index]
+
+
+def missing_clips(character: bpy.types.Collection) -> list[MatchedClip]:
+    """Returns the clips that the game of a one-rig player could play, and that it does not have."""
+    engine = character.wolfmodel_figure.one_rig_engine
+    return [each for each in match_clips(engine, "") if not find_in_table(character, each.name)] if engine else []
+
+
+def set_clip_source(
+    scene: bpy.types.Scene,
+    character: bpy.types.Collection,
+    part: bpy.types.Collection,
+    name: str,
+    source_name: str,
+    warnings: list[str],
+) -> StoredClip:
+    require_local(character)
+    source = next((each for each in sources_of(scene, character, part) if each.name == source_name), None)
+    if source is None:
+        raise ModelError(f'no action named "{source_name}" moves {character.name}; choose one from the list')
+    clip = find_in_table(character, name)
+    loops = bool(clip and clip.loop)
+    if clip is None:
+        missing = missing_clips(character)
+        index = clip_named([each.name for each in missing], name)
+        if index is None:
+            raise ModelError(f'the game has no clip named "{name}"; the Clip Table panel lists those that it has')
+        clip = _add_clip(character, missing[index])
+        loops = missing[index].loops
+    _Filler(character, part, warnings).fill(clip, source, "whole", loops)
+    clip.is_stand_in = False
+    return clip
