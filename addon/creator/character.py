@@ -12,6 +12,7 @@ from ..scene.active import character_holding
 from ..scene.characters import armature_in, current_parts
 from ..scene.models import activate
 from ..scene.state import leave_edit_mode
+from . import own_port, own_skeleton
 from .bare_meshes import bare_meshes, from_bare_meshes, is_bare
 from .humanoid import armature_of, find_humanoid
 from .job import CharacterJob
@@ -28,11 +29,8 @@ def _checked_name(name: str, item: bpy.types.Object) -> str:
 
 
 def _port(job: CharacterJob, character: bpy.types.Collection) -> bpy.types.Collection:
-    if not has_skeletons(job.engine):
-        raise ModelError(f"{character.name} cannot be ported to Quake 3 yet")
-    if not job.like:
-        raise ModelError(f"set Like to the character whose skeleton and clips {character.name} is to take")
-    return port(job, character)
+    takes_skeleton = job.like and has_skeletons(job.engine)
+    return port(job, character) if takes_skeleton else own_port.build(job, character)
 
 
 def _build(job: CharacterJob, active: bpy.types.Object) -> bpy.types.Collection:
@@ -44,8 +42,7 @@ def _build(job: CharacterJob, active: bpy.types.Object) -> bpy.types.Collection:
     if armature and takes_skeleton:
         return from_rig(job, armature)
     if armature:
-        humanoid = find_humanoid(job, armature)
-        raise ModelError(f"{humanoid.armature.name} cannot keep its own skeleton yet")
+        return own_skeleton.build(job, find_humanoid(job, armature))
     meshes = bare_meshes(job, active)
     if not meshes:
         raise ModelError(f"{active.name} is neither an armature nor a mesh; click the figure first")

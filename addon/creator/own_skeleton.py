@@ -6,12 +6,12 @@ import bpy
 
 from ..ffi.library import ModelError
 from ..ffi.players import player_files, player_sections
-from ..importer.character import new_character
 from ..scene.characters import add_part, set_tag
 from ..scene.clip_lists import keep_lists
 from ..scene.clip_table import fill_clips
 from ..scene.game_folders import open_game
 from ..scene.humanoids import humanoid_of, skeleton_of
+from ..scene.origins import add_character
 from ..stored.properties import DATA_VERSION
 from .humanoid import Humanoid, place
 from .job import CharacterJob
@@ -36,7 +36,7 @@ def _take_after_player(job: CharacterJob, character: bpy.types.Collection) -> No
 def empty_character(job: CharacterJob) -> tuple[bpy.types.Collection, bpy.types.Collection]:
     """Returns the character, and the part that is to hold the whole rig."""
     files = player_files(job.engine, job.name)
-    character = new_character(job.context, job.name)
+    character = add_character(job.context.scene, job.name)
     stored = character.wolfmodel_figure
     stored.version = DATA_VERSION
     stored.one_rig_engine = job.engine

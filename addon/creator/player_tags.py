@@ -31,7 +31,9 @@ def _bones_in(job: CharacterJob, armature: bpy.types.Object, origin: bpy.types.O
         return {bone.name: to_model @ bone.matrix for bone in posed.pose.bones}
 
 
-def _add_tag(part: bpy.types.Collection, name: str, armature: bpy.types.Object, bone: str, above: Matrix) -> bpy.types.Object:
+def _add_tag(
+    part: bpy.types.Collection, name: str, armature: bpy.types.Object, bone: str, above: Matrix
+) -> bpy.types.Object:
     """`above` is where the bone's tail is. With that taken away, the tag's own values are those of the model's space."""
     tag = bpy.data.objects.new(name, None)
     tag.empty_display_type = "ARROWS"

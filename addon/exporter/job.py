@@ -1,11 +1,13 @@
 """What an export is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import bpy
 from mathutils import Matrix
 
+from ..ffi.editing import Export
+from ..ffi.model import Model
 from ..scene.sampling import Run
 from .textures import Textures
 
@@ -27,6 +29,7 @@ class ExportJob:
     textures: Textures | None = None  # A mod collects its images here. Without it, shaders are only named.
     writes_skin: bool = False  # True if the skin of the part is written with the model.
     in_tag_space: bool = False  # True to write objects relative to the tag that carries them, whichever model it is of.
+    cut: Callable[[Export], Model] | None = None  # For one rig, this makes the model from a part of what was sampled.
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bpy
@@ -15,11 +15,13 @@ from ..scene.active import character_holding
 from ..scene.characters import character_of, current_parts, objects_of
 from ..scene.game_folders import game_folders, is_on_disk
 from ..scene.models import is_model
+from ..scene.one_rig import has_own_clips
 from .character import character_files
 from .icon import render_icon
 from .job import ExportJob
 from .material_warnings import warn_of_materials
 from .model import make_model
+from .own_clips import voice_files
 from .textures import Textures
 
 
@@ -35,6 +37,15 @@ class Contents:
     files: dict[str, bytes] = field(default_factory=dict)
     icon: bytes = b""
     warnings: list[str] = field(default_factory=list)
+    defaults: ModOptions = field(default_factory=ModOptions)  # New Character has chosen these.
+
+    def completed(self, options: ModOptions) -> ModOptions:
+        return replace(
+            options,
+            name=options.name or self.defaults.name,
+            engine=options.engine or self.defaults.engine,
+            all_files=options.all_files or self.defaults.all_files,
+        )
 
 
 def is_from_a_game(collection: bpy.types.Collection) -> bool:
@@ -114,6 +125,13 @@ def _add_icon(context: bpy.types.Context, contents: Contents, character: bpy.typ
         contents.icon = render_icon(context, character)
 
 
+def _defaults_of(character: bpy.types.Collection) -> ModOptions:
+    """One with its own clips is at its new paths already. What a port takes from the old game, the new one lacks."""
+    stored = character.wolfmodel_figure
+    name = "" if has_own_clips(character) else stored.new_name
+    return ModOptions(name=name, engine=stored.one_rig_engine, all_files=bool(stored.source_clips))
+
+
 async def gather(
     context: bpy.types.Context,
     subject: bpy.types.Collection,
@@ -129,7 +147,8 @@ async def gather(
     stored = subject.wolfmodel_figure
     is_new_prop = may_be_prop and not is_from_a_game(subject)
     path = prop_path(options.name or _prop_name(context, subject)) if is_new_prop else _path_of(subject)
-    contents = Contents(path, stored.game_dir, stored.file, is_new_prop)
+    contents = Contents(path, stored.game_dir, stored.file, is_new_prop, defaults=_defaults_of(subject))
+    options = contents.completed(options)
     with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:
         contents.textures = Textures(trial.engine)
         if is_new_prop:
@@ -139,7 +158,9 @@ async def gather(
             contents.files = export.files
             contents.warnings += export.warnings
             _add_icon(context, contents, subject, trial)
-        if game is None and not is_new_prop:
+        if game and has_own_clips(subject):
+            contents.files |= voice_files(game, subject)
+        if game is None and not (is_new_prop or has_own_clips(subject)):
             contents.warnings.append(
                 f"the game that {subject.name} came from was not found, so only what is in the scene was written; set "
                 "the Game Folder"
@@ -152,6 +173,7 @@ def planned(
     contents: Contents, options: ModOptions, game_dir: str, scale: float, destination: Path | None = None
 ) -> Iterator[tuple[Mod, ModPlan]]:
     """Gives the finished mod, which can be saved, and its list of files."""
+    options = contents.completed(options)
     with (
         open_game_of(contents, game_dir, options.engine) as game,
         Mod.create(game, contents.path, options, contents.is_new_prop) as mod,

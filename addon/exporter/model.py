@@ -22,7 +22,7 @@ from .job import ExportJob
 from .sampler import Sampler
 from .scene_warnings import warn_of_keys_outside, warn_of_objects, warn_of_unkeyed_changes
 from .shortcut import go_through
-from .skeletal import make_skeletal_model
+from .skeletal import make_skeletal_model, sample_weights
 from .space import Space
 
 _SKELETAL = {"mds", "mdm", "mdx"}
@@ -120,12 +120,16 @@ async def _make_vertex_model(
         if timeline.frame_count > 1 or job.own_timelines:
             show_animation(job, undo)
         for done, frame in enumerate(frames):
-            if done == 0:
+            if done == 0 and job.cut:
+                sample_weights(sampler, frame)
+            elif done == 0:
                 sampler.add_objects()
                 _require_objects(sampler)
             if frame is not None:
                 sampler.sample(frame)
             await pause()
+    if job.cut:
+        return job.cut(sampler.export)
     return sampler.export.finish(file_format, job.engine, job.mdc_mode, timeline.one_frame_if_still)
 
 

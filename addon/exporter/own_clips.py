@@ -122,7 +122,9 @@ async def add_own_files(export: PartFiles) -> None:
     stored = export.character.wolfmodel_figure
     part = next(filter(armature_in, current_parts(export.character).values()), None)
     if part is None:
-        raise ModelError(f"the armature of {export.character.name} is gone; undo that, or move it back into its collection")
+        raise ModelError(
+            f"the armature of {export.character.name} is gone; undo that, or move it back into its collection"
+        )
     clips = [clip for clip in stored.clips if run_of(clip, part).frames]
     if not clips:
         raise ModelError(f"{export.character.name} has no clips; choose their actions in the Clip Table panel")

@@ -54,7 +54,9 @@ def player_tags(engine: str, skeleton: Skeleton, humanoid: Humanoid) -> list[Pla
     bones = np.empty(count, np.int32)
     origins = np.empty((count, 3), np.float32)
     call("wm_player_tags", *_bones(skeleton, humanoid), count, bones, origins)
-    return [PlayerTag(call("wm_player_tag_name", tag), skeleton.names[bones[tag]], origins[tag]) for tag in range(count)]
+    return [
+        PlayerTag(call("wm_player_tag_name", tag), skeleton.names[bones[tag]], origins[tag]) for tag in range(count)
+    ]
 
 
 class Sections(Handle):

@@ -53,7 +53,9 @@ def _takes_by_action(part: bpy.types.Collection) -> dict[str, dict[bpy.types.ID,
         own = {take.action: take for _, take in _own_takes(armature)}
         takes = (own.get(action, Take(action)) for action in bpy.data.actions)
         found = {take.action.name: {armature: take} for take in takes if _moves_bones_of(armature, take)}
-        on_tracks = {track: found[take.action.name] for track, take in _own_takes(armature) if take.action.name in found}
+        on_tracks = {
+            track: found[take.action.name] for track, take in _own_takes(armature) if take.action.name in found
+        }
     for owner in owners_in(item for item in objects_of(part) if item != armature):
         for track, take in _own_takes(owner):
             together = found.get(take.action.name) or on_tracks.get(track) or found.setdefault(take.action.name, {})
@@ -110,7 +112,9 @@ def _travelling_curves(owner: bpy.types.ID, take: Take) -> list[bpy.types.FCurve
     of_bones = owner.matrix_world.median_scale
     of_object = (owner.matrix_world @ owner.matrix_basis.inverted_safe()).median_scale
     moves = [curve for curve in curves_for(owner, take) if curve.data_path.rpartition(".")[2] == "location"]
-    distances = (abs(_change_over(curve)) * (of_object if curve.data_path == "location" else of_bones) for curve in moves)
+    distances = (
+        abs(_change_over(curve)) * (of_object if curve.data_path == "location" else of_bones) for curve in moves
+    )
     return moves if max(distances, default=0) > _LEAST_TRAVEL else []
 
 

@@ -61,6 +61,8 @@ class StoredClip(bpy.types.PropertyGroup):
     animated_mask: IntProperty()
     hidden_mask: IntProperty()
     held_mask: IntProperty()  # A new weapon has a bit here for each part that is not to bend in this clip.
+    source: StringProperty()  # The name of the animation that the clip table gave it.
+    is_stand_in: BoolProperty()  # True if that was only the nearest one, or a pose to hold.
     is_chosen: BoolProperty(
         name="Chosen",
         description="Include this clip when splitting or exporting",
@@ -100,7 +102,9 @@ class StoredCharacter(bpy.types.PropertyGroup):
     path: StringProperty()  # The game path of that file.
     new_name: StringProperty()  # New Character gave it this name, which a mod takes unless it is given another.
     one_rig_engine: StringProperty()  # The export cuts the first part into the models that this engine wants.
-    triangle_limit: IntProperty(min=0)  # The export reduces one rig to this many triangles. With 0, it keeps all.
+    triangle_limit: IntProperty(
+        name="Triangles", description="Reduce the character to about this many on export. With 0, it keeps all", min=0
+    )
     skin: StringProperty()
     skins: CollectionProperty(type=StoredName)
     head_skin: StringProperty()
@@ -109,6 +113,7 @@ class StoredCharacter(bpy.types.PropertyGroup):
     clip_lists: CollectionProperty(type=StoredList)
     imported_clips: CollectionProperty(type=StoredClip)  # These never change, and so show what the user has changed.
     clips: CollectionProperty(type=StoredClip, override=OVERRIDABLE)
+    source_clips: CollectionProperty(type=StoredClip)  # A ported character had these, and the clip table offers them.
     active_clip: IntProperty(default=-1, override=OVERRIDABLE)
 
 

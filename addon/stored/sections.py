@@ -18,9 +18,9 @@ def register() -> None:
         description="The model that gets the vertices of this bone, and of the bones below it",
         items=(
             ("AUTO", "Automatic", "Go by the bone's place in the body", 0),
-            ("LEGS", "Legs", "Quake 3's lower model, or the body", Section.LEGS),
-            ("TORSO", "Torso", "Quake 3's upper model, or the body", Section.TORSO),
-            ("HEAD", "Head", "The head's model, which does not bend", Section.HEAD),
+            ("LEGS", "Legs", "Quake 3's lower model, or the body", Section.LEGS.value),
+            ("TORSO", "Torso", "Quake 3's upper model, or the body", Section.TORSO.value),
+            ("HEAD", "Head", "The head's model, which does not bend", Section.HEAD.value),
         ),
         options=set(),
     )
