@@ -25,6 +25,7 @@ from .ui import (
     notes,
     one_rig,
     preferences,
+    rest_pose,
     preview,
     torso_panel,
 )
@@ -47,6 +48,7 @@ _MODULES = (
     notes,
     carry_edit,
     add_ik,
+    rest_pose,
     model_tools,
     model_panels,
     torso_panel,

@@ -70,6 +70,14 @@ def assign_take(owner: bpy.types.ID, take: Take | None) -> None:
         animation.action_slot = _slot_of(owner, take)
 
 
+def set_action(player: bpy.types.AnimData | bpy.types.NlaStrip, copy: bpy.types.Action) -> None:
+    """Makes an owner's animation data, or an NLA strip, play the same slot of a copy of its action."""
+    slot = player.action_slot_handle if _HAS_SLOTS else 0
+    player.action = copy
+    if _HAS_SLOTS:
+        player.action_slot_handle = slot
+
+
 def curves_of(action: bpy.types.Action) -> list[bpy.types.FCurve]:
     """Returns the curves of all the slots."""
     if not _HAS_SLOTS:
