@@ -12,8 +12,8 @@ from ..compat import NewAction, Take, assign_take, curves_for, has_lost_slot, is
 from ..stored.animation import StoredTake
 from ..stored.properties import DATA_VERSION
 from .curves import digest_of, start_action
-from .offsets import offset_of
 from .ik_switches import is_switch, key_switches, switches_of
+from .offsets import offset_of
 
 _BONE_AT_REST = {
     "location": (0, 0, 0),
@@ -164,7 +164,9 @@ def _value_at_rest(bone: bpy.types.PoseBone, name: str) -> tuple[float, ...]:
 
 
 def rest_value(owner: bpy.types.ID, data_path: str) -> tuple[float, ...] | None:
-    """Returns the value of a bone's location, rotation or scale at rest, and None for any other property."""
+    """Returns the value at rest of a bone's location, rotation, scale or IK switch, and None for any other property."""
+    if is_switch(data_path):
+        return (0,)
     bone_path, _, name = data_path.rpartition(".")
     if not (bone_path.startswith("pose.bones[") and name in _BONE_AT_REST):
         return None
@@ -185,6 +187,9 @@ def rest_bones(owner: bpy.types.ID, take: Take | None) -> None:
         for name in _BONE_AT_REST:
             if f"{bone_path}.{name}" in paths:
                 setattr(bone, name, _value_at_rest(bone, name))
+    for switch in switches_of(owner):
+        if switch.path_from_id("influence") in paths:
+            switch.influence = 0
 
 
 def switch_take(owner: bpy.types.ID, take: Take | None) -> None:

@@ -93,7 +93,8 @@ def _warn_of_movement(before: Mapping[str, Floats], after: Mapping[str, Floats],
     elif moved:
         warnings.append(
             f"where several bones share a vertex, Blender now blends them from another pose, so {moved[0]} plays about "
-            f"{distances[moved[0]]:.2f} units from where it did; imported vertices that you leave alone export unchanged"
+            f"{distances[moved[0]]:.2f} units from where it did; imported vertices that you leave alone "
+            "export unchanged"
         )
 
 
