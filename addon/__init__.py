@@ -7,6 +7,8 @@ from .scene import preview as preview_drawing
 from .stored import animation, game, last_export, materials, properties, rig, roles, sections, turn
 from .stored import preview as stored_preview
 from .ui import (
+    bone_match,
+    retarget,
     add_ik,
     carry_edit,
     character_panels,
@@ -59,6 +61,8 @@ _MODULES = (
     character_tools,
     new_character,
     one_rig,
+    bone_match,
+    retarget,
     export_clips,
     export_mod,
     in_game,

@@ -157,6 +157,15 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
     "wm_role_name": (STRING, U32),
     "wm_match_humanoid": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, INDICES, INDICES, FLOATS, FLOATS),
+    "wm_retarget_create": (STATUS, NEW_HANDLE),
+    "wm_retarget_free": (None, HANDLE),
+    "wm_retarget_set_source": (STATUS, HANDLE, U32, INDICES, INDICES, FLOATS),
+    "wm_retarget_set_target": (STATUS, HANDLE, U32, INDICES, INDICES, FLOATS, INTEGERS, FLOATS, FLOAT),
+    "wm_retarget_run": (STATUS, HANDLE, U32, FLOATS, FLOAT, FLOATS, SIZE),
+    "wm_retarget_move_speed": (I32, HANDLE),
+    "wm_retarget_is_cycle": (U32, HANDLE),
+    "wm_retarget_warning_count": (U32, HANDLE),
+    "wm_retarget_warning": (STRING, HANDLE, U32),
 
     "wm_body_create": (STATUS, U32, TEXTS, INTEGERS, INDICES, FLOATS, INDICES, NEW_HANDLE),
     "wm_body_of_halves": (STATUS, INDICES, INDICES, FLOATS, FLOATS, FLOATS, FLOATS, FLOATS, NEW_HANDLE),

@@ -30,3 +30,14 @@ def humanoid_of(armature: bpy.types.Object) -> Humanoid:
     if found.fault:
         raise ModelError(f'armature "{armature.name}": {found.fault}')
     return found
+
+
+def give_role(armature: bpy.types.Object, role: str, name: str, instead_of: str) -> None:
+    """Corrects the match. Either name of a bone may be blank."""
+    bones = armature.data.bones
+    if name and name not in bones:
+        return
+    if instead_of in bones:
+        bones[instead_of].wolfmodel_role = "none"
+    if name:
+        bones[name].wolfmodel_role = role

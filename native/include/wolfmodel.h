@@ -715,6 +715,35 @@ WM_API uint32_t wm_body_weight_count(const wm_body *body, uint32_t mesh);
 WM_API wm_status wm_body_mesh(const wm_body *body, uint32_t mesh, uint32_t vertex_count, float *positions,
                               uint32_t weight_count, uint32_t *vertices, uint32_t *bones, float *weights,
                               wm_error *err);
+/* ---- Retargeting: the motion of one humanoid on another ----
+ * Set the source and the target, then run. Arms and legs point as the source's do, and planted feet stay where they
+ * are. The body is left in place, and its travel becomes a speed. */
+
+typedef struct wm_retarget wm_retarget;
+
+WM_API wm_status wm_retarget_create(wm_retarget **retarget, wm_error *err);
+WM_API void wm_retarget_free(wm_retarget *retarget);
+
+/* `roles` and `places` are as wm_match_humanoid gives them. `standing` has a transform for each bone, in a pose with a
+ * straight back and flat feet, such as a T or A pose. Any units will do. */
+WM_API wm_status wm_retarget_set_source(wm_retarget *retarget, uint32_t bone_count, const wm_role *roles,
+                                        const uint32_t *places, const float *standing, wm_error *err);
+/* The bones keep the distances that they have in `standing`. `rests` are an editor's, in the same space, and `unit` is
+ * the number of game units in one unit of that space. Parents come first. */
+WM_API wm_status wm_retarget_set_target(wm_retarget *retarget, uint32_t bone_count, const wm_role *roles,
+                                        const uint32_t *places, const float *standing, const int32_t *parents,
+                                        const float *rests, float unit, wm_error *err);
+
+/* Each frame of `poses` has a transform for each bone of the source, in the space of its `standing`. `fps` is their
+ * rate. Gives as many frames for the target, as the curves of wm_model_bone_curves. */
+WM_API wm_status wm_retarget_run(wm_retarget *retarget, uint32_t frame_count, const float *poses, float fps,
+                                 float *curves, size_t float_count, wm_error *err);
+/* These describe the latest run. The speed is in game units a second. A cycle's last frame repeats its first, so a clip
+ * that loops should leave it out. */
+WM_API int32_t wm_retarget_move_speed(const wm_retarget *retarget);
+WM_API uint32_t wm_retarget_is_cycle(const wm_retarget *retarget);
+WM_API uint32_t wm_retarget_warning_count(const wm_retarget *retarget);
+WM_API const char *wm_retarget_warning(const wm_retarget *retarget, uint32_t warning);
 
 /* Does the work of wm_body_fit for a whole MDS, or an MDM that has its skeleton. The result is an MDM with the same
  * surfaces and tags, which has the skeleton of `mdx` and fits every MDX that shares it. */

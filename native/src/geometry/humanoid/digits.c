@@ -17,7 +17,7 @@ static void find_toe(const wm_tree *tree, wm_humanoid *body, int side)
         return;
     float farthest = 0;
     for (int32_t b = 0; b < tree->count; b++) {
-        const wm_joint *joint = &tree->joints[b];
+        const wm_tree_bone *joint = &tree->joints[b];
         if (joint->parent != foot || joint->is_chosen || wm_says(joint->words, WM_WORD_TWIST))
             continue;
         if (wm_tree_distance(tree, foot, b) > farthest) {
@@ -51,7 +51,7 @@ static bool find_fingers_by_name(const wm_tree *tree, wm_humanoid *body, int sid
     int32_t forearm = wm_humanoid_bone(body, wm_role_on_side(WM_ROLE_LEFT_FOREARM, side));
     bool has_found = false;
     for (int32_t b = 0; b < tree->count; b++) {
-        const wm_joint *joint = &tree->joints[b];
+        const wm_tree_bone *joint = &tree->joints[b];
         wm_role role = named_finger(joint->words);
         bool is_on_other_side = wm_says(joint->words, side == WM_LEFT ? WM_WORD_RIGHT : WM_WORD_LEFT);
         if (role == WM_ROLE_NONE || !joint->is_used || wm_humanoid_role(body, (uint32_t)b) != WM_ROLE_NONE)
@@ -84,7 +84,7 @@ static uint32_t list_fingers(const wm_tree *tree, int32_t hand, bool has_end_mar
 {
     uint32_t count = 0;
     for (int32_t b = 0; b < tree->count && count < FINGER_COUNT; b++) {
-        const wm_joint *joint = &tree->joints[b];
+        const wm_tree_bone *joint = &tree->joints[b];
         /* A single bone on a hand is more often there to hold something. */
         if (b == hand || joint->child_count || joint->parent == hand || !wm_tree_is_within(tree, b, hand))
             continue;

@@ -39,6 +39,11 @@ wm_status wm_humanoid_match(const wm_rig_bone *bones, uint32_t count, wm_humanoi
 /* `pose` has a transform for each bone of the model. Any pose will do for finding the roles. */
 wm_status wm_humanoid_of_model(const wm_model *model, const wm_transform *pose, wm_humanoid *found, wm_error *err);
 
+/* Gives the first role that a body needs and this one lacks, or WM_ROLE_NONE. */
+wm_role wm_humanoid_missing(const wm_humanoid *body);
+/* Fills in the space and sizes of a body that has its chains. Only the heads and tails of the bones are read. */
+wm_status wm_humanoid_measure(wm_humanoid *body, const wm_rig_bone *bones, wm_error *err);
+
 /* Gives the first bone of a role, or WM_NO_BONE. */
 static inline int32_t wm_humanoid_bone(const wm_humanoid *body, wm_role role)
 {

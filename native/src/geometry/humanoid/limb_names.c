@@ -25,7 +25,7 @@ static bool names_a_finger(wm_bone_words words)
     return false;
 }
 
-static bool may_be(const wm_joint *joint, wm_bone_word word, int side)
+static bool may_be(const wm_tree_bone *joint, wm_bone_word word, int side)
 {
     wm_bone_words words = joint->words;
     bool is_on_side = wm_says(words, side == WM_LEFT ? WM_WORD_LEFT : WM_WORD_RIGHT);
@@ -34,7 +34,7 @@ static bool may_be(const wm_joint *joint, wm_bone_word word, int side)
 }
 
 /* "DEF-thigh.L" is plainer than its second half, "DEF-thigh.L.001". */
-static bool is_plainer(const wm_joint *a, const wm_joint *b)
+static bool is_plainer(const wm_tree_bone *a, const wm_tree_bone *b)
 {
     return a->words.count != b->words.count ? a->words.count < b->words.count : a->depth < b->depth;
 }

@@ -105,8 +105,8 @@ static float pair_score(const wm_tree *tree, const limb *a, const limb *b)
                                wm_tree_distance(tree, b->bones[j], b->bones[j + 1]));
         score *= alike * alike;
     }
-    const wm_joint *top_of_a = &tree->joints[a->bones[UPPER]];
-    const wm_joint *top_of_b = &tree->joints[b->bones[UPPER]];
+    const wm_tree_bone *top_of_a = &tree->joints[a->bones[UPPER]];
+    const wm_tree_bone *top_of_b = &tree->joints[b->bones[UPPER]];
     if (top_of_a->depth != top_of_b->depth)
         score *= 0.5f;
     return score * sqrtf(likeness((float)top_of_a->descendant_count, (float)top_of_b->descendant_count));

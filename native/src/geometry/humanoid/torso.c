@@ -27,7 +27,7 @@ static float offset_of(const torso *t, int32_t bone)
 
 static bool is_free(const torso *t, int32_t bone)
 {
-    const wm_joint *joint = &t->tree->joints[bone];
+    const wm_tree_bone *joint = &t->tree->joints[bone];
     bool is_sided = wm_says(joint->words, WM_WORD_LEFT) || wm_says(joint->words, WM_WORD_RIGHT);
     return joint->is_used && !is_sided && wm_humanoid_role(t->body, (uint32_t)bone) == WM_ROLE_NONE;
 }
@@ -73,7 +73,7 @@ static int32_t find_hips(const torso *t, int32_t chest)
 
 static int32_t named_head(const torso *t)
 {
-    const wm_joint *joints = t->tree->joints;
+    const wm_tree_bone *joints = t->tree->joints;
     int32_t head = WM_NO_BONE;
     for (int32_t b = 0; b < t->tree->count; b++)
         if (is_free(t, b) && !joints[b].is_chosen && wm_says(joints[b].words, WM_WORD_HEAD) &&
@@ -111,7 +111,7 @@ static int32_t foot_of_neck(const torso *t, int32_t chest)
 /* The head is where the neck branches into a face, or else its last bone that is more than a marker or hair. */
 static int32_t shaped_head(const torso *t, int32_t chest)
 {
-    const wm_joint *joints = t->tree->joints;
+    const wm_tree_bone *joints = t->tree->joints;
     bool has_end_markers = wm_has_end_markers(t->tree, t->body);
     int32_t head = foot_of_neck(t, chest);
     while (head != WM_NO_BONE && joints[head].child_count == 1) {
@@ -141,7 +141,7 @@ static void move_to_neck(const torso *t, int32_t bone)
 
 static void add_neck(const torso *t, int32_t chest, int32_t head)
 {
-    const wm_joint *joints = t->tree->joints;
+    const wm_tree_bone *joints = t->tree->joints;
     int32_t fork = wm_tree_fork(t->tree, chest, head);
     for (int32_t b = joints[head].parent; b != fork; b = joints[b].parent)
         if (wm_humanoid_role(t->body, (uint32_t)b) == WM_ROLE_NONE)

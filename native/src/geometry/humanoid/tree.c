@@ -67,14 +67,14 @@ static void choose_bones(const wm_tree *tree, const wm_rig_bone *bones, bool use
 {
     uint32_t marked_count = 0;
     for (int32_t b = 0; b < tree->count; b++) {
-        wm_joint *joint = &tree->joints[b];
-        *joint = (wm_joint){bones[b].head, bones[b].tail, wm_bone_words_of(bones[b].name), .parent = WM_NO_BONE};
+        wm_tree_bone *joint = &tree->joints[b];
+        *joint = (wm_tree_bone){bones[b].head, bones[b].tail, wm_bone_words_of(bones[b].name), .parent = WM_NO_BONE};
         joint->heir = WM_NO_BONE;
         joint->is_chosen = bones[b].chosen != WM_ROLE_AUTOMATIC;
         marked_count += wm_says(joint->words, WM_WORD_DEFORM);
     }
     for (int32_t b = 0; b < tree->count; b++) {
-        wm_joint *joint = &tree->joints[b];
+        wm_tree_bone *joint = &tree->joints[b];
         bool is_unmarked = marked_count >= FEWEST_BONES_OF_A_BODY && !wm_says(joint->words, WM_WORD_DEFORM);
         bool is_control = bones[b].is_control || is_unmarked || wm_says(joint->words, WM_WORD_CONTROL);
         bool has_role = joint->is_chosen && bones[b].chosen != WM_ROLE_NONE;
@@ -82,7 +82,7 @@ static void choose_bones(const wm_tree *tree, const wm_rig_bone *bones, bool use
     }
 }
 
-static bool is_near(wm_vec3 a, wm_vec3 b, const wm_joint *measure)
+static bool is_near(wm_vec3 a, wm_vec3 b, const wm_tree_bone *measure)
 {
     return wm_distance_squared(a, b) < SAME_PLACE * SAME_PLACE * wm_distance_squared(measure->head, measure->tail);
 }
@@ -97,9 +97,9 @@ static bool differ_only_in_prefix(const char *a, const char *b)
 /* Rigify hangs DEF-thigh.L from the control ORG-spine, which stands for DEF-spine. */
 static int32_t twin_of(const wm_tree *tree, const wm_rig_bone *bones, int32_t control)
 {
-    const wm_joint *own = &tree->joints[control];
+    const wm_tree_bone *own = &tree->joints[control];
     for (int32_t b = 0; b < tree->count; b++) {
-        const wm_joint *other = &tree->joints[b];
+        const wm_tree_bone *other = &tree->joints[b];
         if (other->is_used && is_near(own->head, other->head, own) &&
             (is_near(own->tail, other->tail, own) || differ_only_in_prefix(bones[control].name, bones[b].name)))
             return b;
@@ -120,7 +120,7 @@ static void join_past_controls(const wm_tree *tree, const wm_rig_bone *bones, in
 
 static bool is_continued(const wm_tree *tree, int32_t bone)
 {
-    const wm_joint *own = &tree->joints[bone];
+    const wm_tree_bone *own = &tree->joints[bone];
     for (int32_t b = 0; b < tree->count; b++)
         if (tree->joints[b].parent == bone && is_near(tree->joints[b].head, own->tail, own))
             return true;
@@ -130,11 +130,11 @@ static bool is_continued(const wm_tree *tree, int32_t bone)
 /* A foot that is also its own IK control hangs from the root, though it starts where the shin ends. */
 static void join_loose_bone(const wm_tree *tree, int32_t bone)
 {
-    wm_joint *loose = &tree->joints[bone];
+    wm_tree_bone *loose = &tree->joints[bone];
     if (loose->parent != WM_NO_BONE && tree->joints[loose->parent].parent != WM_NO_BONE)
         return;
     for (int32_t b = 0; b < tree->count; b++) {
-        const wm_joint *other = &tree->joints[b];
+        const wm_tree_bone *other = &tree->joints[b];
         if (other->is_used && other->parent != WM_NO_BONE && is_near(loose->head, other->tail, other) &&
             !wm_tree_is_within(tree, b, bone) && !is_continued(tree, b)) {
             loose->parent = b;
@@ -153,7 +153,7 @@ static void count_relatives(const wm_tree *tree)
     for (int32_t b = 0; b < tree->count; b++) {
         if (tree->joints[b].parent == WM_NO_BONE)
             continue;
-        wm_joint *parent = &tree->joints[tree->joints[b].parent];
+        wm_tree_bone *parent = &tree->joints[tree->joints[b].parent];
         if (!parent->child_count++ || tree->joints[b].descendant_count > tree->joints[parent->heir].descendant_count)
             parent->heir = b;
     }

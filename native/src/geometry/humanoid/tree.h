@@ -6,7 +6,7 @@
 #include "geometry/humanoid/humanoid.h"
 #include "geometry/humanoid/words.h"
 
-typedef struct wm_joint {
+typedef struct wm_tree_bone {
     wm_vec3 head, tail;
     wm_bone_words words;
     bool is_used;   /* A bone that is not used has no parent and no children here. */
@@ -14,11 +14,11 @@ typedef struct wm_joint {
     int32_t parent; /* This may differ from the rig's. */
     int32_t heir;   /* Of its children, this one has the most bones below it. */
     uint32_t depth, child_count, descendant_count;
-} wm_joint;
+} wm_tree_bone;
 
 typedef struct wm_tree {
     int32_t count;
-    wm_joint *joints;
+    wm_tree_bone *joints;
 } wm_tree;
 
 /* The bones have no cycle, and `tree` has room for them. Controls are left out unless `use_controls` is set. */

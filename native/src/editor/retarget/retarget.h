@@ -1,0 +1,67 @@
+/* Retargeting works on a stage: X is forward, Z is up, the floor is at 0, and both figures have the target's size.
+ * There a bone's pose is its position, with the rotation that it has made since it stood. */
+#ifndef WM_RETARGET_H
+#define WM_RETARGET_H
+
+#include "geometry/humanoid/humanoid.h"
+
+typedef struct wm_figure {
+    uint32_t bone_count;
+    wm_humanoid body;
+    wm_transform *standing; /* These are in the space of the body. */
+    wm_transform *poses;    /* During a run, each frame has bone_count of these. */
+} wm_figure;
+
+typedef struct wm_stage {
+    wm_arena arena;
+    wm_figure source, target;
+    const int32_t *parents; /* These are the target's. */
+    float unit;             /* This many game units make one unit of the stage. */
+    uint32_t frame_count;
+    float fps;
+    bool is_cycle;
+    int32_t move_speed;
+    wm_vec3 floor_step; /* The floor moves this far under the body in each frame. */
+    wm_warnings *warnings;
+} wm_stage;
+
+static inline wm_transform *wm_figure_pose(const wm_figure *figure, uint32_t frame)
+{
+    return figure->poses + (size_t)frame * figure->bone_count;
+}
+
+/* The role must have a bone. */
+static inline wm_vec3 wm_figure_joint(const wm_figure *figure, const wm_transform *pose, wm_role left_role, int side)
+{
+    return pose[wm_humanoid_bone(&figure->body, wm_role_on_side(left_role, side))].origin;
+}
+
+/* Gives the point between the left joint and the right. */
+wm_vec3 wm_figure_middle(const wm_figure *figure, const wm_transform *pose, wm_role left_role);
+/* Gives the toe, or the foot if it has none. */
+wm_role wm_figure_tip(const wm_figure *figure, int side);
+/* Gives how far the ankle or the toe is above where it stood, whichever is less. */
+float wm_figure_sole(const wm_figure *figure, const wm_transform *pose, int side);
+/* Fills in the body's measures, and `standing`, from a pose in any space. */
+wm_status wm_figure_stand(wm_figure *figure, const wm_transform *pose, wm_arena *arena, wm_error *err);
+
+/* The steps of a run follow, in order. */
+
+/* Puts the source's frames on the stage. */
+wm_status wm_stage_source(wm_stage *stage, const wm_transform *poses, wm_error *err);
+/* Turns the source to face forward, and takes out its travel. */
+void wm_stage_in_place(wm_stage *stage);
+/* Poses the target as the source is posed. */
+void wm_stage_target(wm_stage *stage);
+/* Moves the hips, and bends the legs, so that planted feet do not slide. The arena says whether it failed. */
+void wm_plant_feet(wm_stage *stage);
+
+/* Works out the target's positions from the rotations of its roles. `hips` is the point between the thighs. */
+void wm_place_target(const wm_stage *stage, wm_transform *pose, wm_vec3 hips);
+/* Turns a pose the least way that takes one direction to another. */
+void wm_swing_pose(wm_transform *pose, wm_vec3 from, wm_vec3 to);
+/* Moves an ankle, keeping the foot's rotation. The target must be placed again afterwards. The legs turn a few degrees
+ * at most, unless that would leave the ankle more than `slack` from its goal. */
+void wm_reach_with_leg(const wm_figure *target, wm_transform *pose, int side, wm_vec3 goal, float slack);
+
+#endif
