@@ -13,7 +13,7 @@ from ..ffi.arguments import Floats
 from ..ffi.clips import clip_named
 from ..ffi.library import ModelError, call
 from ..progress import pause, progress
-from ..transforms import transformed, unpack_matrices
+from ..transforms import as_transforms, transformed, unpack_matrices
 from .actions import active_take, timeline_of
 from .characters import character_of, frames_of, loop_of, takes_of
 from .models import model_of
@@ -90,7 +90,7 @@ def of_clip(armature: bpy.types.Object, name: str) -> Performance | None:
 def _pose_of(armature: bpy.types.Object) -> Floats:
     matrices = np.empty(16 * len(armature.pose.bones), np.float32)
     armature.pose.bones.foreach_get("matrix", matrices)
-    return transformed(armature.matrix_world, unpack_matrices(matrices))
+    return transformed(as_transforms([armature.matrix_world]), unpack_matrices(matrices))[0]
 
 
 async def sample(

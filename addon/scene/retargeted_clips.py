@@ -18,7 +18,7 @@ from .playing import play, stop
 from .retargeting import key_motion, retargeted
 
 _LONGEST_PATH = 63  # The games cut a path after this many bytes.
-_GROUP = "anim"
+_GROUP = ".anim"
 
 
 def part_with_armature(character: bpy.types.Collection) -> bpy.types.Collection | None:

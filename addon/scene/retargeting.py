@@ -97,7 +97,8 @@ async def retargeted(
             retarget.set_target(skeleton.names, target_body, standing_pose(target), skeleton.parents, rests, unit)
         placement, poses = await sample(context, performance, idle)
         with _about(source):
-            retarget.set_source(source.data.bones.keys(), source_body, transformed(placement, standing_pose(source)))
+            [standing] = transformed(as_transforms([placement]), standing_pose(source))
+            retarget.set_source(source.data.bones.keys(), source_body, standing)
             motion = retarget.run(poses, performance.fps)
     motion.warnings.extend(_constraint_warnings(target))
     return motion

@@ -12,7 +12,7 @@ wm_role wm_figure_tip(const wm_figure *figure, int side)
     return figure->body.chains[wm_role_on_side(WM_ROLE_LEFT_TOE, side)].count ? WM_ROLE_LEFT_TOE : WM_ROLE_LEFT_FOOT;
 }
 
-static float lift_of(const wm_figure *figure, const wm_transform *pose, wm_role left_role, int side)
+float wm_figure_lift(const wm_figure *figure, const wm_transform *pose, wm_role left_role, int side)
 {
     return wm_figure_joint(figure, pose, left_role, side).z -
            wm_figure_joint(figure, figure->standing, left_role, side).z;
@@ -20,8 +20,8 @@ static float lift_of(const wm_figure *figure, const wm_transform *pose, wm_role 
 
 float wm_figure_sole(const wm_figure *figure, const wm_transform *pose, int side)
 {
-    float heel = lift_of(figure, pose, WM_ROLE_LEFT_FOOT, side);
-    return wm_min(heel, lift_of(figure, pose, wm_figure_tip(figure, side), side));
+    float heel = wm_figure_lift(figure, pose, WM_ROLE_LEFT_FOOT, side);
+    return wm_min(heel, wm_figure_lift(figure, pose, wm_figure_tip(figure, side), side));
 }
 
 wm_status wm_figure_stand(wm_figure *figure, const wm_transform *pose, wm_arena *arena, wm_error *err)

@@ -40,7 +40,9 @@ static inline wm_vec3 wm_figure_joint(const wm_figure *figure, const wm_transfor
 wm_vec3 wm_figure_middle(const wm_figure *figure, const wm_transform *pose, wm_role left_role);
 /* Gives the toe, or the foot if it has none. */
 wm_role wm_figure_tip(const wm_figure *figure, int side);
-/* Gives how far the ankle or the toe is above where it stood, whichever is less. */
+/* Gives how far a joint is above where it stood. */
+float wm_figure_lift(const wm_figure *figure, const wm_transform *pose, wm_role left_role, int side);
+/* Gives the lift of the ankle or of the toe, whichever is less. */
 float wm_figure_sole(const wm_figure *figure, const wm_transform *pose, int side);
 /* Fills in the body's measures, and `standing`, from a pose in any space. */
 wm_status wm_figure_stand(wm_figure *figure, const wm_transform *pose, wm_arena *arena, wm_error *err);
@@ -60,8 +62,8 @@ void wm_plant_feet(wm_stage *stage);
 void wm_place_target(const wm_stage *stage, wm_transform *pose, wm_vec3 hips);
 /* Turns a pose the least way that takes one direction to another. */
 void wm_swing_pose(wm_transform *pose, wm_vec3 from, wm_vec3 to);
-/* Moves an ankle, keeping the foot's rotation. The target must be placed again afterwards. The legs turn a few degrees
- * at most, unless that would leave the ankle more than `slack` from its goal. */
-void wm_reach_with_leg(const wm_figure *target, wm_transform *pose, int side, wm_vec3 goal, float slack);
+/* Moves an ankle by `step`, keeping the foot's rotation. The target must be placed again afterwards. The legs turn a
+ * few degrees at most, unless that would leave the ankle more than `slack` short. */
+void wm_reach_with_leg(const wm_figure *target, wm_transform *pose, int side, wm_vec3 step, float slack);
 
 #endif

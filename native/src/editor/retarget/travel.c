@@ -8,8 +8,9 @@
 #define FACES_AWAY ((float)(60 * WM_DEGREE))
 /* These are shares of the leg. */
 #define ONE_STEP 0.5f
-#define SLOWEST_WALK 0.2f /* This is how far it goes in a second. */
-#define ON_THE_FLOOR 0.05f
+#define SLOWEST_WALK 0.2f /* This and the next are how far the body goes in a second. */
+#define SLOWEST_RUN 2.0f
+#define ON_THE_FLOOR 0.04f
 
 static const wm_vec3 UP = {0, 0, 1};
 
@@ -117,44 +118,74 @@ static int by_value(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
+/* Sorts the values too. */
 static float median(float *values, uint32_t count)
 {
     qsort(values, count, sizeof *values, by_value);
     return values[count / 2];
 }
 
-/* In a walk that was made in place, the lower foot moves as the floor would. Gives how far that is in a frame. */
-static wm_vec3 treadmill_step(wm_stage *stage)
+/* Gives the side whose toe stays on the floor from the frame before to this one, or WM_SIDE_COUNT. */
+static int standing_side(const wm_stage *stage, uint32_t frame)
 {
     const wm_figure *source = &stage->source;
-    float leg = stage->target.body.leg_length;
+    float lifts[WM_SIDE_COUNT];
+    for (int side = 0; side < WM_SIDE_COUNT; side++) {
+        wm_role tip = wm_figure_tip(source, side);
+        lifts[side] = wm_max(wm_figure_lift(source, wm_figure_pose(source, frame - 1), tip, side),
+                             wm_figure_lift(source, wm_figure_pose(source, frame), tip, side));
+    }
+    int side = lifts[WM_LEFT] < lifts[WM_RIGHT] ? WM_LEFT : WM_RIGHT;
+    return lifts[side] < ON_THE_FLOOR * stage->target.body.leg_length ? side : WM_SIDE_COUNT;
+}
+
+/* Of sorted steps, gives those that go the usual way at half the usual speed or more. A low foot may be swinging. */
+static uint32_t steady_steps(const float **steps, uint32_t count)
+{
+    float usual = (*steps)[count / 2];
+    uint32_t steady_count = 0;
+    for (uint32_t s = 0; s < count; s++)
+        steady_count += (*steps)[s] * usual >= usual * usual / 2;
+    if (usual > 0)
+        *steps += count - steady_count;
+    return steady_count;
+}
+
+/* Feet that shuffle or paddle carry nobody. A walk keeps a foot on the floor, and only a run leaves it for long. */
+static bool is_gait(const wm_stage *stage, wm_vec3 step, uint32_t steady_count, uint32_t count)
+{
+    float speed = wm_length(step) * stage->fps / stage->target.body.leg_length;
+    if (speed > SLOWEST_RUN)
+        return (float)steady_count > 0.7f * (float)count && 12 * steady_count >= stage->frame_count;
+    return speed > SLOWEST_WALK && (float)steady_count > 0.66f * (float)stage->frame_count;
+}
+
+/* In a walk that was made in place, the standing foot moves as the floor would. Gives how far that is in a frame. */
+static wm_vec3 treadmill_step(wm_stage *stage)
+{
     float *forward = WM_NEW(&stage->arena, float, stage->frame_count);
     float *sideways = WM_NEW(&stage->arena, float, stage->frame_count);
     uint32_t count = 0;
     for (uint32_t f = 1; f < stage->frame_count && !stage->arena.failed; f++) {
-        float soles[WM_SIDE_COUNT];
-        for (int side = 0; side < WM_SIDE_COUNT; side++)
-            soles[side] = wm_max(wm_figure_sole(source, wm_figure_pose(source, f - 1), side),
-                                 wm_figure_sole(source, wm_figure_pose(source, f), side));
-        int side = soles[WM_LEFT] < soles[WM_RIGHT] ? WM_LEFT : WM_RIGHT;
-        if (fabsf(soles[side]) > ON_THE_FLOOR * leg)
+        int side = standing_side(stage, f);
+        if (side == WM_SIDE_COUNT)
             continue;
-        wm_vec3 step = way_of(stage, wm_figure_tip(source, side), side, f - 1, f);
+        wm_vec3 step = way_of(stage, wm_figure_tip(&stage->source, side), side, f - 1, f);
         forward[count] = step.x;
         sideways[count++] = step.y;
     }
     if (count < 2)
         return (wm_vec3){0};
     wm_vec3 step = {median(forward, count), median(sideways, count), 0};
-    if (fabsf(remainderf(yaw_of(step), QUARTER_TURN)) < ALONG_AN_AXIS)
-        step = fabsf(step.x) > fabsf(step.y) ? (wm_vec3){step.x, 0, 0} : (wm_vec3){0, step.y, 0};
-    /* Feet that only shuffle, as in a fall, do not carry the body through the clip. */
-    uint32_t moving_count = 0;
-    const float *along = fabsf(step.x) > fabsf(step.y) ? forward : sideways;
-    for (uint32_t s = 0; s < count; s++)
-        moving_count += along[s] / along[count / 2] > 0.5f;
-    bool is_walk = wm_length(step) * stage->fps > SLOWEST_WALK * leg && moving_count > 0.7f * (float)count;
-    return is_walk ? step : (wm_vec3){0};
+    bool is_forward = fabsf(step.x) > fabsf(step.y);
+    const float *steady = is_forward ? forward : sideways;
+    uint32_t steady_count = steady_steps(&steady, count);
+    *(is_forward ? &step.x : &step.y) = steady[steady_count / 2];
+    if (!is_gait(stage, step, steady_count, count))
+        return (wm_vec3){0};
+    if (fabsf(remainderf(yaw_of(step), QUARTER_TURN)) > ALONG_AN_AXIS)
+        return step;
+    return is_forward ? (wm_vec3){step.x, 0, 0} : (wm_vec3){0, step.y, 0};
 }
 
 void wm_stage_in_place(wm_stage *stage)
