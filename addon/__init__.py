@@ -7,9 +7,8 @@ from .scene import preview as preview_drawing
 from .stored import animation, game, last_export, materials, properties, rig, roles, sections, turn
 from .stored import preview as stored_preview
 from .ui import (
-    bone_match,
-    retarget,
     add_ik,
+    bone_match,
     carry_edit,
     character_panels,
     character_tools,
@@ -29,6 +28,7 @@ from .ui import (
     preferences,
     rest_pose,
     preview,
+    retarget,
     torso_panel,
 )
 

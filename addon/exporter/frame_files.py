@@ -107,7 +107,7 @@ class PlacedClip:
     def is_as_imported(self) -> bool:
         record = record_of(self.stored)
         found = range_in(record, next(iter(self.sources)).part) if record else None
-        if record is None or found is None or self.has_own_frames:
+        if record is None or found is None or self.has_own_frames or self.stored.mdx != record.mdx:
             return False
         return replace(self.row, mdx=None) == _row_of(record, found.first, found.count, record.is_reversed)
 

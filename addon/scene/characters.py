@@ -189,4 +189,7 @@ def further_mdx(part: bpy.types.Collection) -> dict[str, Take | None]:
     """Returns the armature's take for each MDX besides the part's own, by game path. A deleted one is None."""
     armature = armature_in(part)
     takes = armature.wolfmodel_animation.takes if armature else ()
-    return {stored.game_path: read_take(stored) for stored in takes if stored.game_path}
+    played = {clip.mdx for clip in character_of(part).wolfmodel_figure.clips}
+    # An MDX that was made for one clip, and not imported, goes when that clip does.
+    kept = (each for each in takes if each.game_path in played or not each.action or each.action.wolfmodel.source)
+    return {stored.game_path: read_take(stored) for stored in kept if stored.game_path}

@@ -48,7 +48,11 @@ def _new_mdx_path(part: bpy.types.Collection, clip_name: str) -> str:
 
 def _give_own_mdx(part: bpy.types.Collection, armature: bpy.types.Object, clip: StoredClip) -> None:
     """Enemy Territory's characters share one large MDX. A clip in a file of its own leaves that one as it is."""
+    clip.mdx = ""  # This frees the path of an earlier try.
     clip.mdx = _new_mdx_path(part, clip.name)
+    for earlier in armature.wolfmodel_animation.takes:
+        if earlier.game_path == clip.mdx:
+            earlier.game_path = earlier.action.wolfmodel_game_path = ""
     if stored := stored_take(armature, clip.track):
         stored.game_path = stored.action.wolfmodel_game_path = clip.mdx
 

@@ -715,6 +715,7 @@ WM_API uint32_t wm_body_weight_count(const wm_body *body, uint32_t mesh);
 WM_API wm_status wm_body_mesh(const wm_body *body, uint32_t mesh, uint32_t vertex_count, float *positions,
                               uint32_t weight_count, uint32_t *vertices, uint32_t *bones, float *weights,
                               wm_error *err);
+
 /* ---- Retargeting: the motion of one humanoid on another ----
  * Set the source and the target, then run. Arms and legs point as the source's do, and planted feet stay where they
  * are. The body is left in place, and its travel becomes a speed. */

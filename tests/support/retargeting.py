@@ -75,7 +75,7 @@ def errors_of(source, made, fps, move_speed, way=(1, 0, 0)):
     is_in_place = np.dot(hips[-1] - hips[0], way) < np.linalg.norm(travel[-1]) / 2
     walked = source + travel * is_in_place
     feet = walked[:, :, FOOT:]
-    is_low = feet[1:, ..., 2] < feet[..., 2].min(axis=(0, 1)) + 4
+    is_low = feet[1:, ..., 2] < feet[1:, ..., 2].min(axis=(0, 1)) + 1.5
     stays = is_low & (np.linalg.norm(np.diff(feet, axis=0), axis=-1) * fps < 5 + move_speed / 10)
     slides = [_slide((made + travel)[:, side, FOOT + j], stays[:, side, j]) for side in (0, 1) for j in (0, 1)]
     is_near_floor = (feet[..., 2] < feet[..., 2].min(axis=(0, 1)) + 2.5).any(axis=2)

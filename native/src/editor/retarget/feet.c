@@ -15,7 +15,7 @@
 #define LONGEST_WOBBLE 0.03f
 #define SLACK 0.009f
 
-#define GLIDING 0.4f /* This is a share of the speed that counts as still. */
+#define AT_REST 0.4f /* This is a share of the speed that counts as still. */
 #define EASING_SECONDS 0.15f
 
 typedef struct planter {
@@ -55,9 +55,9 @@ static float sole_of(const planter *p, const wm_figure *figure, int side, uint32
     return wm_figure_sole(figure, pose_at(p, figure, time), side);
 }
 
-static bool is_planted(const planter *p, wm_vec3 slip, int side, uint32_t time)
+static bool is_planted(const planter *p, float slip, int side, uint32_t time)
 {
-    return wm_length(slip) <= p->still && sole_of(p, p->source, side, time) <= HIGHEST_STEP * p->leg;
+    return slip <= p->still && sole_of(p, p->source, side, time) <= HIGHEST_STEP * p->leg;
 }
 
 /* ---- Holding each foot ---- */
@@ -69,9 +69,10 @@ static void steady_foot(const planter *p, int side, const wm_stays *toe)
     const wm_figure *target = p->target;
     for (uint32_t t = 1; t < toe->count; t++) {
         wm_vec3 wobble = wm_subtract(toe_slide(p, target, side, t), heel_slide(p, target, side, t));
-        if (is_planted(p, heel_slide(p, p->source, side, t), side, t) &&
-            is_planted(p, toe_slide(p, p->source, side, t), side, t))
-            wm_stays_add(toe, t, wobble, wobble);
+        float faster =
+            wm_max(wm_length(heel_slide(p, p->source, side, t)), wm_length(toe_slide(p, p->source, side, t)));
+        if (is_planted(p, faster / AT_REST, side, t))
+            wm_stays_add(toe, t, wobble, wobble, false);
     }
     wm_stays_settle(toe, LONGEST_WOBBLE * p->leg);
     wm_stays_ease(toe);
@@ -101,10 +102,11 @@ static void hold_foot(const planter *p, int side)
         bool on_toe = is_on_toe(p, side, t);
         wm_vec3 slip = on_toe ? toe_slide(p, p->source, side, t) : heel_slide(p, p->source, side, t);
         wm_vec3 slide = on_toe ? toe_slide(p, p->target, side, t) : heel_slide(p, p->target, side, t);
-        if (is_planted(p, slip, side, t))
-            wm_stays_add(foot, t, slip, slide);
+        bool rolls_over_heel = !on_toe && wm_length(slip) > AT_REST * p->still;
+        if (is_planted(p, wm_length(slip), side, t))
+            wm_stays_add(foot, t, slip, slide, rolls_over_heel);
     }
-    wm_stays_drop_glides(foot, GLIDING * p->still);
+    wm_stays_drop_glides(foot, AT_REST * p->still);
     wm_stays_settle(foot, LONGEST_SLIP * p->leg);
     for (wm_frames stay = {0}; wm_stays_next(foot, &stay);) {
         float too_low = 0;

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
-void wm_stays_add(const wm_stays *stays, uint32_t frame, wm_vec3 slip, wm_vec3 slide)
+void wm_stays_add(const wm_stays *stays, uint32_t frame, wm_vec3 slip, wm_vec3 slide, bool is_meant)
 {
     wm_hold *now = &stays->holds[frame];
     wm_hold *before = now - 1;
     now->continues = now->is_held = before->is_held = true;
-    now->slip = wm_add(before->slip, slip);
-    now->correction = wm_subtract(before->correction, slide);
+    now->step = wm_length(slip);
+    now->slip = is_meant ? before->slip : wm_add(before->slip, slip);
+    now->correction = wm_subtract(before->correction, is_meant ? wm_subtract(slide, slip) : slide);
 }
 
 bool wm_stays_next(const wm_stays *stays, wm_frames *stay)
@@ -34,7 +35,7 @@ void wm_stays_drop_glides(const wm_stays *stays, float most)
         uint32_t step_count = stay.end - stay.first - 1;
         float path = 0;
         for (uint32_t f = stay.first + 1; f < stay.end; f++)
-            path += wm_length(wm_subtract(stays->holds[f].slip, stays->holds[f - 1].slip));
+            path += stays->holds[f].step;
         if (step_count >= stays->easing && path > most * (float)step_count)
             memset(stays->holds + stay.first, 0, (step_count + 1) * sizeof *stays->holds);
     }
