@@ -52,4 +52,6 @@ class Retarget(Handle):
         call("wm_retarget_run", self, len(poses), poses, fps, curves, curves.size)
         count = call("wm_retarget_warning_count", self)
         warnings = [call("wm_retarget_warning", self, number) for number in range(count)]
-        return Motion(curves, fps, call("wm_retarget_move_speed", self), bool(call("wm_retarget_is_cycle", self)), warnings)
+        return Motion(
+            curves, fps, call("wm_retarget_move_speed", self), bool(call("wm_retarget_is_cycle", self)), warnings
+        )

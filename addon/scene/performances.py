@@ -48,9 +48,11 @@ def moves_bones(armature: bpy.types.Object, action: bpy.types.Action) -> bool:
 def of_action(
     armature: bpy.types.Object, action: bpy.types.Action, rate: float, first: int | None = None, last: int | None = None
 ) -> Performance:
-    """`rate` is the action's, in frames a second. The performance lasts as long, at a rate that a clip list can hold."""
+    """`rate` is the action's frames a second. The performance lasts as long, at a rate that a clip list can hold."""
     if not moves_bones(armature, action):
-        raise ModelError(f'the action "{action.name}" moves no bone of {armature.name}; choose one that was made for it')
+        raise ModelError(
+            f'the action "{action.name}" moves no bone of {armature.name}; choose one that was made for it'
+        )
     start = action.frame_range[0] if first is None else max(first, action.frame_range[0])
     end = action.frame_range[1] if last is None else min(last, action.frame_range[1])
     if end < start:

@@ -72,7 +72,7 @@ def _constraint_warnings(target: bpy.types.Object) -> Iterator[str]:
     for name in humanoid_of(target).roles:
         for constraint in target.pose.bones[name].constraints:
             if constraint.enabled and constraint.influence and constraint.name != CONSTRAINT:
-                yield f'bone "{name}" has the constraint "{constraint.name}", which overrides its new keys; turn that off'
+                yield f'bone "{name}" has the constraint "{constraint.name}", which overrides its keys; turn it off'
                 return
 
 

@@ -60,7 +60,9 @@ def fill_table(manager: bpy.types.WindowManager, *armatures: bpy.types.Object | 
     table.source, table.target = (armature.name if armature else "" for armature in armatures)
     bodies = [match(skeleton_of(armature)) for armature in armatures if armature]
     table.rows.clear()
-    for role in sorted(role_names()[1:], key=lambda role: role.endswith(("thumb", "index", "middle", "ring", "little"))):
+    for role in sorted(
+        role_names()[1:], key=lambda role: role.endswith(("thumb", "index", "middle", "ring", "little"))
+    ):
         count = max((len(body.chains.get(role, ())) for body in bodies), default=0) + (role in {"spine", "neck"})
         for place in range(max(count, 1)):
             row = table.rows.add()
@@ -74,7 +76,14 @@ class MatchRows(bpy.types.UIList):
     bl_idname = "WOLFMODEL_UL_match"
 
     def draw_item(
-        self, _context: bpy.types.Context, layout: bpy.types.UILayout, table: MatchTable, row: MatchRow, _icon: int, _active_data: Any, _active_name: str
+        self,
+        _context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        table: MatchTable,
+        row: MatchRow,
+        _icon: int,
+        _active_data: Any,
+        _active_name: str,
     ) -> None:
         split = layout.split(factor=0.22)
         split.label(text=row.name)
@@ -112,7 +121,9 @@ class RolePanel(bpy.types.Panel):
         self.layout.prop(context.bone, "wolfmodel_role", placeholder="Automatic")
 
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory((MatchRow, MatchTable, MatchRows, RolePanel))
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (MatchRow, MatchTable, MatchRows, RolePanel)
+)
 
 
 def register() -> None:

@@ -155,6 +155,7 @@ def test_legs_of_other_proportions_bend_to_keep_the_feet_planted(shown):
     for bone in source.data.edit_bones:
         if roles[bone.name].endswith("shin"):
             bone.head.z = bone.parent.tail.z = 0.66
+            bone.parent.head.x *= 2.5
     bpy.ops.object.mode_set(mode="OBJECT")
     goals = []
     for name in ("LeftKnee", "RightKnee"):
@@ -168,6 +169,8 @@ def test_legs_of_other_proportions_bend_to_keep_the_feet_planted(shown):
     for frame, place in ((0, (0, 0, -0.05)), (12, (0.2, -0.1, -0.45)), (24, (-0.2, 0.1, -0.2))):
         source.pose.bones["Hips"].location = Vector(place) @ source.data.bones["Hips"].matrix_local.to_3x3()
         source.pose.bones["Hips"].keyframe_insert("location", frame=frame)
+        source.pose.bones["Hips"].rotation_quaternion = Matrix.Rotation(3 * place[0], 3, "Y").to_quaternion()
+        source.pose.bones["Hips"].keyframe_insert("rotation_quaternion", frame=frame)
     character = import_character(places.BODY)
     clip = retarget(character, source, clip="squat")
     errors = errors_of(joints_shown(source, roles, range(25)), shown(character, "squat"), clip.fps, 0)
@@ -185,7 +188,9 @@ def test_the_controls_of_a_rigify_rig_are_followed(shown, roles_of):
             bone.keyframe_insert("location", frame=frame)
     character = import_character(places.BODY)
     clip = retarget(character, source, clip="kick")
-    assert_faithful(errors_of(joints_shown(source, roles_of(source), range(1, 12)), shown(character, "kick"), clip.fps, 0))
+    assert_faithful(
+        errors_of(joints_shown(source, roles_of(source), range(1, 12)), shown(character, "kick"), clip.fps, 0)
+    )
 
 
 def test_a_rest_pose_that_is_no_pose_is_replaced_by_the_first_frame(shown):
@@ -345,7 +350,9 @@ def test_bring_in_a_motion_capture(tmp_path, exported):
     wanted = joints_shown(source, roles, range(4, 101, 4))
     select_only(source)
     bpy.ops.object.transform_apply()
-    bpy.ops.export_anim.bvh(filepath=str(tmp_path / "take 1.bvh"), frame_start=0, frame_end=120, root_transform_only=True)
+    bpy.ops.export_anim.bvh(
+        filepath=str(tmp_path / "take 1.bvh"), frame_start=0, frame_end=120, root_transform_only=True
+    )
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
     character = import_character(places.BODY)

@@ -66,7 +66,7 @@ def _slide(points, stays):
 
 
 def errors_of(source, made, fps, move_speed, way=(1, 0, 0)):
-    """Compares joints frame by frame. A joint is planted while the source's is low, and moves under 5 units a second."""
+    """Compares joints frame by frame. A joint is planted while the source's is low, and hardly moves."""
     flat = [(each := _segments(joints, ARM))[..., 0] + 1j * each[..., 1] for joints in (source, made)]
     yaw = np.angle((flat[1] * flat[0].conj()).sum())
     source = source @ skeletal_files.turn(2, yaw).T * leg_length(made) / leg_length(source)
@@ -116,7 +116,9 @@ def key_walk(armature, roles, fps, travels=True, heading=0):
         for bone in armature.data.bones:
             role = roles.get(bone.name, "")
             rest = world @ bone.matrix_local
-            carried = posed[bone.parent.name] @ (world @ bone.parent.matrix_local).inverted() if bone.parent else Matrix()
+            carried = (
+                posed[bone.parent.name] @ (world @ bone.parent.matrix_local).inverted() if bone.parent else Matrix()
+            )
             matrix = carried @ rest
             head = matrix.translation.copy()
             if role == "hips":

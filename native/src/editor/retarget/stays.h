@@ -8,7 +8,7 @@ typedef struct wm_hold {
     bool continues; /* True if it is held from the frame before to this one. */
     bool is_held;
     float weight; /* This is 1 in a stay, and fades outside it. */
-    float step; /* The source has moved this far since the frame before. */
+    float step;   /* The source has moved this far since the frame before. */
     wm_vec3 slip; /* This adds up the slips since the stay began that were not meant. */
     wm_vec3 correction;
 } wm_hold;
@@ -23,7 +23,8 @@ typedef struct wm_frames {
     uint32_t first, end;
 } wm_frames;
 
-/* Holds a frame to the one before it. Since then, the source has moved by `slip` and the target by `slide`. A slip that is meant is copied, and any other is taken out. */
+/* Holds a frame to the one before it. Since then, the source has moved by `slip` and the target by `slide`. A slip that
+ * is meant is copied, and any other is taken out. */
 void wm_stays_add(const wm_stays *stays, uint32_t frame, wm_vec3 slip, wm_vec3 slide, bool is_meant);
 /* Moves on to the next stay, or returns false. `stay` starts as {0}. */
 bool wm_stays_next(const wm_stays *stays, wm_frames *stay);
