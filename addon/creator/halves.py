@@ -123,5 +123,9 @@ def fitted_halves(job: CharacterJob, character: bpy.types.Collection, meshes: _M
         counts = ([len(copy.mesh.vertices) for copy in group] for group in copies)
         return [piece for pair in zip(body.fitted_to(goal), counts, strict=True) for piece in _split(*pair)]
 
+    job.warnings.append(
+        f"{character.name} has no bones, so its joints and weights were worked out from its frames; play a clip, and "
+        "repaint any that are wrong, as they may be on a tail, wings or a skirt"
+    )
     with body:
         return like_stock.build(job, [copy for group in copies for copy in group], shaper)

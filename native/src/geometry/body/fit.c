@@ -2,7 +2,7 @@
  * proportion to the body's height, so the figure still looks like itself. */
 #include "geometry/body/fit.h"
 
-#define NARROWEST 0.6f /* The torso and the hands change their width by no more than these two factors. */
+#define NARROWEST 0.7f /* The torso and the hands change their width by no more than these two factors. */
 #define WIDEST 1.25f
 #define HIGHEST_CROWN                                                                                                  \
     1.2f /* A larger head is shrunk to end at this many times the height of the goal's head joint.                     \

@@ -7,8 +7,10 @@
 
 #define DOUBT 0.25f       /* A vertex is doubted by this share of how far its reach is outside a segment's. */
 #define JOINT_WIDTH 0.08f /* The vertices that show where a joint is lie within this share of the limb's length. */
+#define IN_PIECES 1.4f    /* A half that spreads this many times as far from the waist as it did standing is no body. */
 
 enum { LIMB_SEGMENTS = 3 };
+enum { WAIST, NECK, GRIP, LEFT_HAND, PATH_COUNT };
 
 typedef struct half {
     wm_segments mesh;
@@ -16,6 +18,7 @@ typedef struct half {
     float *reaches[WM_SIDE_COUNT]; /* Each vertex has one, as a share of `length`, which rises along that limb. */
     const float *starts;           /* This is the reach at which each segment of a limb starts. */
     float length;
+    wm_vec3 *paths[PATH_COUNT]; /* Each has a point for each frame. */
 } half;
 
 static const float LEG_STARTS[LIMB_SEGMENTS] = {0.22f, 0.54f, 0.87f};
@@ -68,8 +71,11 @@ static float mean_side(const wm_segments *mesh, uint32_t vertex)
     return sum / (float)mesh->frame_count;
 }
 
-static void doubt_legs(half *legs, const wm_vec3 *waist)
+static void doubt_legs(half *legs)
 {
+    legs->limb = WM_ROLE_LEFT_THIGH;
+    legs->starts = LEG_STARTS;
+    const wm_vec3 *waist = legs->paths[WAIST];
     const wm_segments *mesh = &legs->mesh;
     float middle = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -100,33 +106,35 @@ static float restlessness(const wm_segments *mesh, uint32_t vertex, const wm_vec
 }
 
 /* The left hand is what moves most, apart from the right arm. */
-static void trace_left_hand(const half *torso, const wm_vec3 *waist, const wm_vec3 *neck, const wm_vec3 *grip,
-                            wm_vec3 *hand)
+static void trace_left_hand(const half *torso)
 {
     const wm_segments *mesh = &torso->mesh;
     uint32_t best = 0;
     float most = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        float motion = restlessness(mesh, v, waist) + restlessness(mesh, v, neck);
-        motion *= wm_min(reach_from(mesh, v, grip) / torso->length, 1);
+        float motion = restlessness(mesh, v, torso->paths[WAIST]) + restlessness(mesh, v, torso->paths[NECK]);
+        motion *= wm_min(reach_from(mesh, v, torso->paths[GRIP]) / torso->length, 1);
         if (motion > most) {
             most = motion;
             best = v;
         }
     }
     for (uint32_t f = 0; f < mesh->frame_count; f++)
-        hand[f] = wm_segments_position(mesh, f, best);
+        torso->paths[LEFT_HAND][f] = wm_segments_position(mesh, f, best);
 }
 
-static void doubt_arms(half *torso, const wm_vec3 *waist, const wm_vec3 *neck, const wm_vec3 *grip, wm_vec3 *left_hand)
+static void doubt_arms(half *torso)
 {
+    torso->limb = WM_ROLE_LEFT_ARM;
+    torso->starts = ARM_STARTS;
+    const wm_vec3 *grip = torso->paths[GRIP];
     const wm_segments *mesh = &torso->mesh;
     for (uint32_t f = 0; f < mesh->frame_count; f++)
-        torso->length = wm_max(torso->length, 0.8f * wm_length(wm_subtract(grip[f], neck[f])));
-    trace_left_hand(torso, waist, neck, grip, left_hand);
+        torso->length = wm_max(torso->length, 0.8f * wm_length(wm_subtract(grip[f], torso->paths[NECK][f])));
+    trace_left_hand(torso);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         /* The left hand is traced at a fingertip, which is further out than a grip. */
-        torso->reaches[WM_LEFT][v] = 1.1f - reach_from(mesh, v, left_hand) / torso->length;
+        torso->reaches[WM_LEFT][v] = 1.1f - reach_from(mesh, v, torso->paths[LEFT_HAND]) / torso->length;
         torso->reaches[WM_RIGHT][v] = 1 - reach_from(mesh, v, grip) / torso->length;
     }
     doubt_by_reach(torso);
@@ -224,16 +232,61 @@ static wm_status add_head(wm_body *body, uint32_t vertex_count, const wm_vec3 *p
     return wm_body_keep_mesh(body, mesh, err);
 }
 
-/* Moves the half to where the waist is in the standing frame. */
-static half half_of(uint32_t frame_count, uint32_t vertex_count, const float *positions, const wm_transform *waist,
-                    wm_arena *scratch)
+static float spread_of(const wm_vec3 *positions, uint32_t count)
+{
+    wm_vec3 centre = {0};
+    for (uint32_t v = 0; v < count; v++)
+        centre = wm_add(centre, wm_scale(positions[v], 1 / (float)count));
+    float sum = 0;
+    for (uint32_t v = 0; v < count; v++)
+        sum += wm_length(wm_subtract(positions[v], centre));
+    return sum;
+}
+
+/* Takes the frames to where the waist stands, without those in which a dying body has fallen to pieces. */
+static half half_of(uint32_t frame_count, uint32_t vertex_count, const wm_vec3 *positions, const wm_vec3 *tags,
+                    const wm_transform *waist, wm_arena *scratch)
 {
     half h = {.mesh = wm_segments_make(frame_count, vertex_count, scratch)};
     for (int side = 0; side < WM_SIDE_COUNT; side++)
         h.reaches[side] = WM_NEW(scratch, float, vertex_count);
-    for (size_t p = 0; !scratch->failed && p < (size_t)frame_count * vertex_count; p++)
-        h.mesh.positions[p] = wm_apply(waist, ((const wm_vec3 *)positions)[p]);
+    for (int path = 0; path < PATH_COUNT; path++)
+        h.paths[path] = WM_NEW(scratch, wm_vec3, frame_count);
+    h.mesh.frame_count = 0;
+    float widest = IN_PIECES * spread_of(positions, vertex_count);
+    for (size_t f = 0; f < frame_count && !scratch->failed; f++) {
+        const wm_vec3 *frame = positions + f * vertex_count;
+        if (spread_of(frame, vertex_count) > widest)
+            continue;
+        size_t kept = h.mesh.frame_count++;
+        for (uint32_t v = 0; v < vertex_count; v++)
+            h.mesh.positions[kept * vertex_count + v] = wm_apply(waist, frame[v]);
+        h.paths[WAIST][kept] = waist->origin;
+        if (tags) {
+            h.paths[NECK][kept] = wm_apply(waist, tags[2 * f]);
+            h.paths[GRIP][kept] = wm_apply(waist, tags[2 * f + 1]);
+        }
+    }
     return h;
+}
+
+static wm_status make_body(half *legs, half *torso, wm_body **body, wm_error *err)
+{
+    doubt_legs(legs);
+    doubt_arms(torso);
+    wm_find_segments(&legs->mesh);
+    wm_find_segments(&torso->mesh);
+    skeleton made = {0};
+    int32_t hips = add_bone(&made, WM_ROLE_HIPS, WM_NO_BONE, legs->paths[WAIST][0]);
+    add_bone(&made, WM_ROLE_HEAD, hips, torso->paths[NECK][0]);
+    wm_status status = add_limbs(&made, legs, err);
+    if (status == WM_OK)
+        status = add_limbs(&made, torso, err);
+    if (status == WM_OK)
+        status = wm_body_of_bones(made.bones, made.count, body, err);
+    if (status == WM_OK)
+        status = add_half(*body, legs, err);
+    return status == WM_OK ? add_half(*body, torso, err) : status;
 }
 
 static wm_status require_frames(const uint32_t *frame_counts, const uint32_t *vertex_counts, const float *const *parts,
@@ -261,46 +314,12 @@ wm_status wm_body_of_halves(const uint32_t *frame_counts, const uint32_t *vertex
     wm_status status = require_frames(frame_counts, vertex_counts, (const float *[]){legs, torso, head}, tags, err);
     if (status != WM_OK)
         return status;
-    const wm_transform *standing = (const wm_transform *)waist;
-    uint32_t leg_frames = frame_counts[WM_BODY_LEGS];
-    uint32_t torso_frames = frame_counts[WM_BODY_TORSO];
-    uint32_t most_frames = leg_frames > torso_frames ? leg_frames : torso_frames;
-
     wm_arena scratch = {0};
-    half lower = half_of(leg_frames, vertex_counts[WM_BODY_LEGS], legs, standing, &scratch);
-    half upper = half_of(torso_frames, vertex_counts[WM_BODY_TORSO], torso, standing, &scratch);
-    lower.limb = WM_ROLE_LEFT_THIGH;
-    lower.starts = LEG_STARTS;
-    upper.limb = WM_ROLE_LEFT_ARM;
-    upper.starts = ARM_STARTS;
-    wm_vec3 *waists = WM_NEW(&scratch, wm_vec3, most_frames);
-    wm_vec3 *necks = WM_NEW(&scratch, wm_vec3, torso_frames);
-    wm_vec3 *grips = WM_NEW(&scratch, wm_vec3, torso_frames);
-    wm_vec3 *left_hands = WM_NEW(&scratch, wm_vec3, torso_frames);
-    skeleton made = {0};
-    status = scratch.failed ? wm_out_of_memory(err) : WM_OK;
-    if (status == WM_OK) {
-        for (size_t f = 0; f < most_frames; f++)
-            waists[f] = standing->origin;
-        for (size_t f = 0; f < torso_frames; f++) {
-            necks[f] = wm_apply(standing, ((const wm_vec3 *)tags)[2 * f]);
-            grips[f] = wm_apply(standing, ((const wm_vec3 *)tags)[2 * f + 1]);
-        }
-        doubt_legs(&lower, waists);
-        doubt_arms(&upper, waists, necks, grips, left_hands);
-        wm_find_segments(&lower.mesh);
-        wm_find_segments(&upper.mesh);
-        add_bone(&made, WM_ROLE_HEAD, add_bone(&made, WM_ROLE_HIPS, WM_NO_BONE, waists[0]), necks[0]);
-        status = add_limbs(&made, &lower, err);
-    }
-    if (status == WM_OK)
-        status = add_limbs(&made, &upper, err);
-    if (status == WM_OK)
-        status = wm_body_of_bones(made.bones, made.count, body, err);
-    if (status == WM_OK)
-        status = add_half(*body, &lower, err);
-    if (status == WM_OK)
-        status = add_half(*body, &upper, err);
+    half lower = half_of(frame_counts[WM_BODY_LEGS], vertex_counts[WM_BODY_LEGS], (const wm_vec3 *)legs, NULL,
+                         (const wm_transform *)waist, &scratch);
+    half upper = half_of(frame_counts[WM_BODY_TORSO], vertex_counts[WM_BODY_TORSO], (const wm_vec3 *)torso,
+                         (const wm_vec3 *)tags, (const wm_transform *)waist, &scratch);
+    status = scratch.failed ? wm_out_of_memory(err) : make_body(&lower, &upper, body, err);
     if (status == WM_OK)
         status = add_head(*body, vertex_counts[WM_BODY_HEAD], (const wm_vec3 *)head, err);
     if (status != WM_OK) {
