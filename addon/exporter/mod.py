@@ -45,6 +45,7 @@ class Contents:
             name=options.name or self.defaults.name,
             engine=options.engine or self.defaults.engine,
             all_files=options.all_files or self.defaults.all_files,
+            new_meshes=self.defaults.new_meshes,
         )
 
 
@@ -129,7 +130,9 @@ def _defaults_of(character: bpy.types.Collection) -> ModOptions:
     """One with its own clips is at its new paths already. What a port takes from the old game, the new one lacks."""
     stored = character.wolfmodel_figure
     name = "" if has_own_clips(character) else stored.new_name
-    return ModOptions(name=name, engine=stored.one_rig_engine, all_files=bool(stored.source_clips))
+    return ModOptions(
+        name=name, engine=stored.one_rig_engine, all_files=bool(stored.source_clips), new_meshes=bool(name)
+    )
 
 
 async def gather(

@@ -7,7 +7,8 @@
 
 #define DOUBT 0.25f       /* A vertex is doubted by this share of how far its reach is outside a segment's. */
 #define JOINT_WIDTH 0.08f /* The vertices that show where a joint is lie within this share of the limb's length. */
-#define IN_PIECES 1.4f    /* A half that spreads this many times as far from the waist as it did standing is no body. */
+#define IN_PIECES 2.0f    /* A half that spreads this many times as far as it did standing has fallen apart. */
+#define CHEST_RADIUS 0.3f /* Nearer the spine than this share of the arm's length, there is no arm. */
 
 enum { LIMB_SEGMENTS = 3 };
 enum { WAIST, NECK, GRIP, LEFT_HAND, PATH_COUNT };
@@ -138,6 +139,15 @@ static void doubt_arms(half *torso)
         torso->reaches[WM_RIGHT][v] = 1 - reach_from(mesh, v, grip) / torso->length;
     }
     doubt_by_reach(torso);
+
+    wm_vec3 neck = torso->paths[NECK][0];
+    wm_vec3 spine = wm_normalise(wm_subtract(neck, torso->paths[WAIST][0]));
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        float out = wm_length(wm_perpendicular_part(wm_subtract(mesh->positions[v], neck), spine));
+        float depth = wm_max(0, CHEST_RADIUS * torso->length - out);
+        for (int side = 0; side < WM_SIDE_COUNT; side++)
+            mesh->doubts[v][segment_of(side, 0)] += 2 * DOUBT * depth;
+    }
 }
 
 /* ---- Joints ---- */
