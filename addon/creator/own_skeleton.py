@@ -20,7 +20,7 @@ from .stock import has_skeletons
 
 
 def _take_after_player(job: CharacterJob, character: bpy.types.Collection) -> None:
-    """A Quake 3 player has no skeleton to take. The lines at the top of its list, and its voice, are all it can give."""
+    """A Quake 3 player has no skeleton to take. It gives the lines at the top of its list, and its voice."""
     file = job.like if PurePosixPath(job.like).suffix else str(PurePosixPath(job.like, "lower.md3"))
     with open_game(file, job.game_dir, job.warnings) as game:
         assembly = game.assemble(game.opened_path)

@@ -34,7 +34,7 @@ def _bones_in(job: CharacterJob, armature: bpy.types.Object, origin: bpy.types.O
 def _add_tag(
     part: bpy.types.Collection, name: str, armature: bpy.types.Object, bone: str, above: Matrix
 ) -> bpy.types.Object:
-    """`above` is where the bone's tail is. With that taken away, the tag's own values are those of the model's space."""
+    """`above` is where the bone's tail is. With that taken away, the tag's own values are in model space."""
     tag = bpy.data.objects.new(name, None)
     tag.empty_display_type = "ARROWS"
     tag.empty_display_size = _TAG_SIZE

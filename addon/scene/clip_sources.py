@@ -13,7 +13,6 @@ from .characters import armature_in, frames_of, objects_of, takes_of
 from .curves import write_keys
 
 _LEAST_TRAVEL = 4  # This is in game units. A loop that ends nearer to its start stays in place already.
-_SAME_VALUE = 2e-3
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
 
@@ -96,7 +95,7 @@ def rest_source(scene: bpy.types.Scene, part: bpy.types.Collection) -> Source:
     for bone in armature.pose.bones:
         for name in ("location", _ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"):
             path = bone.path_from_id(name)
-            for index, value in enumerate(rest_value(path) or ()):
+            for index, value in enumerate(rest_value(armature, path) or ()):
                 write_keys(new.curve(path, index, bone.name), [0], [value])
     return Source(new.action.name, range(1), _scene_rate(scene), {armature: new.take})
 
@@ -131,12 +130,16 @@ def _without_travel(owner: bpy.types.ID, take: Take) -> Take:
     return copy
 
 
-def _ends_as_it_starts(owner: bpy.types.ID, take: Take) -> bool:
-    curves = curves_for(owner, take)
-    ends = np.array([[curve.evaluate(frame) for frame in take.action.frame_range] for curve in curves]).reshape(-1, 2)
-    is_quaternion = np.array([curve.data_path.endswith("quaternion") for curve in curves], bool)
-    ends[is_quaternion] = np.abs(ends[is_quaternion])  # A quaternion and its negative are one rotation.
-    return bool(np.allclose(ends[:, 0], ends[:, 1], rtol=_SAME_VALUE, atol=_SAME_VALUE))
+def _ends_as_it_starts(takes: Mapping[bpy.types.ID, Take]) -> bool:
+    """True if the last pose is nearer to the first than half a frame's motion."""
+    curves = [curve for owner, take in takes.items() for curve in curves_for(owner, take)]
+    values = np.empty((len(curves), 3))
+    for row, curve in zip(values, curves, strict=True):
+        first, last = curve.id_data.frame_range
+        row[:] = [curve.evaluate(frame) for frame in (first, first + 1, last)]
+        if curve.data_path.endswith("quaternion"):  # A quaternion and its negative are one rotation.
+            row[:] = np.abs(row)
+    return bool(np.abs(values[:, 2] - values[:, 0]).sum() <= np.abs(values[:, 1] - values[:, 0]).sum() / 2)
 
 
 def as_loop(source: Source, warnings: list[str]) -> Source:
@@ -151,6 +154,6 @@ def as_loop(source: Source, warnings: list[str]) -> Source:
                 f'the action "{take.action.name}" travels, but the game moves the player itself, so the clips play '
                 f'its copy "{takes[owner].action.name}"'
             )
-    if all(_ends_as_it_starts(owner, take) for owner, take in takes.items()):
+    if _ends_as_it_starts(takes):
         return replace(source, takes=takes, frames=source.frames[:-1], is_whole_action=False)
     return replace(source, takes=takes)

@@ -80,7 +80,7 @@ static const char *script_text(player *p)
     for (const rule *r = movements; r < movements + WM_COUNT_OF(movements); r++) {
         bool holds_weapon = has_clip(p, "stand") && wm_equal_ignoring_case(r->half, "legs");
         if (clip_of(p, r) && wm_is_listed(wm_rules_of(p->engine)->script.movements, r->when))
-            write_block(&script, "\t", r->when,
+            write_block(&script, "    ", r->when,
                         wm_print(&p->arena, holds_weapon ? "legs %s torso stand" : "both %s", clip_of(p, r)));
     }
     wm_write(&script, "}\n\nEVENTS\n\n");
