@@ -10,6 +10,12 @@ def pole_angle(poses: Floats, hint: float) -> float:
     return float(call("wm_limb_pole_angle", len(poses), poses, hint))
 
 
+def aims(poses: Floats, angle: float) -> Floats:
+    found = np.empty((len(poses), 3), np.float32)
+    call("wm_limb_aims", len(poses), poses, angle, found)
+    return found
+
+
 def poles(poses: Floats, angle: float) -> Floats:
     found = np.empty((len(poses), 3), np.float32)
     call("wm_limb_poles", len(poses), poses, angle, found)

@@ -130,6 +130,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_import_mirror_rolls": (STATUS, HANDLE, U32, FLOATS),
     "wm_import_sided_names": (STATUS, HANDLE, NEW_HANDLE),
     "wm_limb_pole_angle": (FLOAT, U32, FLOATS, FLOAT),
+    "wm_limb_aims": (None, U32, FLOATS, FLOAT, FLOATS),
     "wm_limb_poles": (None, U32, FLOATS, FLOAT, FLOATS),
     "wm_import_bone_axes": (STATUS, HANDLE, U32, FLOATS, FLOATS),
     "wm_model_bone_curves": (STATUS, HANDLE, U32, INTEGERS, FLOATS, FLOATS, FLOATS, SIZE),

@@ -11,14 +11,14 @@ from mathutils import Matrix, Vector
 from ..compat import Take, ensure_curve
 from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
-from ..ffi.poles import pole_angle, poles
+from ..ffi.poles import aims, pole_angle, poles
 from ..progress import pause, progress
 from ..transforms import as_transforms
 from .actions import active_take, read_take, timeline_of, users_take
 from .curves import digest_of, start_action
 from .humanoids import humanoid_of
-from .ik_controls import Controls, Limb, add_controls, controls_of
-from .ik_switches import CONSTRAINT, key_switches, switch_curve
+from .ik_controls import Controls, Limb, add_controls, controls_of, placed_at
+from .ik_switches import CONSTRAINT, key_switches, switch_curve, switch_off
 from .key_ranges import replace_keys
 from .sampling import Run, sampling
 from .state import set_for_now
@@ -61,18 +61,12 @@ def _find_limbs(armature: bpy.types.Object, warnings: list[str]) -> list[Limb]:
     return limbs
 
 
-def _note_pose(bones: bpy.types.bpy_prop_collection, limb: Limb, frame: int, poses: _Poses) -> None:
-    """A frame in which the limb follows its control already is the user's work, and is left alone."""
-    end = bones[limb.end]
-    switch = end.constraints.get(CONSTRAINT)
-    if not (switch and switch.is_valid and switch.influence):
-        poses[frame] = [bone.matrix.copy() for bone in (bones[limb.upper], bones[limb.lower], end, end.parent)]
-
-
 async def _sample(
     context: bpy.types.Context, armature: bpy.types.Object, limbs: Sequence[Limb], run: Run
 ) -> dict[Limb, _Poses]:
+    """A frame in which a limb follows its control already is the user's work, and is left out."""
     poses: dict[Limb, _Poses] = {limb: {} for limb in limbs}
+    controlled = {limb for limb in limbs if controls_of(armature, limb)}
     with (
         sampling(context, [armature], own_timelines=False) as player,
         progress(context, len(run.frames), "Matching the controls") as show,
@@ -82,7 +76,10 @@ async def _sample(
         for done, frame in enumerate(player.step([run])):
             bones = armature.evaluated_get(context.evaluated_depsgraph_get()).pose.bones
             for limb in limbs:
-                _note_pose(bones, limb, frame, poses[limb])
+                end = bones[limb.end]
+                if not (limb in controlled and end.constraints[CONSTRAINT].influence):
+                    posed = (bones[limb.upper], bones[limb.lower], end, end.parent)
+                    poses[limb][frame] = [bone.matrix.copy() for bone in posed]
             show(done)
             await pause()
     return {limb: found for limb, found in poses.items() if found}
@@ -100,30 +97,34 @@ def _rotations(matrices: Sequence[Matrix]) -> list[Sequence[float]]:
     return [rotation[:] for rotation in rotations]
 
 
-def _tip_locations(tip: bpy.types.Bone, poses: Sequence[Sequence[Matrix]]) -> list[Sequence[float]]:
+def _tip_locations(tip: bpy.types.Bone, parents: Sequence[Matrix], ends: Sequence[Matrix]) -> list[Sequence[float]]:
     from_parent = tip.matrix_local.inverted() @ tip.parent.matrix_local
     tail = Vector((0, tip.length, 0))
-    return [(from_parent @ (parent.inverted_safe() @ end.translation) - tail)[:] for *_, end, parent in poses]
+    in_parents = (parent.inverted_safe() @ end.translation for parent, end in zip(parents, ends, strict=True))
+    return [(from_parent @ place - tail)[:] for place in in_parents]
 
 
 def _key_controls(
     armature: bpy.types.Object, take: Take, controls: Controls, frames: range, poses: Sequence[Sequence[Matrix]]
 ) -> None:
+    transforms = _for_library(poses)
+    pole_places = map(Vector, poles(transforms, controls.solver.pole_angle))
+    end_places = aims(transforms, controls.solver.pole_angle)
+    ends = [placed_at(pose[2], place) for pose, place in zip(poses, end_places, strict=True)]
     to_control = controls.control.bone.matrix_local.inverted()
     to_pole = controls.pole.bone.matrix_local.inverted()
-    ends = [to_control @ pose[2] for pose in poses]
-    pole_places = poles(_for_library(poses), controls.solver.pole_angle)
+    moves = [to_control @ end for end in ends]
     controls.control.rotation_mode = "QUATERNION"
     keyed = (
-        (controls.control, "location", [end.translation[:] for end in ends]),
-        (controls.control, "rotation_quaternion", _rotations(ends)),
-        (controls.pole, "location", [(to_pole @ Vector(place))[:] for place in pole_places]),
-        (controls.tip, "location", _tip_locations(controls.tip.bone, poses)),
+        (controls.control, "location", [move.translation[:] for move in moves]),
+        (controls.control, "rotation_quaternion", _rotations(moves)),
+        (controls.pole, "location", [(to_pole @ place)[:] for place in pole_places]),
+        (controls.tip, "location", _tip_locations(controls.tip.bone, [pose[3] for pose in poses], ends)),
     )
     for bone, name, values in keyed:
         for index, channel in enumerate(np.array(values, np.float32).T):
             replace_keys(ensure_curve(armature, take, bone.path_from_id(name), index, bone.name), frames, channel)
-    for switch in (controls.solver, controls.follower):
+    for switch in controls.switches:
         replace_keys(switch_curve(armature, take, switch), frames, np.ones(1, np.float32))
 
 
@@ -135,7 +136,8 @@ def _runs_of(frames: Sequence[int]) -> Iterator[range]:
 
 def _known_takes(armature: bpy.types.Object) -> list[Take]:
     of_clips = map(read_take, armature.wolfmodel_animation.takes)
-    return list(filter(None, (timeline_of(armature), users_take(armature), active_take(armature), *of_clips)))
+    takes = filter(None, (timeline_of(armature), users_take(armature), active_take(armature), *of_clips))
+    return [take for take in takes if take.action.is_editable]
 
 
 @contextmanager
@@ -166,13 +168,15 @@ async def add_ik(
         add_controls(context, armature, pole_angles)
     take = take or start_action(armature, armature.name).take
     takes = [take, *_known_takes(armature)]
+    controls = {limb: found for limb in poses if (found := controls_of(armature, limb))}
     with _as_no_edit(takes):
         for each in takes:
-            key_switches(armature, each)
+            for switch in (switch for limb in pole_angles for switch in controls[limb].switches):
+                switch_off(armature, each, switch)
+        key_switches(armature, take)
         for limb, found in poses.items():
-            if controls := controls_of(armature, limb):
-                for run in _runs_of(list(found)):
-                    _key_controls(armature, take, controls, run, [found[frame] for frame in run])
+            for run in _runs_of(list(found)):
+                _key_controls(armature, take, controls[limb], run, [found[frame] for frame in run])
     take.action.update_tag()
     context.scene.frame_set(context.scene.frame_current)
     return len(poses)

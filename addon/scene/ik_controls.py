@@ -11,15 +11,16 @@ from dataclasses import dataclass
 import bpy
 from mathutils import Matrix, Vector
 
+from ..ffi.arguments import Floats
+from ..ffi.poles import aims, poles
+from ..transforms import as_transforms
 from .bone_editing import editing_bones
 from .ik_switches import CONSTRAINT
 
 _CONTROLS = "IK Controls"
 _TIPS = "IK Tips"
 _TWIST_STIFFNESS = 0.99
-# These are in lengths of the limb.
-_BONE_LENGTH = 0.125
-_POLE_AT_REST = 0.6
+_BONE_LENGTH = 0.25  # This is in lengths of the lower bone.
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class Controls:
     pole: bpy.types.PoseBone
     tip: bpy.types.PoseBone
 
+    @property
+    def switches(self) -> tuple[bpy.types.Constraint, bpy.types.Constraint]:
+        return self.solver, self.follower
+
 
 def controls_of(armature: bpy.types.Object, limb: Limb) -> Controls | None:
     """They are found through the constraints, since the user may rename them."""
@@ -62,11 +67,20 @@ def controls_of(armature: bpy.types.Object, limb: Limb) -> Controls | None:
     return None
 
 
-def _remove_leftovers(armature: bpy.types.Object, limb: Limb) -> None:
-    """The user has deleted some of the limb's controls, if it has any of these."""
+def _take_apart(armature: bpy.types.Object, limb: Limb) -> set[str]:
+    """Removes the constraints of a limb that has lost some of its controls. Returns the bones that are left over."""
+    leftovers = set()
     for bone in armature.pose.bones[limb.end].parent.children:
         if constraint := bone.constraints.get(CONSTRAINT):
+            leftovers.add(constraint.subtarget)
+            if constraint.type == "IK":
+                leftovers |= {bone.name, constraint.pole_subtarget}
             bone.constraints.remove(constraint)
+    return {bone.name for bone in armature.data.bones if bone.name in leftovers and _is_only_a_control(bone)}
+
+
+def _is_only_a_control(bone: bpy.types.Bone) -> bool:
+    return not (bone.use_deform or bone.children) and bone.wolfmodel.index < 0
 
 
 def _new_bone(data: bpy.types.Armature, name: str, matrix: Matrix, length: float, group: str) -> bpy.types.EditBone:
@@ -79,18 +93,23 @@ def _new_bone(data: bpy.types.Armature, name: str, matrix: Matrix, length: float
     return bone
 
 
-def _add_bones(data: bpy.types.Armature, limb: Limb) -> tuple[str, str, str]:
+def placed_at(matrix: Matrix, place: Floats) -> Matrix:
+    moved = matrix.copy()
+    moved.translation = place
+    return moved
+
+
+def _add_bones(data: bpy.types.Armature, limb: Limb, pole_angle: float) -> tuple[str, str, str]:
     """Returns the names that the control, the pole and the tip were given."""
-    upper, lower, end = (data.edit_bones[name] for name in (limb.upper, limb.lower, limb.end))
-    limb_length = (lower.head - upper.head).length + (end.head - lower.head).length
-    length = _BONE_LENGTH * limb_length
-    control = _new_bone(data, limb.control_name, end.matrix, length, _CONTROLS)
-    outside = Matrix.Translation(lower.head + _POLE_AT_REST * limb_length * limb.outward)
-    pole = _new_bone(data, limb.pole_name, outside, length / 3, _CONTROLS)
-    tip = _new_bone(
-        data, f"Tip of {limb.control_name}", end.matrix @ Matrix.Translation((0, -length, 0)), length, _TIPS
-    )
-    tip.parent = end.parent
+    upper, lower, end = (data.edit_bones[name].matrix for name in (limb.upper, limb.lower, limb.end))
+    length = _BONE_LENGTH * (end.translation - lower.translation).length
+    at_rest = as_transforms([upper, lower, end])[None]
+    outside = poles(at_rest, pole_angle)[0]
+    aim = placed_at(end, aims(at_rest, pole_angle)[0])
+    control = _new_bone(data, limb.control_name, aim, length, _CONTROLS)
+    pole = _new_bone(data, limb.pole_name, Matrix.Translation(outside), length / 3, _CONTROLS)
+    tip = _new_bone(data, f"Tip of {limb.control_name}", aim @ Matrix.Translation((0, -length, 0)), length, _TIPS)
+    tip.parent = data.edit_bones[limb.end].parent
     return control.name, pole.name, tip.name
 
 
@@ -132,9 +151,11 @@ def _constrain(armature: bpy.types.Object, limb: Limb, names: tuple[str, str, st
 
 def add_controls(context: bpy.types.Context, armature: bpy.types.Object, pole_angles: Mapping[Limb, float]) -> None:
     """The new controls are switched off."""
+    leftovers = {name for limb in pole_angles for name in _take_apart(armature, limb)}
     with editing_bones(context, armature):
-        names = {limb: _add_bones(armature.data, limb) for limb in pole_angles}
+        for name in leftovers:
+            armature.data.edit_bones.remove(armature.data.edit_bones[name])
+        names = {limb: _add_bones(armature.data, limb, angle) for limb, angle in pole_angles.items()}
     armature.data.collections_all[_TIPS].is_visible = False
     for limb, pole_angle in pole_angles.items():
-        _remove_leftovers(armature, limb)
         _constrain(armature, limb, names[limb], pole_angle)

@@ -20,8 +20,25 @@ def is_switch(data_path: str) -> bool:
     return data_path.endswith(f'.constraints["{CONSTRAINT}"].influence')
 
 
+def paths_of_controls(owner: bpy.types.ID) -> tuple[str, ...]:
+    """Returns how the data path of each curve that Add IK makes begins."""
+    paths = []
+    for bone in owner.pose.bones if getattr(owner, "pose", None) else ():
+        if (switch := bone.constraints.get(CONSTRAINT)) and switch.type == "IK":
+            targets = filter(None, map(owner.pose.bones.get, (switch.subtarget, switch.pole_subtarget)))
+            paths += (each.path_from_id() for each in (bone, *targets))
+    return (*paths, *(switch.path_from_id() for switch in switches_of(owner)))
+
+
 def switch_curve(owner: bpy.types.ID, take: Take, switch: bpy.types.Constraint) -> bpy.types.FCurve:
     return ensure_curve(owner, take, switch.path_from_id("influence"), 0, _GROUP)
+
+
+def switch_off(owner: bpy.types.ID, take: Take, switch: bpy.types.Constraint) -> None:
+    first = take.action.curve_frame_range[0]
+    curve = switch_curve(owner, take, switch)
+    curve.keyframe_points.clear()
+    write_keys(curve, [first], [0])
 
 
 def key_switches(owner: bpy.types.ID, take: Take) -> None:

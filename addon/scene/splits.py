@@ -8,13 +8,19 @@ import numpy as np
 from ..compat import Take, curves_for, is_same_take
 from ..stored.game import ClipRange
 from .curves import digest_of, values_at
+from .ik_switches import paths_of_controls
 
 Takes = Mapping[bpy.types.ID, Take]
 _Pair = tuple[bpy.types.FCurve, bpy.types.FCurve]
+_Channels = dict[tuple[str, int, bool], bpy.types.FCurve]
 
 
-def _channels(owner: bpy.types.ID, take: Take | None) -> dict[tuple[str, int, bool], bpy.types.FCurve]:
+def _channels(owner: bpy.types.ID, take: Take | None) -> _Channels:
     return {(curve.data_path, curve.array_index, curve.mute): curve for curve in curves_for(owner, take)}
+
+
+def _without(channels: _Channels, paths: tuple[str, ...]) -> _Channels:
+    return {channel: curve for channel, curve in channels.items() if not channel[0].startswith(paths)}
 
 
 def split_source(found: ClipRange, frames: range) -> range | None:
@@ -42,6 +48,9 @@ class Timeline:
         for owner in takes.keys() | self._takes.keys():
             own = _channels(owner, takes.get(owner))
             timeline = self._channels.get(owner, {})
+            if (controls := paths_of_controls(owner)) and is_unedited_split(takes):  # Add IK itself moves nothing.
+                own = _without(own, controls)
+                timeline = _without(timeline, controls)
             if own.keys() != timeline.keys():
                 return None
             pairs += ((curve, timeline[channel]) for channel, curve in own.items())

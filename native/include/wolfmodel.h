@@ -617,6 +617,9 @@ WM_API wm_status wm_match_humanoid(uint32_t bone_count, const char *const *names
 
 /* Gives the side of the upper bone on which the elbow or knee sticks out. A limb that hardly bends gets `hint`. */
 WM_API float wm_limb_pole_angle(uint32_t frame_count, const float *poses, float hint);
+/* Gives 3 floats a frame: the point that a solver is to take for the limb's end. For a straight limb that lies a little
+ * to one side, so that the limb can bend, and bends towards the pole. */
+WM_API void wm_limb_aims(uint32_t frame_count, const float *poses, float angle, float *aims);
 /* Gives 3 floats a frame: a place for the pole at which a solver with this angle leaves the limb as it is. */
 WM_API void wm_limb_poles(uint32_t frame_count, const float *poses, float angle, float *poles);
 

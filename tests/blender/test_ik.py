@@ -5,7 +5,16 @@ import numpy as np
 import pytest
 from mathutils import Vector
 from support import judge, viewport
-from support.characters import assert_unedited, export_character, import_character, notes, parts_of, play, shown
+from support.characters import (
+    SOLDIER,
+    assert_unedited,
+    export_character,
+    import_character,
+    notes,
+    parts_of,
+    play,
+    shown,
+)
 from support.exported_mods import export_mod, pictures
 from support.humanoids import made_rig
 from support.places import BODY, SAMPLES, corpus
@@ -124,7 +133,7 @@ def test_a_second_clip_gets_the_same_controls_and_the_first_keeps_its_edit():
     add_ik()
     assert len(the_armature().data.bones) == bone_count
     assert np.abs(heads(["right_foot", "right_calf"], range(40)) - before).max() < 0.001
-    assert np.abs(heads(["IK Foot.R"], range(40))[:, 0] - before[:, 0]).max() < 0.001
+    assert np.abs(heads(["IK Foot.R"], range(40))[:, 0] - before[:, 0]).max() < 0.01
 
 
 def test_other_actions_do_not_follow_the_controls(tmp_path):
@@ -137,7 +146,7 @@ def test_other_actions_do_not_follow_the_controls(tmp_path):
     assert export_model(tmp_path / "wave.mdx").read_bytes() == WAVE.read_bytes()
 
 
-def test_a_split_clip_keeps_its_length_and_counts_as_unedited(tmp_path):
+def test_a_split_clip_keeps_its_length_and_counts_as_unedited_until_a_control_moves(tmp_path):
     import_character(BODY)
     bpy.ops.wolfmodel.split_clips()
     frames = play("walk")
@@ -145,6 +154,10 @@ def test_a_split_clip_keeps_its_length_and_counts_as_unedited(tmp_path):
     assert play("walk") == frames
     assert_unedited(export_character(tmp_path / "mod"))
     assert notes() == []
+    move("IK Hand.L", (0, 0, 6), [3])
+    edited = export_character(tmp_path / "edited") / SOLDIER / "body.mds"
+    gaps = np.abs(judge.draw(edited).positions - judge.draw(BODY).positions).max(axis=(1, 2))
+    assert np.flatnonzero(gaps > 0.02).tolist() == [23]
 
 
 def test_a_new_action_that_keys_a_control_plays_it_as_a_clip():
@@ -152,7 +165,7 @@ def test_a_new_action_that_keys_a_control_plays_it_as_a_clip():
     add_ik()
     armature = the_armature()
     armature.animation_data.action = None
-    move("IK Hand.L", (0, 0, 2), [0, 1])
+    move("IK Hand.L", (-2, 0, 0), [1, 0])
     wanted = head("IK Hand.L")
     bpy.ops.wolfmodel.add_clip(action=armature.animation_data.action.name, clip="lift")
     play("idle")
@@ -165,7 +178,7 @@ def test_deleted_controls_are_made_again(tmp_path):
     add_ik(clip="walk")
     edit_bones(lambda bones: bones.remove(bones["IK Hand.L"]))
     add_ik(clip="idle")
-    assert head("IK Hand.L") == pytest.approx(head("left_hand"), abs=0.001)
+    assert head("IK Hand.L") == pytest.approx(head("left_hand"), abs=0.005)
     export_model(tmp_path / "body.mdm")
     assert (tmp_path / "body.mdx").read_bytes() == MDX.read_bytes()
 
@@ -182,6 +195,22 @@ def test_it_works_in_pose_mode_and_from_a_mesh():
     add_ik(clip="walk")
     assert bpy.context.selected_objects == [meshes[0]]
     assert the_armature().hide_viewport
+
+
+@pytest.mark.parametrize("style", ["mixamo", "unreal", "daz"])
+def test_the_straight_limbs_of_any_rig_bend_the_right_way(style):
+    armature, roles = made_rig(style)
+    bones = {role: name for name, role in roles.items()}
+    names = [bones["left_shin"], bones["left_foot"], bones["hips"], bones["left_toe"]]
+    before = heads(names, [1])[0]
+    add_ik()
+    assert np.abs(heads(names, [1])[0] - before).max() < 1e-4
+    move("IK Foot.L", (0, 0, 0.2), [1])
+    moved = heads(names, [1])[0] - before
+    forward = (before[3] - before[1]) * (1, 1, 0)
+    assert moved[1] == pytest.approx((0, 0, 0.2), abs=1e-3)
+    assert moved[0] @ forward / np.linalg.norm(forward) > 0.1
+    assert armature.animation_data.action
 
 
 def test_a_limb_with_a_constraint_of_its_own_is_left_alone(capfd):
