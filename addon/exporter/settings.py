@@ -7,6 +7,7 @@ from mathutils import Matrix, Vector
 
 from ..ffi.library import ModelError
 from ..scene.characters import objects_of
+from ..scene.free_tags import with_hidden_tags
 from ..scene.models import is_model
 from ..scene.sampling import Run
 from ..stored.export_settings import ExportSettings, command_word
@@ -38,8 +39,10 @@ def _objects_in_scope(context: bpy.types.Context, settings: ExportSettings) -> S
     if remembered := getattr(settings, "objects", ()):  # Only the record of an earlier export has these.
         return [each.item for each in remembered if each.item and each.item.users_collection]
     if settings.scope == "SELECTED":
-        return [item for item in context.view_layer.objects.selected if not is_preview(item)]
-    return [item for item in context.view_layer.objects if item.visible_get() and not is_preview(item)]
+        chosen = list(context.view_layer.objects.selected)
+    else:
+        chosen = [item for item in context.view_layer.objects if item.visible_get()]
+    return with_hidden_tags([item for item in chosen if not is_preview(item)])
 
 
 def job_of_settings(

@@ -1,7 +1,7 @@
 """The quarter turn of an armature that was imported for mirroring.
 
 A game's model has its left along Y, but Blender mirrors only along an object's own X. So the bones are turned one way,
-and the object's delta rotation turns them back. The model stands in the scene as any other does.
+and the object's rotation turns them back. The model stands in the scene as any other does.
 """
 
 import math
@@ -12,6 +12,7 @@ from bpy.props import BoolProperty
 from mathutils import Matrix
 
 from ..ffi.arguments import Floats
+from ..transforms import as_transforms
 
 TO_ARMATURE = Matrix(((0, 1, 0, 0), (-1, 0, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))).freeze()
 _TURN = np.array(TO_ARMATURE.to_3x3(), np.float32)
@@ -27,14 +28,17 @@ def into_file(transforms: Floats) -> Floats:
 
 def turn_armature(armature: bpy.types.Object) -> None:
     armature.data.wolfmodel_is_turned = True
-    armature.delta_rotation_euler.z = math.pi / 2
-    armature.delta_rotation_quaternion = armature.delta_rotation_euler.to_quaternion()
+    armature.rotation_euler.z = math.pi / 2
 
 
 def is_turned(data: bpy.types.Armature) -> bool:
-    """Apply Rotation turns the bones back for good, and clears the delta."""
-    users = (item for item in bpy.data.objects if item.data == data)
-    return bool(data.wolfmodel_is_turned and any(item.delta_rotation_euler.z for item in users))
+    """Apply Rotation turns the bones back for good, so this looks at which way they now lie."""
+    if not data.wolfmodel_is_turned:
+        return False
+    bones = [bone for bone in data.bones if bone.wolfmodel.index >= 0]
+    in_file = np.array([bone.wolfmodel.rest[:] for bone in bones], np.float32).reshape(-1, 4, 3)
+    now = as_transforms([bone.matrix_local for bone in bones])
+    return bool(np.abs(into_file(now) - in_file).sum() <= np.abs(now - in_file).sum())
 
 
 def register() -> None:

@@ -16,6 +16,7 @@ from ..scene.playing import can_play, find_clip, play, replay, show_frames, stop
 from ..scene.weapon_parts import add_weapon_part, is_new_to, weapon_with_free_tag
 from ..stored.game import StoredClip
 from .reporting import Reporting
+from .views import frame_timelines
 
 
 class _Edit(Reporting):
@@ -68,6 +69,7 @@ class PlayClip(_Edit, bpy.types.Operator):
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         character = active_character(context)
         play(context, character, find_clip(character, self.clip) if self.clip else _active_index(character))
+        frame_timelines(context)
         _set_playback(context, True)
 
 
@@ -80,6 +82,7 @@ class StopClips(_Edit, bpy.types.Operator):
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
         _set_playback(context, False)
         stop(context, active_character(context))
+        frame_timelines(context)
 
 
 def _action_names(_operator: bpy.types.Operator, _context: bpy.types.Context, _typed: str) -> Iterable[str]:
@@ -191,6 +194,7 @@ def _active_index(character: bpy.types.Collection) -> int:
 def _refresh(context: bpy.types.Context, character: bpy.types.Collection) -> None:
     if timeline := replay(context, character):
         show_frames(context.scene, timeline)
+        frame_timelines(context)
 
 
 def _set_playback(context: bpy.types.Context, playing: bool) -> None:
@@ -204,6 +208,7 @@ def _pick(character: bpy.types.Collection, index: int) -> None:
     stored.active_clip = index
     if 0 <= index < len(stored.clips) and can_play(stored.clips[index], character):
         play(bpy.context, character, index)
+        frame_timelines(bpy.context)
         _set_playback(bpy.context, True)
 
 

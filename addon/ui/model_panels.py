@@ -5,20 +5,27 @@ from pathlib import PurePath
 
 import bpy
 import numpy as np
+from bpy.props import StringProperty
 
 from ..exporter.meshes import read_corner_normals, read_topology
 from ..exporter.objects import tag_names
 from ..ffi.editing import Export
 from ..ffi.library import ModelError
 from ..ffi.model import engine_limits, engines
+from ..scene.active import active_character, active_part
 from ..scene.characters import objects_of
+from ..scene.free_tags import is_put_away
 from ..scene.materials import shader_shown
 from ..scene.models import active_model
 from ..stored.export_settings import command_word
 from ..stored.names import name_in_file
 from ..stored.tags import is_surface
 from .carry_edit import CarryEdit
-from .model_tools import AddTag, CheckModel, ExportAgain
+from .character_tools import AttachToTag
+from .export_mod import ExportMod
+from .in_game import TestInGame
+from .model_tools import AddTag, CheckModel, ExportAgain, ShowTags, objects_in_character
+from .views import TAB
 from .new_character import NewCharacter
 
 _MOST_CORNERS_TO_COUNT = 60_000  # The panel counts them at every redraw.
@@ -50,18 +57,54 @@ def draw_sentence(layout: bpy.types.UILayout, context: bpy.types.Context, text: 
 class SidebarPanel:
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_category = "wolfmodel"
+    bl_category = TAB
 
 
 class ModelPanel(SidebarPanel, bpy.types.Panel):
+    """Every other panel is inside this one. Those with no `bl_order` come first, in the order of their modules."""
+
     bl_idname = "WOLFMODEL_PT_model"
     bl_label = "Model"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, collection = self.layout, active_model(context)
+        collection = active_model(context)
         stored = collection.wolfmodel
         title = f"{collection.name} ({stored.format.upper()})" if stored.format else collection.name
-        layout.label(text=title, icon="OUTLINER_COLLECTION", translate=False)
+        self.layout.label(text=title, icon="OUTLINER_COLLECTION", translate=False)
+        target = PurePath(stored.last_export.filepath).name
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        grid.operator(ExportMod.bl_idname, icon="EXPORT")
+        grid.operator(TestInGame.bl_idname, icon="PLAY")
+        grid.operator(ExportAgain.bl_idname, text=target or "Export File", icon="EXPORT", translate=not target)
+        grid.operator(CheckModel.bl_idname, icon="CHECKMARK")
+
+
+class SubPanel(SidebarPanel):
+    bl_parent_id = ModelPanel.bl_idname
+
+
+class ReportPanel(SubPanel, bpy.types.Panel):
+    bl_idname = "WOLFMODEL_PT_report"
+    bl_label = "Report"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.window_manager.wolfmodel_notes)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for note in reversed(context.window_manager.wolfmodel_notes):
+            draw_sentence(self.layout, context, note.text, "CANCEL" if note.fails_in_game else "ERROR")
+
+
+class FilePanel(SubPanel, bpy.types.Panel):
+    bl_idname = "WOLFMODEL_PT_file"
+    bl_label = "File"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 1
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        stored = active_model(context).wolfmodel
         layout.prop(stored.last_export, "engine")
         layout.prop(stored, "use_frame_range")
         frames = layout.row(align=True)
@@ -69,18 +112,19 @@ class ModelPanel(SidebarPanel, bpy.types.Panel):
         frames.prop(stored, "frame_start")
         frames.prop(stored, "frame_end")
         layout.operator(CarryEdit.bl_idname, icon="SHAPEKEY_DATA")
-        target = PurePath(stored.last_export.filepath).name
-        layout.operator(ExportAgain.bl_idname, text=f"Export {target}" if target else "Export...", icon="EXPORT")
-        layout.operator(CheckModel.bl_idname, icon="CHECKMARK")
-        layout.operator(NewCharacter.bl_idname, text="New Character...", icon="OUTLINER_OB_ARMATURE")
-        for note in reversed(context.window_manager.wolfmodel_notes):
-            draw_sentence(layout, context, note.text, "CANCEL" if note.fails_in_game else "ERROR")
+        if active_character(context).wolfmodel_figure.path:
+            part = active_part(context).wolfmodel_part
+            column = layout.column(align=True)
+            column.label(text="Game Path and Skin File")
+            column.prop(part, "path", text="")
+            column.prop(part, "skin_path", text="")
 
 
-class SurfacesPanel(SidebarPanel, bpy.types.Panel):
+class SurfacesPanel(SubPanel, bpy.types.Panel):
     bl_idname = "WOLFMODEL_PT_surfaces"
-    bl_parent_id = ModelPanel.bl_idname
     bl_label = "Surfaces"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 2
 
     def _draw_surface(self, item: bpy.types.Object, size: tuple[int, int], limits: tuple[int, int]) -> None:
         box = self.layout.box().column(align=True)
@@ -90,10 +134,7 @@ class SurfacesPanel(SidebarPanel, bpy.types.Panel):
             row.alert = count > limit
             row.label(text=f"{count:,} of {limit:,} {what}" + (": to be split" if count > limit else ""))
         for material in filter(None, (slot.material for slot in item.material_slots)):
-            shown = shader_shown(material)
-            box.prop(material.wolfmodel, "shader", text="", icon="MATERIAL", placeholder=shown)
-            if material.wolfmodel.shader not in {"", shown}:  # A skin or another image has taken its place.
-                box.label(text=f"Shows {shown}", icon="TEXTURE", translate=False)
+            box.prop(material, "wolfmodel_shader", text="", icon="MATERIAL", placeholder=shader_shown(material))
 
     def draw(self, context: bpy.types.Context) -> None:
         collection, depsgraph = active_model(context), context.view_layer.depsgraph
@@ -106,16 +147,61 @@ class SurfacesPanel(SidebarPanel, bpy.types.Panel):
             draw_sentence(self.layout, context, str(error), "CANCEL")
 
 
-class TagsPanel(SidebarPanel, bpy.types.Panel):
+class TagsPanel(SubPanel, bpy.types.Panel):
     bl_idname = "WOLFMODEL_PT_tags"
-    bl_parent_id = ModelPanel.bl_idname
     bl_label = "Tags"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 3
 
     def draw(self, context: bpy.types.Context) -> None:
+        are_shown = not any(map(is_put_away, objects_in_character(context)))
+        column = self.layout.column(align=True)
+        icon = "CHECKBOX_HLT" if are_shown else "CHECKBOX_DEHLT"
+        column.operator(ShowTags.bl_idname, icon=icon).show = not are_shown
+        column.operator(AddTag.bl_idname, icon="ADD")
+        column.operator(AttachToTag.bl_idname, icon="EMPTY_ARROWS")
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for name in tag_names(objects_of(active_model(context))):
             grid.label(text=name, translate=False)
-        self.layout.operator(AddTag.bl_idname, icon="EMPTY_ARROWS")
 
 
-register, unregister = bpy.utils.register_classes_factory((ModelPanel, SurfacesPanel, TagsPanel))
+class NewPanel(SubPanel, bpy.types.Panel):
+    bl_idname = "WOLFMODEL_PT_new"
+    bl_label = "From Your Own Model"
+    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 8
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        column.operator(NewCharacter.bl_idname, text="New Character...", icon="OUTLINER_OB_ARMATURE")
+
+
+def _shader_in_field(material: bpy.types.Material) -> str:
+    """The shader of a new material follows its image until one is typed, so its field stays blank."""
+    return shader_shown(material) if material.wolfmodel.imported_as else str(material.wolfmodel.shader)
+
+
+def _type_shader(material: bpy.types.Material, typed: str) -> None:
+    if typed != _shader_in_field(material):
+        material.wolfmodel.shader = typed or material.wolfmodel.imported_shader
+
+
+_register_panels, _unregister_panels = bpy.utils.register_classes_factory(
+    (ModelPanel, ReportPanel, FilePanel, SurfacesPanel, TagsPanel, NewPanel)
+)
+
+
+def register() -> None:
+    _register_panels()
+    bpy.types.Material.wolfmodel_shader = StringProperty(
+        name="Shader",
+        description="The shader or image that the game draws here. Type another, or clear it to undo what you typed",
+        options=set(),
+        get=_shader_in_field,
+        set=_type_shader,
+    )
+
+
+def unregister() -> None:
+    del bpy.types.Material.wolfmodel_shader
+    _unregister_panels()

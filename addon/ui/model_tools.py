@@ -1,15 +1,18 @@
-"""The panel's small operators: Add Tag, Export Again and Check."""
+"""The panel's small operators: Add Tag, Show Free Tags, Export Again and Check."""
 
 from pathlib import Path
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from ..exporter.file import export_file
 from ..exporter.model import make_model
 from ..exporter.review import review
 from ..exporter.settings import job_of_settings
 from ..importer.tags import new_tag
+from ..scene.active import active_character
+from ..scene.characters import all_parts, objects_of
+from ..scene.free_tags import bring_back, put_away
 from ..scene.models import activate, active_model
 from ..stored.names import remember_name
 from .cancellable import Cancellable
@@ -62,6 +65,24 @@ class AddTag(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def objects_in_character(context: bpy.types.Context) -> list[bpy.types.Object]:
+    return [item for part in all_parts(active_character(context)) for item in objects_of(part)]
+
+
+class ShowTags(bpy.types.Operator):
+    """Show the tags that carry nothing, or put them out of the way. They are exported either way"""
+
+    bl_idname = "wolfmodel.show_tags"
+    bl_label = "Show Free Tags"
+    bl_options = {"UNDO"}
+
+    show: BoolProperty(name="Show", default=True)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        (bring_back if self.show else put_away)(context, objects_in_character(context))
+        return {"FINISHED"}
+
+
 class ExportAgain(Cancellable, bpy.types.Operator):
     """Export this model again with the same settings. The first time, this asks where to write it"""
 
@@ -95,4 +116,4 @@ class CheckModel(Cancellable, bpy.types.Operator):
         announce(self, context, f"Checked {collection.name}: {len(notes) or 'nothing'} to note", notes)
 
 
-register, unregister = bpy.utils.register_classes_factory((AddTag, ExportAgain, CheckModel))
+register, unregister = bpy.utils.register_classes_factory((AddTag, ShowTags, ExportAgain, CheckModel))

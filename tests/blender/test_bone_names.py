@@ -141,9 +141,9 @@ def test_a_whole_character_comes_back_byte_for_byte(game, file, rest, tmp_path):
 
 @pytest.mark.parametrize("applies_rotation", [False, True])
 def test_a_further_mdx_comes_back_byte_for_byte(applies_rotation, tmp_path):
-    meshes = import_model(MDM, bone_names="BLENDER", rest="T_POSE")
+    import_model(MDM, bone_names="BLENDER", rest="T_POSE")
     if applies_rotation:
-        select_only(the_armature(), *meshes)
+        select_only(the_armature())
         bpy.ops.object.transform_apply()
     assert export_model(tmp_path / "body.mdm").read_bytes() == MDM.read_bytes()
     assert (tmp_path / "body.mdx").read_bytes() == MDX.read_bytes()
