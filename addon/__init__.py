@@ -30,7 +30,7 @@ from .ui import (
     rest_pose,
     preview,
     retarget,
-    torso_panel,
+    rig_panels,
 )
 
 glTF2ExportUserExtension = preview.PreviewFilter
@@ -54,9 +54,9 @@ _MODULES = (
     rest_pose,
     model_tools,
     model_panels,
-    torso_panel,
     character_panels,
     clip_panel,
+    rig_panels,
     import_model,
     export_model,
     import_character,

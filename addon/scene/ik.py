@@ -168,7 +168,7 @@ async def add_ik(
         add_controls(context, armature, pole_angles)
     take = take or start_action(armature, armature.name).take
     takes = [take, *_known_takes(armature)]
-    controls = {limb: found for limb in poses if (found := controls_of(armature, limb))}
+    controls = {limb: own for limb in poses if (own := controls_of(armature, limb))}
     with _as_no_edit(takes):
         for each in takes:
             for switch in (switch for limb in pole_angles for switch in controls[limb].switches):

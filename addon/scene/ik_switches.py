@@ -22,7 +22,7 @@ def is_switch(data_path: str) -> bool:
 
 def paths_of_controls(owner: bpy.types.ID) -> tuple[str, ...]:
     """Returns how the data path of each curve that Add IK makes begins."""
-    paths = []
+    paths: list[str] = []
     for bone in owner.pose.bones if getattr(owner, "pose", None) else ():
         if (switch := bone.constraints.get(CONSTRAINT)) and switch.type == "IK":
             targets = filter(None, map(owner.pose.bones.get, (switch.subtarget, switch.pole_subtarget)))

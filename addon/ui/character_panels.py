@@ -66,6 +66,4 @@ class GamePanel(SubPanel, bpy.types.Panel):
             self.layout.operator(SwitchSkin.bl_idname, text="Find Textures Again", icon="FILE_REFRESH")
 
 
-register, unregister = bpy.utils.register_classes_factory(
-    (Skins, HeadSkins, CharacterPanel, GamePanel)
-)
+register, unregister = bpy.utils.register_classes_factory((Skins, HeadSkins, CharacterPanel, GamePanel))

@@ -17,9 +17,10 @@ from ..scene.game_folders import game_folders, open_game
 from ..scene.playing import stand
 from .import_model import ImportSettings
 from .reporting import Reporting
+from .showing import Showing
 
 
-class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operator):
+class ImportCharacter(Reporting, Showing, ImportSettings, ImportHelper, bpy.types.Operator):
     """Import a whole character or first-person weapon from any one of its files, with its textures and clips"""
 
     bl_idname = "import_scene.wolfmodel_character"
@@ -37,11 +38,12 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.stand = self.stand or not self.properties.is_property_set("stand")  # In a script, it stays off.
+        self.show_by_default()
         return set(super().invoke(context, event))
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "rest", "bone_names", "skin", "head_skin", "stand", "game_dir"):
+        for name in ("weld", "keys", "rest", "bone_names", "skin", "head_skin", "stand", "show", "game_dir"):
             self.layout.prop(self, name)
 
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
@@ -58,6 +60,7 @@ class ImportCharacter(Reporting, ImportSettings, ImportHelper, bpy.types.Operato
         present(context, parts[::-1])  # The first part becomes the active one.
         if self.stand:
             stand(context, active_character(context))
+        self.show_imported(context, parts)
 
 
 _found: list[tuple[str, str, str]] = []  # Blender keeps no copy of a menu's strings.
@@ -78,7 +81,7 @@ def list_models(warnings: list[str]) -> list[tuple[str, str, str]]:
     return _found
 
 
-class FindModel(Reporting, bpy.types.Operator):
+class FindModel(Reporting, Showing, bpy.types.Operator):
     """Search for a model in the game's folders and archives, and import it"""
 
     bl_idname = "import_scene.wolfmodel_search"
@@ -97,6 +100,7 @@ class FindModel(Reporting, bpy.types.Operator):
         result = self.attempt(list_models)
         if "FINISHED" not in result:
             return result
+        self.show_by_default()
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 
@@ -109,6 +113,7 @@ class FindModel(Reporting, bpy.types.Operator):
         present(context, imported)
         if self.whole:
             stand(context, active_character(context))
+        self.show_imported(context, imported)
 
 
 register, unregister = bpy.utils.register_classes_factory((ImportCharacter, FindModel))

@@ -25,8 +25,8 @@ from .character_tools import AttachToTag
 from .export_mod import ExportMod
 from .in_game import TestInGame
 from .model_tools import AddTag, CheckModel, ExportAgain, ShowTags, objects_in_character
-from .views import TAB
 from .new_character import NewCharacter
+from .views import TAB
 
 _MOST_CORNERS_TO_COUNT = 60_000  # The panel counts them at every redraw.
 _PIXELS_A_LETTER = 6.6

@@ -7,7 +7,9 @@ import bpy
 
 TAB = "wolfmodel"
 _TIME_EDITORS = {"DOPESHEET_EDITOR", "GRAPH_EDITOR", "NLA_EDITOR"}
-_VIEW_DEPTH = 4  # This is in distances from the eye to the model.
+# These are in distances from the eye to the model. Blender's own limits suit a person two units tall.
+_NEAREST = 1e-3
+_FURTHEST = 4
 _SECONDS_TO_DRAW = 0.1
 
 
@@ -45,6 +47,7 @@ def frame_selection(context: bpy.types.Context) -> None:
             space.shading.color_type = "TEXTURE"
         if space.region_3d.view_perspective != "CAMERA":
             bpy.ops.view3d.view_selected()
-            space.clip_end = max(space.clip_end, _VIEW_DEPTH * space.region_3d.view_distance)
+            space.clip_start = _NEAREST * space.region_3d.view_distance
+            space.clip_end = max(space.clip_end, _FURTHEST * space.region_3d.view_distance)
         bpy.app.timers.register(_open_tab, first_interval=_SECONDS_TO_DRAW)
     frame_timelines(context)

@@ -11,6 +11,10 @@
 /* A bind pose is fitted, so a bone that is only turned from its rest may be this far from its length. */
 #define FITTED_LENGTH 0.003f
 
+/* An IK solver does not quite find the pose that it was given again, least of all in a limb that is nearly straight. */
+#define SAME_SOLVED_ROTATION ((float)(0.045 * WM_DEGREE))
+#define SAME_SOLVED_POSITION 0.01f
+
 static bool has_length_once(const wm_rigger *r, const wm_joint *joint, float length)
 {
     for (uint32_t f = 0; f < r->model->frame_count; f++) {
@@ -76,19 +80,28 @@ static bool is_same_skeleton(const wm_rigger *r)
     return same;
 }
 
+static bool is_moved_by_solver(const wm_rigger *r, uint32_t joint)
+{
+    uint32_t bone = r->joints[joint].bone;
+    return bone != WM_NONE && r->rig->bones[bone].flags & WM_BONE_SOLVED;
+}
+
 static wm_keep untouched_fields(const wm_rigger *r, const wm_transform *bones, uint32_t joint, uint32_t source_frame,
                                 const wm_pose *pose)
 {
     const wm_bone *bone = &r->model->skeleton.bones[joint];
     wm_transform stored = wm_pose_rotation(pose);
+    bool is_solved = is_moved_by_solver(r, joint);
+    float same_rotation = is_solved ? SAME_SOLVED_ROTATION : SAME_ROTATION;
+    float same_position = is_solved ? SAME_SOLVED_POSITION : WM_SAME_POSITION;
     wm_keep keep = WM_KEEP_ANGLES;
     for (int i = 0; i < 3; i++)
-        if (wm_axis_distance(stored.axis[i], bones[joint].axis[i]) > SAME_ROTATION)
+        if (wm_axis_distance(stored.axis[i], bones[joint].axis[i]) > same_rotation)
             keep = 0;
     stored.origin = r->rig->source->frames[source_frame].root;
     if (bone->parent >= 0)
         stored.origin = wm_add(bones[bone->parent].origin, wm_scale(wm_pose_direction(pose), bone->parent_distance));
-    return keep | (wm_axis_distance(stored.origin, bones[joint].origin) <= WM_SAME_POSITION ? WM_KEEP_DIRECTION : 0);
+    return keep | (wm_axis_distance(stored.origin, bones[joint].origin) <= same_position ? WM_KEEP_DIRECTION : 0);
 }
 
 /* Starts a frame from the source's. Returns true if the bones that shape its bounds are all untouched. */
