@@ -30,7 +30,7 @@ _Layouts = Mapping[tuple[bpy.types.Collection, str], Layout]  # The key is a par
 
 def _require_path(part: bpy.types.Collection) -> None:
     if not part.wolfmodel_part.path:
-        raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under Character")
+        raise ModelError(f"{part.name} has no game path; type one in the wolfmodel panel, under File")
 
 
 def _require_own_animation(part: bpy.types.Collection) -> None:
