@@ -69,6 +69,21 @@ def test_the_bind_pose_is_symmetric_and_looks_ahead_on_straight_legs(name, tmp_p
     assert ahead.x > 0.97
 
 
+def test_an_arm_that_the_mesh_leaves_free_mirrors_its_twin(tmp_path):
+    for item in import_model(BODY):
+        arm = item.vertex_groups["right_upper_arm"]
+        chest = item.vertex_groups["chest"]
+        for vertex in item.data.vertices:
+            groups = {member.group for member in vertex.groups}
+            if arm.index in groups and min(groups) <= chest.index:
+                arm.remove([vertex.index])
+    path = export_model(tmp_path / "loose.mds")
+    empty_scene()
+    import_model(path)
+    assert asymmetry(the_armature()) < 0.01
+    assert the_armature().data.bones["right_hand"].head_local.z < 20
+
+
 @pytest.mark.parametrize("name", ["sample", "sample-et", *REAL])
 def test_the_t_pose_has_the_files_lengths_plays_exactly_and_exports_the_same_bytes(name, tmp_path, capfd):
     files = short_files(name, tmp_path)

@@ -7,6 +7,7 @@
 
 #define QUARTER_TURN ((float)(WM_PI / 2))
 #define ALONG_AN_AXIS ((float)(10 * WM_DEGREE))
+#define FURTHEST_HELD ((float)(72 * WM_DEGREE))
 #define LEAST_BEND ((float)(5 * WM_DEGREE))
 
 static const wm_vec3 FORWARD = {1, 0, 0}, BACK = {-1, 0, 0}, LEFT = {0, 1, 0}, UP = {0, 0, 1}, DOWN = {0, 0, -1};
@@ -116,6 +117,18 @@ static void square(const figure *f, int32_t bone)
     twist(f, bone, LEFT, nearest_axis(f, bone, UP), UP);
 }
 
+/* A short animation may keep a head or a foot turned by more than rounding would undo. But tools most often give these
+ * the axes of the bone before, so those win unless the bone is nearly a quarter turn from them. */
+static void square_like_parent(const figure *f, int32_t bone)
+{
+    int32_t parent = f->skeleton->bones[bone].parent;
+    if (f->is_square && parent >= 0 && wm_axes_angle(&f->bones[bone], &f->bones[parent]) < FURTHEST_HELD) {
+        wm_transform undone = wm_transpose(&f->bones[bone]);
+        turn(f, bone, wm_compose(&f->bones[parent], &undone));
+    }
+    square(f, bone);
+}
+
 static void point(const figure *f, int32_t bone, wm_vec3 direction)
 {
     swing(f, bone, way_on(f, bone), direction);
@@ -175,7 +188,7 @@ static void straighten_back(const figure *f)
         for (uint32_t place = 0; place < f->body->chains[role].count; place++) {
             int32_t bone = (int32_t)f->body->chains[role].bones[place];
             swing(f, bone, way_on(f, bone), UP);
-            square(f, bone);
+            square_like_parent(f, bone);
         }
 }
 
@@ -262,10 +275,12 @@ static void plant_foot(const figure *f, int32_t foot, int32_t toe)
         swing(f, foot, wm_rotate(&f->bones[foot], sole), UP);
         twist(f, foot, UP, way_on(f, foot), FORWARD);
     }
-    if (f->is_square)
-        swing(f, foot, nearest_axis(f, foot, LEFT), LEFT);
-    if (!points_at_toe || is_along_an_axis(f, foot, UP))
+    if (!points_at_toe)
+        square_like_parent(f, foot);
+    else if (is_along_an_axis(f, foot, UP))
         square(f, foot);
+    else if (f->is_square)
+        swing(f, foot, nearest_axis(f, foot, LEFT), LEFT);
     if (toe != WM_NO_BONE)
         square(f, toe);
 }
