@@ -4,7 +4,7 @@
 from .ffi import library
 from .scene import migration, offsets
 from .scene import preview as preview_drawing
-from .stored import animation, game, last_export, materials, properties, rig, roles, sections, turn
+from .stored import animation, game, last_export, materials, properties, rig, roles, sections, turn, weapon
 from .stored import preview as stored_preview
 from .ui import (
     add_ik,
@@ -24,6 +24,7 @@ from .ui import (
     model_panels,
     model_tools,
     new_character,
+    new_weapon,
     notes,
     one_rig,
     preferences,
@@ -31,6 +32,8 @@ from .ui import (
     preview,
     retarget,
     rig_panels,
+    torso_panel,
+    weapon_tools,
 )
 
 glTF2ExportUserExtension = preview.PreviewFilter
@@ -42,6 +45,7 @@ _MODULES = (
     roles,
     sections,
     game,
+    weapon,
     animation,
     materials,
     last_export,
@@ -65,6 +69,8 @@ _MODULES = (
     one_rig,
     bone_match,
     retarget,
+    new_weapon,
+    weapon_tools,
     export_clips,
     export_mod,
     in_game,

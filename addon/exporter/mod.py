@@ -16,6 +16,7 @@ from ..scene.characters import character_of, current_parts, objects_of
 from ..scene.game_folders import game_folders, is_on_disk
 from ..scene.models import is_model
 from ..scene.one_rig import has_own_clips
+from ..scene.rig_parts import is_new_weapon
 from .character import character_files
 from .icon import render_icon
 from .job import ExportJob
@@ -23,6 +24,7 @@ from .material_warnings import warn_of_materials
 from .model import make_model
 from .own_clips import voice_files
 from .textures import Textures
+from .weapon import weapon_files
 
 
 @dataclass
@@ -130,9 +132,8 @@ def _defaults_of(character: bpy.types.Collection) -> ModOptions:
     """One with its own clips is at its new paths already. What a port takes from the old game, the new one lacks."""
     stored = character.wolfmodel_figure
     name = "" if has_own_clips(character) else stored.new_name
-    return ModOptions(
-        name=name, engine=stored.one_rig_engine, all_files=bool(stored.source_clips), new_meshes=bool(name)
-    )
+    engine = stored.one_rig_engine or character.wolfmodel_weapon.engine
+    return ModOptions(name=name, engine=engine, all_files=bool(stored.source_clips), new_meshes=bool(name))
 
 
 async def gather(
@@ -156,6 +157,10 @@ async def gather(
         contents.textures = Textures(trial.engine)
         if is_new_prop:
             await _add_prop(context, contents, subject, options.engine, scale)
+        elif is_new_weapon(subject):
+            export = await weapon_files(context, subject, game, options.engine, contents.textures)
+            contents.files = export.files
+            contents.warnings += export.warnings
         else:
             export = await character_files(context, subject, options.engine, contents.textures)
             contents.files = export.files

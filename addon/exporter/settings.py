@@ -57,5 +57,6 @@ def job_of_settings(
         mdc_mode=command_word(settings.mdc_mode),
         runs=_runs(settings, context.scene),
         to_game=_to_game(settings),
+        in_tag_space=settings.in_tag_space,
         model=collection if collection and is_model(collection) else None,
     )

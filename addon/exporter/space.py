@@ -16,6 +16,7 @@ from ..scene.models import model_of
 from ..scene.sampling import Run, sampling
 from ..scene.state import reveal
 from ..stored.names import is_tag
+from ..stored.tags import is_surface, is_tag_triangle, tag_bones
 from .job import ExportJob
 from .scene_warnings import warn_of_wrong_tag
 
@@ -84,6 +85,35 @@ def _find_tag(objects: Sequence[bpy.types.Object], model: bpy.types.Collection |
     return tag if is_attached else _parent_tag(objects)
 
 
+def _is_tag_carrier(carrier: _Carrier) -> bool:
+    if carrier.bone:
+        return any(bone.name == carrier.bone for bone in tag_bones(carrier.item))
+    return is_tag(carrier.item) or is_tag_triangle(carrier.item)
+
+
+def _tags_left_out(objects: Sequence[bpy.types.Object]) -> dict[_Carrier, bpy.types.Object]:
+    """Returns each tag that is the nearest above a mesh and is not exported, with one such mesh."""
+    inside = set(objects)
+    nearest = {next(filter(_is_tag_carrier, _carriers_of(item)), None): item for item in filter(is_surface, objects)}
+    return {tag: item for tag, item in nearest.items() if tag and tag.item not in inside}
+
+
+def _choose_tag(job: ExportJob, model: bpy.types.Collection | None) -> bpy.types.Object | None:
+    """Release 1.0.0 wrote a mesh on a tag of its own model where it stands, so only an option changes that."""
+    found = _find_tag(job.objects, model)
+    left_out = {} if job.model else _tags_left_out(job.objects)
+    for tag, item in left_out.items():
+        can_be_space = len(left_out) == 1 and is_tag(tag.item)
+        if can_be_space and (job.in_tag_space or tag.item == found):
+            return tag.item
+        remedy = "turn on Relative to Tag" if can_be_space else "export it alone, on a tag that is an empty"
+        job.warn(
+            f"{item.name} is on {tag.bone or tag.item.name}, which is not exported, and was not written in that tag's "
+            f"space; if the game is to put it on the tag, {remedy}"
+        )
+    return found
+
+
 def _rest_of_character(model: bpy.types.Collection | None) -> set[bpy.types.Object]:
     if model is None:
         return set()
@@ -150,7 +180,7 @@ class Space:
 
     def __init__(self, context: bpy.types.Context, job: ExportJob, model: bpy.types.Collection | None) -> None:
         self._to_game = job.to_game
-        self._tag = _find_tag(job.objects, model)
+        self._tag = _choose_tag(job, model)
         warn_of_wrong_tag(job, model)
         # Each object that is off the tag has what carries it instead, and that carrier's matrix in the tag's space.
         self._loose: dict[bpy.types.Object, tuple[_Carrier | None, Matrix]] = {}

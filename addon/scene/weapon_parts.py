@@ -6,13 +6,21 @@ from pathlib import PurePosixPath
 
 import bpy
 
-from ..stored.names import is_tag, name_in_file
+from ..ffi.library import ModelError
+from ..ffi.weapon import FIRST_PART_MOTION, MOST_PARTS, Weapon
+from ..stored.names import is_tag, name_in_file, remember_name
 from ..stored.properties import DATA_VERSION
 from .attaching import hang
 from .characters import add_part, character_of, current_parts, objects_of, require_local, set_tag, tag_of
+from .home import open_home
 from .models import model_of
 
 _BARREL_TAG = re.compile(r"tag(_barrel\d*)")  # The game names a part's file and its tag with the same ending.
+
+
+def _number_of(tag_name: str) -> int:
+    """The games count parts from 0, and tag_barrel2 carries the second."""
+    return int(tag_name.removeprefix("tag_barrel") or 1) - 1
 
 
 def _with_role(character: bpy.types.Collection, role: str) -> bpy.types.Collection | None:
@@ -54,6 +62,8 @@ def _make_part(weapon: bpy.types.Collection, part: bpy.types.Collection, tag: bp
     if stored.path == stored.imported_path:
         stored.path = str(_proposed_path(weapon, tag))
     stored.imported_path = ""
+    if 0 <= (number := _number_of(name_in_file(tag))) < MOST_PARTS:
+        stored.motion = FIRST_PART_MOTION + number
     part.wolfmodel.version = DATA_VERSION
     part.wolfmodel.use_frame_range = True
     part.wolfmodel.frame_start = 0
@@ -79,6 +89,57 @@ def add_weapon_part(
             part.objects.link(item)
     hang(objects_of(part), tag)
     _make_part(weapon, part, tag)
+    return part
+
+
+def _free_tag_name(weapon: bpy.types.Collection, warnings: list[str]) -> str:
+    stored = weapon.wolfmodel_figure
+    likely_engine = "et" if stored.path.lower().endswith(".weap") else "rtcw-sp" if stored.clip_list_kind else "q3"
+    with open_home(weapon, warnings) as game, Weapon.create(game, stored.path, game.engine or likely_engine) as found:
+        names = found.describe().part_tags
+    parts = [part.wolfmodel_part for part in current_parts(weapon).values()]
+    taken = {part.tag_name.lower() for part in parts}
+    numbers = {part.motion - FIRST_PART_MOTION for part in parts}
+    for name in names:
+        if name not in taken and _number_of(name) not in numbers:
+            return name
+    raise ModelError(f"{weapon.name} has all the parts that its game draws; put the mesh into one of them")
+
+
+def _free_tag(weapon: bpy.types.Collection, warnings: list[str]) -> bpy.types.Object:
+    """A new tag moves with the gun. In a weapon with clips it belongs to the hand, and otherwise to the gun."""
+    gun = _with_role(weapon, "weapon")
+    owner = _with_role(weapon, "hand") if weapon.wolfmodel_figure.clip_list_kind == "weapon.cfg" else gun
+    if gun is None or owner is None:
+        raise ModelError(f"the hand or the gun of {weapon.name} was deleted; undo that")
+    name = _free_tag_name(weapon, warnings)
+    tag = next((item for item in objects_of(owner) if is_tag(item) and name_in_file(item) == name), None)
+    if tag is None:
+        tag = bpy.data.objects.new(name, None)
+        remember_name(tag, name)
+        tag.empty_display_type = "ARROWS"
+        tag.parent = tag_of(gun)
+        owner.objects.link(tag)
+    return tag
+
+
+def add_part_on_new_tag(
+    context: bpy.types.Context, weapon: bpy.types.Collection, name: str, warnings: list[str]
+) -> bpy.types.Collection:
+    """Makes a part of the user's selected meshes, which stay where they are."""
+    require_local(weapon)
+    objects = [item for item in context.selected_objects if item.type == "MESH" and is_new_to(weapon, item)]
+    if not objects:
+        raise ModelError(f"no mesh of your own is selected; select those that are to be a part of {weapon.name}")
+    tag = _free_tag(weapon, warnings)
+    context.view_layer.update()
+    to_tag = tag.matrix_world.inverted_safe()
+    above = {item: to_tag @ item.matrix_world @ item.matrix_basis.inverted_safe() for item in objects}
+    part = add_weapon_part(weapon, tag, objects)
+    for item in objects:
+        if item.parent == tag:
+            item.matrix_parent_inverse = above[item]
+    part.name = name or part.name
     return part
 
 

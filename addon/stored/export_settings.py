@@ -74,6 +74,10 @@ class ExportSettings:
         name="Write MDX Too", description="Write the skeleton as an MDX file beside the MDM", default=True
     )
     scope: EnumProperty(name="Include", items=_SCOPES)
+    in_tag_space: BoolProperty(
+        name="Relative to Tag",
+        description="Write the objects in the space of the tag that they are parented to, if that is not exported",
+    )
     frames: EnumProperty(name="Frames", items=_RANGES)
     frame_start: IntProperty(name="First", description="The first frame of a custom range")
     frame_end: IntProperty(name="Last", description="The last frame of a custom range")

@@ -80,6 +80,7 @@ class ExportModel(ExportSettings, Cancellable, bpy.types.Operator):
         layout.separator()
         if not self.collection and context.area.type == "FILE_BROWSER":  # A collection's exporter has no choice.
             layout.prop(self, "scope")
+            layout.prop(self, "in_tag_space")
         layout.prop(self, "frames")
         if self.frames == "CUSTOM":
             column = layout.column(align=True)

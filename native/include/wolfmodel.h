@@ -1272,6 +1272,65 @@ WM_API wm_status wm_mod_describe(const wm_mod *mod, wm_buffer **json, wm_error *
 /* Gives the files to write, for wm_package_save. A mod that has none is refused. */
 WM_API wm_status wm_mod_package(const wm_mod *mod, wm_package **package, wm_error *err);
 
+/* ---- New weapons: one rig, cut into the models of a first-person weapon ----
+ * Sample the whole rig into one export, with the player's eye at the origin and its clips back to back. Create the
+ * weapon, give it the rig, its parts and its clips, and finish it. Its files are then ready for wm_mod_add_file.
+ *
+ * What moves with the rig's tag_weapon is the gun, and a mesh with "flash" in its name is the flash. Any other piece
+ * that keeps its shape on a carrier becomes a part of one frame, and what bends becomes an animated part. The gun has
+ * the rig's other tags. After a failed call, free the weapon. */
+
+typedef struct wm_weapon wm_weapon;
+
+/* `like` is the weapon to replace: its name, its .weap, or any of its models. WM_ENGINE_ANY takes the game's engine.
+ * `game` must outlive the weapon. */
+WM_API wm_status wm_weapon_create(const wm_game *game, const char *like, wm_engine engine, wm_weapon **weapon,
+                                  wm_error *err);
+WM_API void wm_weapon_free(wm_weapon *weapon);
+
+/* Carriers are the bones and objects that pieces may move with. `places` has a transform for each of them in each of
+ * the rig's frames. `rig` must last until the weapon is finished. */
+WM_API wm_status wm_weapon_set_rig(wm_weapon *weapon, const wm_export *rig, uint32_t carrier_count,
+                                   const char *const *names, const float *places, size_t float_count, wm_error *err);
+
+enum {
+    WM_PART_CHOSEN = -1, /* the triangles that wm_weapon_choose_triangles gives it */
+    WM_PART_BENDS = -2   /* all the pieces that bend */
+};
+
+/* Names a part, so that clips can hide or hold it. `part` is from 0 to 11, and need not be the game's number for it.
+ * `carrier` is the one whose pieces it has, or a WM_PART_ value. */
+WM_API wm_status wm_weapon_set_part(wm_weapon *weapon, uint32_t part, const char *label, int32_t carrier,
+                                    wm_error *err);
+/* Takes a part for each triangle of a mesh, or -1. Set the parts first. */
+WM_API wm_status wm_weapon_choose_triangles(wm_weapon *weapon, uint32_t mesh, uint32_t triangle_count,
+                                            const int32_t *parts, wm_error *err);
+/* `name` is that of a row of weapon.cfg, and `first` counts the rig's frames. Each mask has a bit for each part. A row
+ * that is not set holds the first frame of IDLE1. Quake 3 plays ATTACK1, DROP and RAISE, in frames of its own. */
+WM_API wm_status wm_weapon_set_clip(wm_weapon *weapon, const char *name, uint32_t first, uint32_t frame_count,
+                                    uint32_t loop, float fps, uint32_t animated_parts, uint32_t hidden_parts,
+                                    wm_error *err);
+
+enum {
+    WM_WEAPON_SURVEY = 1, /* This only finds the gun, its tags and its parts, and writes no files. */
+    WM_WEAPON_PLACE = 2   /* A survey also finds a placement, for a rig of any units and facing. */
+};
+
+WM_API wm_status wm_weapon_finish(wm_weapon *weapon, uint32_t flags, wm_error *err);
+
+/*   {"name": the replaced weapon's,    "path": its .weap or its model, for wm_mod_create,    "engine": name,
+ *    "has_masks": false for Quake 3,    "part_tags": [the tag of each part that the game draws plainly],
+ *    "looping_clips": [the rows that the replaced weapon repeats],
+ *    "files": [game paths],    "warnings": [sentences],
+ *   and once it is finished:
+ *    "placement": the transform that takes the rig before the eye,
+ *    "tags": {"tag_weapon", "tag_flash" and "tag_brass": the usual transform in the idle pose, after the placement},
+ *    "gun_carrier": a survey's choice,
+ *    "parts": [{"name": text, "part": as it was set, or -1, "carrier": a number, or WM_PART_BENDS}]} */
+WM_API wm_status wm_weapon_describe(const wm_weapon *weapon, wm_buffer **json, wm_error *err);
+/* `file` counts the "files" of wm_weapon_describe. */
+WM_API wm_status wm_weapon_file_bytes(const wm_weapon *weapon, uint32_t file, wm_buffer **bytes, wm_error *err);
+
 /* ---- Trials: showing a mod in the user's own game ----
  * The library writes the files and reads the log. The caller starts the game, and stops it after an error. */
 

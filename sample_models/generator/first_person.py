@@ -37,6 +37,7 @@ FLASH = Loft(Panel(0, 24, 32, 8, TEXTURE_SIZE), 6, lengthwise([
 ]))
 # fmt: on
 
+# ET: Legacy shows part 2 of this weapon only during a reload, so the arm is part 3.
 DEFINITION = f"""weaponDef
 {{
 \tclient {{
@@ -48,7 +49,7 @@ DEFINITION = f"""weaponDef
 \t\t\tweaponLink {{
 \t\t\t\tpart 0 {{ tag "tag_barrel" model "{STEM}_barrel.mdc" }}
 \t\t\t\tpart 1 {{ tag "tag_barrel2" model "{STEM}_barrel2.mdc" }}
-\t\t\t\tpart 2 {{ tag "tag_barrel3" model "{STEM}_barrel3.mdc" }}
+\t\t\t\tpart 3 {{ tag "tag_barrel3" model "{STEM}_barrel3.mdc" }}
 \t\t\t}}
 \t\t}}
 \t\tthirdPerson {{

@@ -14,7 +14,7 @@ Layers = Sequence[Sequence[str]]
 C_LAYERS: Layers = (
     ("report",),
     ("game/trial",),
-    ("game/clip_plan", "game/mod"),
+    ("game/clip_plan", "game/mod", "game/weapon"),
     ("game/characters",),
     ("game/text",),
     ("game/files",),

@@ -61,6 +61,25 @@ static const wm_game_weapon single_player_weapons[] = {
     {"v_pineapple", "Pineapple", 14}, {"v_sten", "Sten", 18}, {"v_silencer", "sp5 pistol", 19},
     {"v_colt2", "Dual Colts", 20}, {"v_dynamite", "Dynamite Weapon", 22}, {0},
 };
+
+#define PART(number) (1u << (number))
+static const wm_special_parts single_player_parts[] = {
+    {"v_venom,venom,v_tesla,tesla", PART(0) | PART(1)}, {"v_venom,venom", PART(2)}, {0},
+};
+static const wm_special_parts multiplayer_parts[] = {
+    {"v_venom", PART(0) | PART(1)}, {"v_venom,v_mp40,v_thompson", PART(2)}, {0},
+};
+/* These are ET: Legacy's, which include Enemy Territory's. */
+static const wm_special_parts enemy_territory_parts[] = {
+    {"mortar_set,axis_mortar_set,dynamite,pineapple,syringe,satchel_det", PART(0)},
+    {"mortar_set,axis_mortar_set,mg42,browning,panzerfaust,thompson", PART(1)},
+    {"mortar_set,axis_mortar_set,mg42,browning,thompson,kar98,gpg40,m1_garand,m7,k43,m1_garand_s", PART(2)},
+    {"mortar_set,axis_mortar_set,mg42,browning,colt,luger,silenced_colt,silenced_luger,m1_garand_s", PART(3)},
+    {"mortar_set,axis_mortar_set,mg42,browning,panzerfaust", PART(4)},
+    {"silenced_colt,silenced_luger,m1_garand_s", PART(5)},
+    {"silenced_colt", PART(6)},
+    {0},
+};
 /* clang-format on */
 
 #define WOLF_TRIAL .map_version = 47, .eye_height = 64, .ambient_light = 110, .directed_light = 90
@@ -127,9 +146,10 @@ static const wm_engine_rules engines[] = {
         .stage_words = WOLF_STAGE_WORDS,
         .other_mode_player = "multi",
         .two_mode_weapons = "luger,silencer,mauser,fg42,colt,colt2,garand",
+        .special_parts = single_player_parts,
         .trial = {SINGLE_PLAYER_TRIAL, .program_words = "wolfsp,rtcw", .weapons = single_player_weapons,
                   .runs_without_data = true},
-        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW |
+        .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY | WM_NEEDS_EVERY_WEAPON_ROW | WM_MISCOUNTS_PART_FRAMES |
                   WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_MAY_OMIT_ALT_ROWS,
         .limits = {BATCH(4000), [WM_LIMIT_LEVELS_OF_DETAIL] = 3, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 256, [WM_LIMIT_WEAPON_ROWS] = 12,
@@ -154,8 +174,10 @@ static const wm_engine_rules engines[] = {
         .shader_words = WOLF_SHADER_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS,
         .two_mode_weapons = "mauser",
+        .special_parts = multiplayer_parts,
         .trial = {TEAM_TRIAL, .program_words = "wolfmp", .team_player = "multi_axis"},
-        .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MAY_OMIT_ALT_ROWS | WM_SURVIVES_SHORT_WEAPON_LIST,
+        .traits = RTCW_TRAITS | WM_NEEDS_EVERY_WEAPON_ROW | WM_MAY_OMIT_ALT_ROWS | WM_SURVIVES_SHORT_WEAPON_LIST |
+                  WM_MISCOUNTS_PART_FRAMES,
         .limits = {BATCH(1000), [WM_LIMIT_LEVELS_OF_DETAIL] = 1, [WM_LIMIT_SKIN_SURFACES] = 32,
                    [WM_LIMIT_SKIN_MODELS] = 5, [WM_LIMIT_CLIPS] = 512, [WM_LIMIT_WEAPON_ROWS] = 12,
                    [WM_LIMIT_WEAPON_PARTS] = 7, SCRIPT_CHOICES(128, 2048)},
@@ -181,6 +203,7 @@ static const wm_engine_rules engines[] = {
                    .flags = "zooming"},
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS ",lightmap",
+        .special_parts = enemy_territory_parts,
         .trial = {ET_TRIAL, .program_words = "/et.", .code_folder = "etmain"},
         .traits = WM_NEEDS_POWER_OF_TWO | WM_SKINS_ATTACH_MODELS | WM_SKIN_KEYS_BY_PREFIX | WM_MEASURES_FEET |
                   WM_READS_WEAPON_FILES | WM_DRAWS_NEARER,
@@ -206,6 +229,7 @@ static const wm_engine_rules engines[] = {
                    .extras = "not,minus,noop"},
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",nomipmap",
         .stage_words = WOLF_STAGE_WORDS ",lightmap",
+        .special_parts = enemy_territory_parts,
         .trial = {ET_TRIAL, .program_words = "/etl.,etlegacy", .code_folder = "legacy"},
         .traits = WM_LOOSE_FILES_FIRST | WM_READS_PK3DIR | WM_TRIES_MD3_FIRST | WM_TRIES_EVERY_IMAGE_TYPE |
                   WM_IGNORES_IMAGE_EXTENSION | WM_FLIPS_TOP_DOWN_TGA | WM_SKINS_ATTACH_MODELS |
@@ -232,6 +256,7 @@ static const wm_engine_rules engines[] = {
         .shader_words = WOLF_SHADER_WORDS IMPLICIT_WORDS ",picmip2",
         .stage_words = WOLF_STAGE_WORDS,
         .other_mode_player = "multi",
+        .special_parts = single_player_parts,
         .trial = {SINGLE_PLAYER_TRIAL, .program_words = "realrtcw"},
         .traits = RTCW_TRAITS | WM_CLIPS_HAVE_PRIORITY |
                   WM_MEASURES_EVERY_STEP | WM_STARTS_IN_DEFAULT_SKIN | WM_READS_WEAPON_FILES,

@@ -42,9 +42,10 @@ typedef enum wm_trait {
     WM_SURVIVES_BAD_TGA = 1 << 21,           /* Otherwise a TGA that it cannot read ends the map. */
 
     /* Drawing. */
-    WM_ROUNDS_VERTEX_COUNT = 1 << 22, /* Otherwise a far skeletal surface's count of vertices is rounded down. */
-    WM_WIDENS_VIEW = 1 << 23,         /* Otherwise a wide screen cuts the top and bottom off the view. */
-    WM_DRAWS_NEARER = 1 << 24         /* Its near plane is 3 units from the eye, and not 4. */
+    WM_ROUNDS_VERTEX_COUNT = 1 << 22,  /* Otherwise a far skeletal surface's count of vertices is rounded down. */
+    WM_WIDENS_VIEW = 1 << 23,          /* Otherwise a wide screen cuts the top and bottom off the view. */
+    WM_DRAWS_NEARER = 1 << 24,         /* Its near plane is 3 units from the eye, and not 4. */
+    WM_MISCOUNTS_PART_FRAMES = 1 << 25 /* It often looks for a weapon part's frames after its last one. */
 } wm_trait;
 
 typedef enum wm_limit {
@@ -79,6 +80,12 @@ typedef struct wm_game_weapon {
     const char *item;  /* The command "give" knows it by this name. */
     uint32_t number;   /* The command "weapon" knows it by this number. */
 } wm_game_weapon;
+
+/* The game's code spins, hides or swaps these parts of these weapons, whatever their files say. */
+typedef struct wm_special_parts {
+    const char *weapons; /* Each is the name of a .weap, or else of a first-person model. Commas divide them. */
+    uint32_t parts;      /* This has a bit for each part. */
+} wm_special_parts;
 
 /* How a game is started and steered, to show a mod in it. */
 typedef struct wm_trial_rules {
@@ -116,6 +123,7 @@ typedef struct wm_engine_rules {
     const char *shader_words, *stage_words; /* These list the directives that it adds to Quake 3's. */
     const char *other_mode_player;          /* The base game holds this player for its other mode. */
     const char *two_mode_weapons;           /* These are the folders of the weapons that have a second mode. */
+    const wm_special_parts *special_parts;  /* The list ends with an empty row. It may be NULL. */
     wm_trial_rules trial;
     uint32_t traits;
     uint32_t limits[WM_LIMIT_COUNT];

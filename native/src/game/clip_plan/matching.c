@@ -251,6 +251,14 @@ static const wanted_clip weapon_clips[] = {
     {.name = "ALTSWITCHTO_FAST", FOLLOWS, .stand_ins = {{"ALTSWITCHTO", WHOLE}}},
     {.name = "DROP2_FAST", FOLLOWS, .stand_ins = {{"DROP", WHOLE}, {"RAISE", BACKWARDS}}},
 };
+
+/* Quake 3 has no list for a weapon. One that holds a pose here moves as the stock weapon does. */
+static const wanted_clip quake_weapon_clips[] = {
+    {"IDLE1", STANCE, IDLE, 0, HELD, {{"ATTACK1", FIRST_FRAME}}},
+    {"ATTACK1", 0, ATTACK, .allows = HELD},
+    {"DROP", 0, DROP, 0, HELD, {{"RAISE", BACKWARDS}}},
+    {"RAISE", 0, RAISE, 0, HELD, {{"DROP", BACKWARDS}}},
+};
 /* clang-format on */
 
 /* ---- Matching ---- */
@@ -343,7 +351,7 @@ static void describe_clip(const matcher *m, uint32_t clip, wm_json *json, wm_jso
     static const char *const plays[] = {"whole", "backwards", "first", "last"};
     static const char *const groups[] = {"both", "torso", "legs"};
     const wanted_clip *wanted = &m->clips[clip];
-    bool goes_by_position = m->clips != wolf_clips;
+    bool goes_by_position = m->clips != wolf_clips && m->clips != quake_weapon_clips;
     choice chosen = own_or_stand_in(m, clip);
     wm_json_text(json, node, "name", wanted->name);
     wm_json_integer(json, node, "row", goes_by_position ? (int64_t)clip : -1);
@@ -371,6 +379,10 @@ static wm_status choose_clips(matcher *m, wm_engine engine, wm_error *err)
     } else if (m->kind == WM_CLIP_LIST_WEAPON) {
         m->clips = weapon_clips;
         m->clip_count = wm_engine_limit(engine, WM_LIMIT_WEAPON_ROWS);
+        if (m->clip_count == 0) {
+            m->clips = quake_weapon_clips;
+            m->clip_count = WM_COUNT_OF(quake_weapon_clips);
+        }
     } else {
         return wm_fail(err, WM_ERR_ARGUMENT, "only the clips of a player or a weapon can be matched");
     }
