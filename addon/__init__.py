@@ -28,11 +28,10 @@ from .ui import (
     notes,
     one_rig,
     preferences,
-    rest_pose,
     preview,
+    rest_pose,
     retarget,
     rig_panels,
-    torso_panel,
     weapon_tools,
 )
 
