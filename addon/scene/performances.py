@@ -45,6 +45,14 @@ def moves_bones(armature: bpy.types.Object, action: bpy.types.Action) -> bool:
     return any(bone.path_from_id() in keyed for bone in armature.pose.bones)
 
 
+def _chosen_span(name: str, start: float, end: float, first: int | None, last: int | None) -> tuple[float, float]:
+    chosen_start = start if first is None else max(first, start)
+    chosen_end = end if last is None else min(last, end)
+    if chosen_end < chosen_start:
+        raise ModelError(f'none of the chosen frames is in "{name}"; choose some from {start:g} to {end:g}')
+    return chosen_start, chosen_end
+
+
 def of_action(
     armature: bpy.types.Object, action: bpy.types.Action, rate: float, first: int | None = None, last: int | None = None
 ) -> Performance:
@@ -53,11 +61,7 @@ def of_action(
         raise ModelError(
             f'the action "{action.name}" moves no bone of {armature.name}; choose one that was made for it'
         )
-    start = action.frame_range[0] if first is None else max(first, action.frame_range[0])
-    end = action.frame_range[1] if last is None else min(last, action.frame_range[1])
-    if end < start:
-        whole = f"{action.frame_range[0]:g} to {action.frame_range[1]:g}"
-        raise ModelError(f'none of the chosen frames is in "{action.name}"; choose some from {whole}')
+    start, end = _chosen_span(action.name, action.frame_range[0], action.frame_range[1], first, last)
     fps = min(max(round(rate), 1), _FASTEST)
     count = round((end - start) / rate * fps) + 1
     call("wm_require_frame_count", min(count, 2**31))
@@ -72,7 +76,7 @@ def clip_names(armature: bpy.types.Object) -> list[str]:
     return [clip.name for clip in clips if frames_of(clip, model)]
 
 
-def of_clip(armature: bpy.types.Object, name: str) -> Performance | None:
+def of_clip(armature: bpy.types.Object, name: str, first: int | None = None, last: int | None = None) -> Performance | None:
     """Returns None unless the armature is that of a character with such a clip."""
     part = model_of([armature])
     timeline = timeline_of(armature)
@@ -83,8 +87,10 @@ def of_clip(armature: bpy.types.Object, name: str) -> Performance | None:
     if index is None:
         return None
     clip = clips[index]
-    times = list(frames_of(clip, part))
-    if loop_of(clip, len(times)) >= len(times):
+    frames = frames_of(clip, part)
+    start, end = _chosen_span(clip.name, min(frames), max(frames), first, last)
+    times = [frame for frame in frames if start <= frame <= end]
+    if len(times) == len(frames) <= loop_of(clip, len(frames)):
         times.append(times[0])
     return Performance(armature, takes_of(clip, part).get(armature, timeline), times, clip.fps)
 

@@ -143,7 +143,9 @@ class Retarget(Cancellable, bpy.types.Operator):
 
     def _performance(self, context: bpy.types.Context) -> Performance:
         source = self._source(context)
-        if self.action and (clip := performances.of_clip(source, self.action)):
+        first = self.frame_start or None
+        last = self.frame_end or None
+        if self.action and (clip := performances.of_clip(source, self.action, first, last)):
             return clip
         active = users_take(source)
         action = bpy.data.actions.get(self.action) if self.action else active and active.action
@@ -152,7 +154,7 @@ class Retarget(Cancellable, bpy.types.Operator):
         if action is None:
             raise ModelError(f"{source.name} has no active action; choose one")
         rate = self.source_rate or performances.scene_rate(context.scene)
-        return performances.of_action(source, action, rate, self.frame_start or None, self.frame_end or None)
+        return performances.of_action(source, action, rate, first, last)
 
     async def work(self, context: bpy.types.Context, warnings: list[str]) -> None:
         character = _character(context)

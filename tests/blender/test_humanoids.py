@@ -125,6 +125,23 @@ def test_a_correction_replaces_the_match(roles_of):
     assert found["hand_r"] == roles["hand_r"]
 
 
+def test_a_rig_with_no_hands_keeps_its_named_arms(roles_of):
+    armature, roles = made_rig("joints")
+    bpy.ops.object.mode_set(mode="EDIT")
+    for name in ("LeftWrist", "RightWrist"):
+        armature.data.edit_bones.remove(armature.data.edit_bones[name])
+        del roles[name]
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert roles_of(armature) == roles
+
+
+def test_a_mirrored_rig_has_its_sides_swapped(roles_of):
+    armature, _ = made_rig("unreal")
+    armature.matrix_world = Matrix.Scale(-1, 4, (1, 0, 0))
+    roles = roles_of(armature)
+    assert (roles["hand_l"], roles["ball_r"], roles["thumb_01_l"]) == ("right_hand", "left_toe", "right_thumb")
+
+
 def test_a_rig_that_is_no_body_is_refused(addon):
     bpy.ops.object.armature_add()
     with pytest.raises(addon("ffi.library").ModelError, match='"Armature": no bone was found for the left thigh'):

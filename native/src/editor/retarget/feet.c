@@ -20,39 +20,39 @@
 
 typedef struct planter {
     const wm_stage *stage;
-    const wm_figure *source, *target;
+    const wm_actor *source, *target;
     uint32_t first_kept;
     float leg, still; /* A joint is still if it moves less than `still` in a frame. */
     wm_stays feet[WM_SIDE_COUNT];
     wm_vec3 *shifts; /* These move the hips. */
 } planter;
 
-static wm_transform *pose_at(const planter *p, const wm_figure *figure, uint32_t time)
+static wm_transform *pose_at(const planter *p, const wm_actor *actor, uint32_t time)
 {
-    return wm_figure_pose(figure, p->stage->is_cycle ? time % (p->stage->frame_count - 1) : time);
+    return wm_actor_pose(actor, p->stage->is_cycle ? time % (p->stage->frame_count - 1) : time);
 }
 
 /* Gives how far a joint has moved over the floor since the time before. */
-static wm_vec3 slide_of(const planter *p, const wm_figure *figure, wm_role left_role, int side, uint32_t time)
+static wm_vec3 slide_of(const planter *p, const wm_actor *actor, wm_role left_role, int side, uint32_t time)
 {
-    wm_vec3 before = wm_figure_joint(figure, pose_at(p, figure, time - 1), left_role, side);
-    wm_vec3 now = wm_figure_joint(figure, pose_at(p, figure, time), left_role, side);
+    wm_vec3 before = wm_actor_joint(actor, pose_at(p, actor, time - 1), left_role, side);
+    wm_vec3 now = wm_actor_joint(actor, pose_at(p, actor, time), left_role, side);
     return wm_subtract(wm_subtract(now, before), p->stage->floor_step);
 }
 
-static wm_vec3 heel_slide(const planter *p, const wm_figure *figure, int side, uint32_t time)
+static wm_vec3 heel_slide(const planter *p, const wm_actor *actor, int side, uint32_t time)
 {
-    return slide_of(p, figure, WM_ROLE_LEFT_FOOT, side, time);
+    return slide_of(p, actor, WM_ROLE_LEFT_FOOT, side, time);
 }
 
-static wm_vec3 toe_slide(const planter *p, const wm_figure *figure, int side, uint32_t time)
+static wm_vec3 toe_slide(const planter *p, const wm_actor *actor, int side, uint32_t time)
 {
-    return slide_of(p, figure, wm_figure_tip(figure, side), side, time);
+    return slide_of(p, actor, wm_actor_tip(actor, side), side, time);
 }
 
-static float sole_of(const planter *p, const wm_figure *figure, int side, uint32_t time)
+static float sole_of(const planter *p, const wm_actor *actor, int side, uint32_t time)
 {
-    return wm_figure_sole(figure, pose_at(p, figure, time), side);
+    return wm_actor_sole(actor, pose_at(p, actor, time), side);
 }
 
 static bool is_planted(const planter *p, float slip, int side, uint32_t time)
@@ -66,7 +66,7 @@ static bool is_planted(const planter *p, float slip, int side, uint32_t time)
  */
 static void steady_foot(const planter *p, int side, const wm_stays *toe)
 {
-    const wm_figure *target = p->target;
+    const wm_actor *target = p->target;
     for (uint32_t t = 1; t < toe->count; t++) {
         wm_vec3 wobble = wm_subtract(toe_slide(p, target, side, t), heel_slide(p, target, side, t));
         float faster =
@@ -78,11 +78,11 @@ static void steady_foot(const planter *p, int side, const wm_stays *toe)
     wm_stays_ease(toe);
     for (uint32_t f = 0; f < p->stage->frame_count; f++) {
         const wm_hold *hold = &toe->holds[p->first_kept + f];
-        wm_transform *pose = wm_figure_pose(target, f);
+        wm_transform *pose = wm_actor_pose(target, f);
         wm_transform *foot = &pose[wm_humanoid_bone(&target->body, wm_role_on_side(WM_ROLE_LEFT_FOOT, side))];
-        wm_vec3 way = wm_subtract(wm_figure_joint(target, pose, wm_figure_tip(target, side), side), foot->origin);
+        wm_vec3 way = wm_subtract(wm_actor_joint(target, pose, wm_actor_tip(target, side), side), foot->origin);
         wm_swing_pose(foot, way, wm_add(way, wm_scale(hold->correction, hold->weight)));
-        wm_place_target(p->stage, pose, wm_figure_middle(target, pose, WM_ROLE_LEFT_THIGH));
+        wm_place_target(p->stage, pose, wm_actor_middle(target, pose, WM_ROLE_LEFT_THIGH));
     }
 }
 
@@ -90,7 +90,7 @@ static void steady_foot(const planter *p, int side, const wm_stays *toe)
 static bool is_on_toe(const planter *p, int side, uint32_t time)
 {
     float toe = wm_length(toe_slide(p, p->source, side, time));
-    float heel_lift = wm_figure_lift(p->source, pose_at(p, p->source, time), WM_ROLE_LEFT_FOOT, side);
+    float heel_lift = wm_actor_lift(p->source, pose_at(p, p->source, time), WM_ROLE_LEFT_FOOT, side);
     bool is_raised = heel_lift - sole_of(p, p->source, side, time) > RAISED_HEEL * p->leg;
     return (is_raised && toe <= p->still) || toe < wm_length(heel_slide(p, p->source, side, time));
 }
@@ -140,9 +140,9 @@ static float lack_of_reach(const planter *p, int side, uint32_t time)
 {
     const wm_hold *hold = &p->feet[side].holds[time];
     const wm_transform *pose = pose_at(p, p->target, time);
-    wm_vec3 hip = wm_figure_joint(p->target, pose, WM_ROLE_LEFT_THIGH, side);
-    wm_vec3 knee = wm_figure_joint(p->target, pose, WM_ROLE_LEFT_SHIN, side);
-    wm_vec3 ankle = wm_figure_joint(p->target, pose, WM_ROLE_LEFT_FOOT, side);
+    wm_vec3 hip = wm_actor_joint(p->target, pose, WM_ROLE_LEFT_THIGH, side);
+    wm_vec3 knee = wm_actor_joint(p->target, pose, WM_ROLE_LEFT_SHIN, side);
+    wm_vec3 ankle = wm_actor_joint(p->target, pose, WM_ROLE_LEFT_FOOT, side);
     float reach = wm_length(wm_subtract(knee, hip)) + wm_length(wm_subtract(ankle, knee));
     wm_vec3 rise = wm_subtract(wm_add(hip, p->shifts[time]), wm_add(ankle, hold->correction));
     if (!hold->is_held || rise.z < reach / 2)
@@ -183,14 +183,14 @@ static void leave_to_leg(const planter *p, const wm_stays *foot)
 
 static void correct_frame(const planter *p, uint32_t frame)
 {
-    wm_transform *pose = wm_figure_pose(p->target, frame);
+    wm_transform *pose = wm_actor_pose(p->target, frame);
     uint32_t time = p->first_kept + frame;
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
         const wm_hold *hold = &p->feet[side].holds[time];
         float slack = hold->is_held ? SLACK * p->leg : INFINITY;
         wm_reach_with_leg(p->target, pose, side, wm_scale(hold->correction, hold->weight), slack);
     }
-    wm_place_target(p->stage, pose, wm_add(wm_figure_middle(p->target, pose, WM_ROLE_LEFT_THIGH), p->shifts[time]));
+    wm_place_target(p->stage, pose, wm_add(wm_actor_middle(p->target, pose, WM_ROLE_LEFT_THIGH), p->shifts[time]));
 }
 
 static wm_stays new_stays(wm_stage *stage)

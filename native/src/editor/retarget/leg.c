@@ -41,11 +41,11 @@ static float unnoticed_share(leg from, wm_vec3 to_knee, wm_vec3 step)
     return share;
 }
 
-void wm_reach_with_leg(const wm_figure *target, wm_transform *pose, int side, wm_vec3 step, float slack)
+void wm_reach_with_leg(const wm_actor *target, wm_transform *pose, int side, wm_vec3 step, float slack)
 {
     wm_transform *thigh = &pose[wm_humanoid_bone(&target->body, wm_role_on_side(WM_ROLE_LEFT_THIGH, side))];
     wm_transform *shin = &pose[wm_humanoid_bone(&target->body, wm_role_on_side(WM_ROLE_LEFT_SHIN, side))];
-    wm_vec3 ankle = wm_figure_joint(target, pose, WM_ROLE_LEFT_FOOT, side);
+    wm_vec3 ankle = wm_actor_joint(target, pose, WM_ROLE_LEFT_FOOT, side);
     leg from = {wm_subtract(shin->origin, thigh->origin), wm_subtract(ankle, shin->origin)};
     if (wm_length(step) == 0 || wm_length(from.thigh) == 0)
         return;

@@ -9,7 +9,7 @@
 
 struct wm_retarget {
     wm_arena arena;
-    wm_figure source, target; /* One that was not set has no bones. */
+    wm_actor source, target; /* One that was not set has no bones. */
     int32_t *parents;
     wm_transform *rests;
     float unit;
@@ -39,13 +39,13 @@ static wm_status require_finite(const float *transforms, size_t count, wm_error 
     return WM_OK;
 }
 
-static wm_status read_roles(wm_figure *figure, const wm_role *roles, const uint32_t *places, wm_error *err)
+static wm_status read_roles(wm_actor *actor, const wm_role *roles, const uint32_t *places, wm_error *err)
 {
     for (uint32_t place = 0; place < WM_LONGEST_CHAIN; place++)
-        for (uint32_t b = 0; b < figure->bone_count; b++) {
+        for (uint32_t b = 0; b < actor->bone_count; b++) {
             if (roles[b] == WM_ROLE_NONE || (places[b] != place && places[b] < WM_LONGEST_CHAIN))
                 continue;
-            wm_chain *chain = roles[b] < WM_ROLE_COUNT ? &figure->body.chains[roles[b]] : NULL;
+            wm_chain *chain = roles[b] < WM_ROLE_COUNT ? &actor->body.chains[roles[b]] : NULL;
             if (!chain || chain->count != places[b] || (place > 0 && !wm_role_is_chain(roles[b])))
                 return wm_fail(err, WM_ERR_ARGUMENT, "bone %u cannot have place %u of role %u", b, places[b], roles[b]);
             chain->bones[chain->count++] = b;
@@ -53,20 +53,20 @@ static wm_status read_roles(wm_figure *figure, const wm_role *roles, const uint3
     return WM_OK;
 }
 
-static wm_status read_figure(wm_retarget *retarget, wm_figure *figure, const wm_role *roles, const uint32_t *places,
-                             const float *standing, wm_error *err)
+static wm_status read_actor(wm_retarget *retarget, wm_actor *actor, const wm_role *roles, const uint32_t *places,
+                            const float *standing, wm_error *err)
 {
-    wm_status status = require_finite(standing, figure->bone_count, err);
+    wm_status status = require_finite(standing, actor->bone_count, err);
     if (status == WM_OK)
-        status = read_roles(figure, roles, places, err);
-    return status == WM_OK ? wm_figure_stand(figure, (const wm_transform *)standing, &retarget->arena, err) : status;
+        status = read_roles(actor, roles, places, err);
+    return status == WM_OK ? wm_actor_stand(actor, (const wm_transform *)standing, &retarget->arena, err) : status;
 }
 
 wm_status wm_retarget_set_source(wm_retarget *retarget, uint32_t bone_count, const wm_role *roles,
                                  const uint32_t *places, const float *standing, wm_error *err)
 {
-    wm_figure source = {.bone_count = bone_count};
-    wm_status status = read_figure(retarget, &source, roles, places, standing, err);
+    wm_actor source = {.bone_count = bone_count};
+    wm_status status = read_actor(retarget, &source, roles, places, standing, err);
     if (status == WM_OK)
         retarget->source = source;
     return status;
@@ -79,7 +79,7 @@ static bool hangs_from(const int32_t *parents, int32_t bone, int32_t ancestor)
     return bone == ancestor;
 }
 
-static wm_status require_joined(const wm_figure *target, const int32_t *parents, wm_error *err)
+static wm_status require_joined(const wm_actor *target, const int32_t *parents, wm_error *err)
 {
     for (uint32_t b = 0; b < target->bone_count; b++)
         if (parents[b] >= (int64_t)b)
@@ -103,10 +103,10 @@ wm_status wm_retarget_set_target(wm_retarget *retarget, uint32_t bone_count, con
 {
     if (!(unit > 0 && unit < WM_LARGEST_VALUE))
         return wm_fail(err, WM_ERR_ARGUMENT, "the skeleton has a scale of %g; give it a size", unit);
-    wm_figure target = {.bone_count = bone_count};
+    wm_actor target = {.bone_count = bone_count};
     wm_status status = require_finite(rests, bone_count, err);
     if (status == WM_OK)
-        status = read_figure(retarget, &target, roles, places, standing, err);
+        status = read_actor(retarget, &target, roles, places, standing, err);
     if (status == WM_OK)
         status = require_joined(&target, parents, err);
     if (status != WM_OK)
@@ -123,7 +123,7 @@ wm_status wm_retarget_set_target(wm_retarget *retarget, uint32_t bone_count, con
 }
 
 /* Takes a bone off the stage. */
-static wm_transform posed_bone(const wm_figure *target, const wm_transform *pose, uint32_t bone)
+static wm_transform posed_bone(const wm_actor *target, const wm_transform *pose, uint32_t bone)
 {
     wm_transform staged = wm_compose(&pose[bone], &target->standing[bone]);
     staged.origin = pose[bone].origin;
@@ -132,13 +132,13 @@ static wm_transform posed_bone(const wm_figure *target, const wm_transform *pose
 
 static void write_curves(const wm_stage *stage, const wm_transform *rests, float *curves)
 {
-    const wm_figure *target = &stage->target;
+    const wm_actor *target = &stage->target;
     for (uint32_t b = 0; b < target->bone_count; b++) {
         int32_t parent = stage->parents[b];
         wm_transform rest = parent < 0 ? rests[b] : wm_relative(&rests[b], &rests[parent]);
         wm_quaternion latest = {1, 0, 0, 0};
         for (uint32_t f = 0; f < stage->frame_count; f++) {
-            const wm_transform *pose = wm_figure_pose(target, f);
+            const wm_transform *pose = wm_actor_pose(target, f);
             wm_transform above = parent < 0 ? WM_IDENTITY : posed_bone(target, pose, (uint32_t)parent);
             wm_transform carried = wm_compose(&above, &rest);
             wm_transform own = posed_bone(target, pose, b);

@@ -5,24 +5,24 @@
 #define SUDDEN ((float)(30 * WM_DEGREE))
 #define OTHER_FLOOR 0.6f /* This is a share of the leg. */
 
-static wm_vec3 torso_of(const wm_figure *figure, const wm_transform *pose)
+static wm_vec3 torso_of(const wm_actor *actor, const wm_transform *pose)
 {
-    wm_vec3 hips = wm_figure_middle(figure, pose, WM_ROLE_LEFT_THIGH);
-    return wm_normalise(wm_subtract(wm_figure_middle(figure, pose, WM_ROLE_LEFT_ARM), hips));
+    wm_vec3 hips = wm_actor_middle(actor, pose, WM_ROLE_LEFT_THIGH);
+    return wm_normalise(wm_subtract(wm_actor_middle(actor, pose, WM_ROLE_LEFT_ARM), hips));
 }
 
 /* Some motion captures lay every bone along one axis, and show the body only in their frames. */
-static bool stands(const wm_figure *figure)
+static bool stands(const wm_actor *actor)
 {
-    wm_vec3 hips = wm_figure_middle(figure, figure->standing, WM_ROLE_LEFT_THIGH);
-    wm_vec3 legs = wm_subtract(hips, wm_figure_middle(figure, figure->standing, WM_ROLE_LEFT_FOOT));
-    return wm_angle_between(legs, torso_of(figure, figure->standing)) < 60 * WM_DEGREE;
+    wm_vec3 hips = wm_actor_middle(actor, actor->standing, WM_ROLE_LEFT_THIGH);
+    wm_vec3 legs = wm_subtract(hips, wm_actor_middle(actor, actor->standing, WM_ROLE_LEFT_FOOT));
+    return wm_angle_between(legs, torso_of(actor, actor->standing)) < 60 * WM_DEGREE;
 }
 
 /* A rig may rest on its back, and be stood up by its animation. */
 static wm_transform space_of_motion(const wm_stage *stage, const wm_transform *poses)
 {
-    const wm_figure *source = &stage->source;
+    const wm_actor *source = &stage->source;
     wm_vec3 usual_up = {0};
     for (uint32_t f = 0; f < stage->frame_count; f++)
         usual_up = wm_add(usual_up, torso_of(source, poses + (size_t)f * source->bone_count));
@@ -32,7 +32,7 @@ static wm_transform space_of_motion(const wm_stage *stage, const wm_transform *p
 
 static void convert_poses(const wm_stage *stage, const wm_transform *poses, const wm_transform *space, float scale)
 {
-    const wm_figure *source = &stage->source;
+    const wm_actor *source = &stage->source;
     for (size_t p = 0; p < (size_t)stage->frame_count * source->bone_count; p++) {
         wm_transform rigid = wm_nearest_rotation(&poses[p]);
         wm_transform staged = wm_relative(&rigid, space);
@@ -47,12 +47,12 @@ static void convert_poses(const wm_stage *stage, const wm_transform *poses, cons
 /* A motion capture's rest pose has its hips where the floor is. Only the frames show where the feet stand. */
 static void find_floor(const wm_stage *stage)
 {
-    const wm_figure *source = &stage->source;
+    const wm_actor *source = &stage->source;
     float leg = stage->target.body.leg_length;
     float lowest = INFINITY;
     for (uint32_t f = 0; f < stage->frame_count; f++)
         for (int side = 0; side < WM_SIDE_COUNT; side++)
-            lowest = wm_min(lowest, wm_figure_sole(source, wm_figure_pose(source, f), side));
+            lowest = wm_min(lowest, wm_actor_sole(source, wm_actor_pose(source, f), side));
     if (fabsf(lowest) < OTHER_FLOOR * leg)
         return;
 
@@ -60,7 +60,7 @@ static void find_floor(const wm_stage *stage)
     uint32_t count = 0;
     for (uint32_t f = 0; f < stage->frame_count; f++)
         for (int side = 0; side < WM_SIDE_COUNT; side++) {
-            float sole = wm_figure_sole(source, wm_figure_pose(source, f), side);
+            float sole = wm_actor_sole(source, wm_actor_pose(source, f), side);
             if (sole <= lowest + leg / 12) {
                 total += sole;
                 count++;
@@ -71,7 +71,7 @@ static void find_floor(const wm_stage *stage)
 }
 
 /* Gives the most that the hips or a long bone turns between two frames. */
-static float change_between(const wm_figure *figure, uint32_t one, uint32_t other)
+static float change_between(const wm_actor *actor, uint32_t one, uint32_t other)
 {
     static const wm_role LARGE[] = {WM_ROLE_HIPS, WM_ROLE_LEFT_ARM, WM_ROLE_LEFT_FOREARM, WM_ROLE_LEFT_THIGH,
                                     WM_ROLE_LEFT_SHIN};
@@ -79,8 +79,8 @@ static float change_between(const wm_figure *figure, uint32_t one, uint32_t othe
     for (size_t r = 0; r < WM_COUNT_OF(LARGE); r++) {
         const wm_role sides[] = {LARGE[r], wm_role_mirrored(LARGE[r])};
         for (int side = 0; side < WM_SIDE_COUNT; side++) {
-            int32_t b = wm_humanoid_bone(&figure->body, sides[side]);
-            most = wm_max(most, wm_axes_angle(&wm_figure_pose(figure, one)[b], &wm_figure_pose(figure, other)[b]));
+            int32_t b = wm_humanoid_bone(&actor->body, sides[side]);
+            most = wm_max(most, wm_axes_angle(&wm_actor_pose(actor, one)[b], &wm_actor_pose(actor, other)[b]));
         }
     }
     return most;
@@ -88,10 +88,10 @@ static float change_between(const wm_figure *figure, uint32_t one, uint32_t othe
 
 static bool ends_as_it_starts(const wm_stage *stage)
 {
-    const wm_figure *source = &stage->source;
+    const wm_actor *source = &stage->source;
     uint32_t last = stage->frame_count - 1;
-    float first_height = wm_figure_middle(source, wm_figure_pose(source, 0), WM_ROLE_LEFT_THIGH).z;
-    float last_height = wm_figure_middle(source, wm_figure_pose(source, last), WM_ROLE_LEFT_THIGH).z;
+    float first_height = wm_actor_middle(source, wm_actor_pose(source, 0), WM_ROLE_LEFT_THIGH).z;
+    float last_height = wm_actor_middle(source, wm_actor_pose(source, last), WM_ROLE_LEFT_THIGH).z;
     bool is_level = fabsf(last_height - first_height) < stage->target.body.leg_length / 30;
     return last > 0 && is_level && change_between(source, 0, last) < SAME_POSE;
 }
@@ -108,16 +108,19 @@ static void warn_of_first_frame(const wm_stage *stage)
 
 wm_status wm_stage_source(wm_stage *stage, const wm_transform *poses, wm_error *err)
 {
-    wm_figure *source = &stage->source;
+    wm_actor *source = &stage->source;
     source->standing = WM_COPY(&stage->arena, source->standing, source->bone_count);
     source->poses = WM_NEW(&stage->arena, wm_transform, (size_t)stage->frame_count * source->bone_count);
     if (stage->arena.failed)
         return wm_out_of_memory(err);
-    wm_status status = stands(source) ? WM_OK : wm_figure_stand(source, poses, &stage->arena, err);
+    wm_status status = stands(source) ? WM_OK : wm_actor_stand(source, poses, &stage->arena, err);
     if (status != WM_OK)
         return status;
     wm_transform space = space_of_motion(stage, poses);
     convert_poses(stage, poses, &space, stage->target.body.leg_length / source->body.leg_length);
+    for (size_t p = 0; p < (size_t)stage->frame_count * source->bone_count; p++)
+        if (!wm_transform_within(&source->poses[p], WM_LARGEST_VALUE))
+            return wm_fail(err, WM_ERR_DOES_NOT_FIT, "the bones move much too far for their size; check their keys");
     find_floor(stage);
     stage->is_cycle = ends_as_it_starts(stage);
     warn_of_first_frame(stage);

@@ -28,13 +28,13 @@ static link link_to(int32_t partner, wm_transform stance)
 /* ---- The back ---- */
 
 /* Gives the middle of each bone, as a share of the chain's length. */
-static void find_middles(const wm_figure *figure, const wm_chain *chain, float *middles)
+static void find_middles(const wm_actor *actor, const wm_chain *chain, float *middles)
 {
     float total = 0;
     for (uint32_t place = 0; place < chain->count; place++) {
         int32_t bone = (int32_t)chain->bones[place];
-        int32_t next = wm_humanoid_next(&figure->body, chain->bones[place]);
-        float length = next == WM_NO_BONE ? 0 : wm_length(way_between(figure->standing, bone, next));
+        int32_t next = wm_humanoid_next(&actor->body, chain->bones[place]);
+        float length = next == WM_NO_BONE ? 0 : wm_length(way_between(actor->standing, bone, next));
         middles[place] = total + length / 2;
         total += length;
     }
@@ -148,23 +148,23 @@ static void link_arm(const wm_stage *stage, link *links, int side)
         link_finger(stage, links, finger, side, stance);
 }
 
-static wm_vec3 standing_way(const wm_figure *figure, wm_role from, wm_role to, int side)
+static wm_vec3 standing_way(const wm_actor *actor, wm_role from, wm_role to, int side)
 {
-    wm_vec3 start = wm_figure_joint(figure, figure->standing, from, side);
-    return wm_subtract(wm_figure_joint(figure, figure->standing, to, side), start);
+    wm_vec3 start = wm_actor_joint(actor, actor->standing, from, side);
+    return wm_subtract(wm_actor_joint(actor, actor->standing, to, side), start);
 }
 
 /* Both feet stand flat, however high their ankles are, so only their yaw is matched. But the skeletons of motion
  * captures rest with their legs splayed, and their feet tilted with them. */
 static wm_transform foot_stance(const wm_stage *stage, int side)
 {
-    const wm_figure *source = &stage->source;
-    const wm_figure *target = &stage->target;
+    const wm_actor *source = &stage->source;
+    const wm_actor *target = &stage->target;
     float splay = wm_angle_about(FORWARD, DOWN, standing_way(source, WM_ROLE_LEFT_SHIN, WM_ROLE_LEFT_FOOT, side));
     wm_transform tilt = wm_rotation_about(FORWARD, fabsf(splay) > SPLAYED ? splay : 0);
     wm_transform untilt = wm_transpose(&tilt);
-    wm_vec3 own = standing_way(target, WM_ROLE_LEFT_FOOT, wm_figure_tip(target, side), side);
-    wm_vec3 other = wm_rotate(&untilt, standing_way(source, WM_ROLE_LEFT_FOOT, wm_figure_tip(source, side), side));
+    wm_vec3 own = standing_way(target, WM_ROLE_LEFT_FOOT, wm_actor_tip(target, side), side);
+    wm_vec3 other = wm_rotate(&untilt, standing_way(source, WM_ROLE_LEFT_FOOT, wm_actor_tip(source, side), side));
     bool have_toes = wm_length(own) > 0 && wm_length(other) > 0;
     wm_transform yaw = wm_rotation_about(UP, have_toes ? wm_angle_about(UP, own, other) : 0);
     return wm_compose(&tilt, &yaw);
@@ -226,7 +226,7 @@ static int32_t carrier_of(const wm_humanoid *body, wm_role role, int32_t parent)
 
 void wm_place_target(const wm_stage *stage, wm_transform *pose, wm_vec3 hips)
 {
-    const wm_figure *target = &stage->target;
+    const wm_actor *target = &stage->target;
     for (uint32_t b = 0; b < target->bone_count; b++) {
         int32_t parent = stage->parents[b];
         pose[b].origin = target->standing[b].origin;
@@ -238,30 +238,30 @@ void wm_place_target(const wm_stage *stage, wm_transform *pose, wm_vec3 hips)
         wm_vec3 step = way_between(target->standing, parent, (int32_t)b);
         pose[b].origin = wm_add(pose[parent].origin, wm_rotate(&pose[carrier_of(&target->body, role, parent)], step));
     }
-    wm_vec3 shift = wm_subtract(hips, wm_figure_middle(target, pose, WM_ROLE_LEFT_THIGH));
+    wm_vec3 shift = wm_subtract(hips, wm_actor_middle(target, pose, WM_ROLE_LEFT_THIGH));
     for (uint32_t b = 0; b < target->bone_count; b++)
         pose[b].origin = wm_add(pose[b].origin, shift);
 }
 
 void wm_stage_target(wm_stage *stage)
 {
-    const wm_figure *source = &stage->source;
-    wm_figure *target = &stage->target;
+    const wm_actor *source = &stage->source;
+    wm_actor *target = &stage->target;
     link *links = WM_NEW(&stage->arena, link, target->bone_count);
     target->poses = WM_NEW(&stage->arena, wm_transform, (size_t)stage->frame_count * target->bone_count);
     if (stage->arena.failed)
         return;
     link_bones(stage, links);
-    float taller_ankles = wm_figure_middle(target, target->standing, WM_ROLE_LEFT_FOOT).z -
-                          wm_figure_middle(source, source->standing, WM_ROLE_LEFT_FOOT).z;
+    float taller_ankles = wm_actor_middle(target, target->standing, WM_ROLE_LEFT_FOOT).z -
+                          wm_actor_middle(source, source->standing, WM_ROLE_LEFT_FOOT).z;
     for (uint32_t f = 0; f < stage->frame_count; f++) {
-        wm_transform *pose = wm_figure_pose(target, f);
+        wm_transform *pose = wm_actor_pose(target, f);
         for (uint32_t b = 0; b < target->bone_count; b++)
             if (links[b].from != WM_NO_BONE)
-                pose[b] = linked_rotation(&links[b], wm_figure_pose(source, f));
+                pose[b] = linked_rotation(&links[b], wm_actor_pose(source, f));
             else
                 pose[b] = stage->parents[b] < 0 ? WM_IDENTITY : pose[stage->parents[b]];
-        wm_vec3 hips = wm_figure_middle(source, wm_figure_pose(source, f), WM_ROLE_LEFT_THIGH);
+        wm_vec3 hips = wm_actor_middle(source, wm_actor_pose(source, f), WM_ROLE_LEFT_THIGH);
         hips.z += taller_ankles;
         wm_place_target(stage, pose, hips);
     }

@@ -26,14 +26,14 @@ static float yaw_of(wm_vec3 v)
 
 static wm_vec3 hips_at(const wm_stage *stage, uint32_t frame)
 {
-    return wm_figure_middle(&stage->source, wm_figure_pose(&stage->source, frame), WM_ROLE_LEFT_THIGH);
+    return wm_actor_middle(&stage->source, wm_actor_pose(&stage->source, frame), WM_ROLE_LEFT_THIGH);
 }
 
 static wm_vec3 way_of(const wm_stage *stage, wm_role left_role, int side, uint32_t from, uint32_t to)
 {
-    const wm_figure *source = &stage->source;
-    wm_vec3 start = wm_figure_joint(source, wm_figure_pose(source, from), left_role, side);
-    return level(wm_subtract(wm_figure_joint(source, wm_figure_pose(source, to), left_role, side), start));
+    const wm_actor *source = &stage->source;
+    wm_vec3 start = wm_actor_joint(source, wm_actor_pose(source, from), left_role, side);
+    return level(wm_subtract(wm_actor_joint(source, wm_actor_pose(source, to), left_role, side), start));
 }
 
 /* A lunge or a fall is not travel. The game would wait for the character to move before it played such a clip. */
@@ -56,7 +56,7 @@ static float facing_of(const wm_stage *stage, uint32_t frame_count)
     int32_t hips = wm_humanoid_bone(&stage->source.body, WM_ROLE_HIPS);
     wm_vec3 left = {0};
     for (uint32_t f = 0; f < frame_count; f++)
-        left = wm_add(left, wm_figure_pose(&stage->source, f)[hips].axis[1]);
+        left = wm_add(left, wm_actor_pose(&stage->source, f)[hips].axis[1]);
     return yaw_of(wm_cross(left, UP));
 }
 
@@ -77,7 +77,7 @@ static float heading_of(const wm_stage *stage, wm_vec3 travel)
 
 static void move_frame(const wm_stage *stage, uint32_t frame, wm_transform by)
 {
-    wm_transform *pose = wm_figure_pose(&stage->source, frame);
+    wm_transform *pose = wm_actor_pose(&stage->source, frame);
     for (uint32_t b = 0; b < stage->source.bone_count; b++)
         pose[b] = wm_compose(&by, &pose[b]);
 }
@@ -128,12 +128,12 @@ static float median(float *values, uint32_t count)
 /* Gives the side whose toe stays on the floor from the frame before to this one, or WM_SIDE_COUNT. */
 static int standing_side(const wm_stage *stage, uint32_t frame)
 {
-    const wm_figure *source = &stage->source;
+    const wm_actor *source = &stage->source;
     float lifts[WM_SIDE_COUNT];
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
-        wm_role tip = wm_figure_tip(source, side);
-        lifts[side] = wm_max(wm_figure_lift(source, wm_figure_pose(source, frame - 1), tip, side),
-                             wm_figure_lift(source, wm_figure_pose(source, frame), tip, side));
+        wm_role tip = wm_actor_tip(source, side);
+        lifts[side] = wm_max(wm_actor_lift(source, wm_actor_pose(source, frame - 1), tip, side),
+                             wm_actor_lift(source, wm_actor_pose(source, frame), tip, side));
     }
     int side = lifts[WM_LEFT] < lifts[WM_RIGHT] ? WM_LEFT : WM_RIGHT;
     return lifts[side] < ON_THE_FLOOR * stage->target.body.leg_length ? side : WM_SIDE_COUNT;
@@ -170,7 +170,7 @@ static wm_vec3 treadmill_step(wm_stage *stage)
         int side = standing_side(stage, f);
         if (side == WM_SIDE_COUNT)
             continue;
-        wm_vec3 step = way_of(stage, wm_figure_tip(&stage->source, side), side, f - 1, f);
+        wm_vec3 step = way_of(stage, wm_actor_tip(&stage->source, side), side, f - 1, f);
         forward[count] = step.x;
         sideways[count++] = step.y;
     }

@@ -21,8 +21,11 @@ static bool is_whole_limb(const wm_tree *tree, const wm_humanoid *body, wm_role 
 {
     int32_t bones[JOINTS_OF_A_LIMB];
     for (wm_role j = 0; j < JOINTS_OF_A_LIMB; j++)
-        if ((bones[j] = wm_humanoid_bone(body, upper + j)) == WM_NO_BONE)
-            return false;
+        bones[j] = wm_humanoid_bone(body, upper + j);
+    if (bones[0] == WM_NO_BONE || bones[1] == WM_NO_BONE)
+        return false;
+    if (bones[2] == WM_NO_BONE) /* A simple rig has no hands. */
+        return wm_role_unsided(upper) == WM_ROLE_LEFT_ARM && !tree->joints[bones[1]].child_count;
     float first = wm_tree_distance(tree, bones[0], bones[1]);
     float second = wm_tree_distance(tree, bones[1], bones[2]);
     return wm_min(first, second) > wm_max(first, second) / 3;

@@ -157,7 +157,7 @@ static void find_clavicle(const torso *t, int side)
     wm_role role = wm_role_on_side(WM_ROLE_LEFT_CLAVICLE, side);
     int32_t arm = wm_humanoid_bone(t->body, wm_role_on_side(WM_ROLE_LEFT_ARM, side));
     int32_t fork = fork_of(t, WM_ROLE_LEFT_ARM);
-    for (int32_t b = t->tree->joints[arm].parent; b != fork; b = t->tree->joints[b].parent)
+    for (int32_t b = t->tree->joints[arm].parent; b != fork && b != WM_NO_BONE; b = t->tree->joints[b].parent)
         if (!t->body->chains[role].count && wm_tree_distance(t->tree, b, arm) > t->length / 20 &&
             wm_humanoid_role(t->body, (uint32_t)b) == WM_ROLE_NONE)
             wm_humanoid_set(t->body, role, b);
