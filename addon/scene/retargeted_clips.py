@@ -46,6 +46,14 @@ def _new_mdx_path(part: bpy.types.Collection, clip_name: str) -> str:
     return next(str(path) for path in paths if str(path).lower() not in taken)
 
 
+def _needs_own_mdx(character: bpy.types.Collection, part: bpy.types.Collection, clip: StoredClip) -> bool:
+    """The only clip of an imported MDX stays in it, or else the list would name a file that nothing plays."""
+    stored = character.wolfmodel_figure
+    is_imported = any(each.mdx == clip.mdx for each in stored.imported_clips)
+    is_alone = sum(each.mdx == clip.mdx for each in stored.clips) == 1
+    return bool(part.wolfmodel_part.mdx_path and stored.clip_list_kind == _GROUP and not (is_imported and is_alone))
+
+
 def _give_own_mdx(part: bpy.types.Collection, armature: bpy.types.Object, clip: StoredClip) -> None:
     """Enemy Territory's characters share one large MDX. A clip in a file of its own leaves that one as it is."""
     clip.mdx = ""  # This frees the path of an earlier try.
@@ -109,7 +117,9 @@ async def add_retargeted_clip(
     clip.fps = motion.fps
     clip.loop = curves.shape[2] if loops else 0
     clip.move_speed = motion.move_speed
-    if part.wolfmodel_part.mdx_path and character.wolfmodel_figure.clip_list_kind == _GROUP:
+    if character.wolfmodel_figure.one_rig_engine:
+        clip.source = take.action.name
+    if _needs_own_mdx(character, part, clip):
         _give_own_mdx(part, armature, clip)
     if was_playing:
         play(context, character, character.wolfmodel_figure.active_clip)

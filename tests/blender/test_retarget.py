@@ -19,7 +19,7 @@ from support.retargeting import (
     key_walk,
     leg_length,
 )
-from support.scene import select_only
+from support.scene import add, select_only
 
 ET_SOLDIER = places.SAMPLES / "etmain/characters/soldier.char"
 SIDE_VIEW = f"{judge.FRONT_VIEW}; cg_thirdpersonangle 90"
@@ -224,14 +224,15 @@ def test_one_character_takes_a_clip_of_another(shown):
 def test_enemy_territory_gets_a_small_new_mdx(tmp_path, roles_of):
     source, roles = walker()
     character = import_character(ET_SOLDIER)
-    for name in ("walk", "removed", "walk"):
+    for name in ("walk", "removed", "wave", "walk"):
         retarget(character, source, clip=name)
         if name == "removed":
             bpy.ops.wolfmodel.remove_clip()
     files = unzipped(export_mod(tmp_path / "_walk.pk3"))
     assert notes() == []
-    path = "animations/soldier/walk.mdx"
-    assert sorted(files) == ["animations/soldier.anim", "animations/soldier/body.aninc", path]
+    path, wave = "animations/soldier/walk.mdx", "animations/soldier/wave.mdx"
+    assert sorted(files) == ["animations/soldier.anim", "animations/soldier/body.aninc", path, wave]
+    assert row_of(files["animations/soldier.anim"], "wave")[0] == range(len(skeletal_files.skeleton(files[wave])[1]))
     assert b"walk" not in files["animations/soldier/body.aninc"]
     frames, loop, fps, speed = row_of(files["animations/soldier.anim"].partition(f'"{path}"'.encode())[2], "walk")
     assert (frames, loop, fps) == (range(24), 24, 24)
@@ -241,6 +242,25 @@ def test_enemy_territory_gets_a_small_new_mdx(tmp_path, roles_of):
     assert bones.tobytes() == skeletal_files.skeleton(stock)[0].tobytes()
     made = joints_in_file(files[path], roles_of(armature_of(character)), frames)
     assert_faithful(errors_of(joints_shown(source, roles, range(24)), made, fps, speed))
+
+
+def test_a_character_with_its_own_rig_takes_a_walk(shown):
+    source, roles = walker("unreal")
+    own, _ = made_rig("mixamo")
+    for bone in own.pose.bones:
+        bone.rotation_mode = "ZXY"
+    block = add(size=1, location=(0, 0, 0.9))
+    block.scale.z = 1.8
+    block.vertex_groups.new(name="mixamorig:Hips").add(range(8), 1, "REPLACE")
+    block.modifiers.new("Armature", "ARMATURE").object = own
+    select_only(own)
+    bpy.ops.wolfmodel.new_character(engine="Q3", name="block")
+    character = next(each for each in bpy.data.collections if each.wolfmodel_figure.is_character)
+    clip = retarget(character, source, clip="walk")
+    made = shown(character, "LEGS_WALK")
+    assert (clip.name, clip.length, clip.is_stand_in) == ("LEGS_WALK", 24, False)
+    assert clip.move_speed == pytest.approx(WALK_SPEED * leg_length(made) / WALK_LEG, abs=0.6)
+    assert_faithful(errors_of(joints_shown(source, roles, range(24)), made, clip.fps, clip.move_speed))
 
 
 def test_the_table_shows_the_match_and_corrects_it(addon, shown):

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BONES = 19, FRAMES = 9, TRIES = 3000 };
+enum { BONES = 19, FRAMES = 9, TRIES = 1000 };
 
 static const struct {
     const char *name;

@@ -148,7 +148,9 @@ static void add_neck(const torso *t, int32_t chest, int32_t head)
             move_to_neck(t, b);
     /* A Biped's clavicles hang from its neck. */
     bool is_as_high = !t->body->chains[WM_ROLE_NECK].count && level_of(t, chest) > -0.1f;
-    if (t->body->chains[WM_ROLE_SPINE].count > 1 && (is_as_high || wm_says(joints[chest].words, WM_WORD_NECK)))
+    bool is_spare =
+        t->body->chains[WM_ROLE_SPINE].count > 1 && wm_humanoid_role(t->body, (uint32_t)chest) == WM_ROLE_SPINE;
+    if (is_spare && (is_as_high || wm_says(joints[chest].words, WM_WORD_NECK)))
         move_to_neck(t, chest);
 }
 
