@@ -16,10 +16,11 @@ from ..stored.names import is_tag, name_in_file, unnumbered
 from ..stored.tags import shows_mirroring
 from ..transforms import as_transform
 from .job import ExportJob
+from .keyed_meshes import KeyedMesh
 from .meshes import read_corner_normals, read_corner_vertices, read_positions, read_topology, read_uvs
 from .objects import EvaluatedObject, ExportedObjects
 from .shading import Shading, shade_meshes
-from .shortcut import KeyedMesh, KeyedRun, KeyReader
+from .shortcut import KeyedRun, KeyReader
 from .space import Space
 
 

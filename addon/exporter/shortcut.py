@@ -13,47 +13,14 @@ from mathutils import Matrix
 
 from ..ffi.arguments import Floats
 from ..scene.keyed_matrices import KeyedMatrices, products
-from ..scene.keyed_shapes import keyed_positions
 from ..scene.keyed_values import DoubtError, require
 from ..scene.sampling import Player, Run
 from ..transforms import as_transforms
-from .meshes import read_corner_normals, read_positions
+from .keyed_meshes import KeyedMesh
 from .space import Space
 
 SHORTEST_RUN = 12  # With fewer frames, stepping costs no more than reading the keys and checking them.
 _ADDON_NAME = __package__.rpartition(".")[0]
-
-
-class KeyedMesh:
-    """Blender derives the normals of each shape on a bare copy of the mesh, which no dependency graph looks after."""
-
-    def __init__(self, item: bpy.types.Object, frames: range, undo: ExitStack) -> None:
-        self._item = item
-        self._shapes = keyed_positions(item, frames)
-        evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
-        self._positions = read_positions(evaluated.data)
-        self._normals = read_corner_normals(evaluated.data)
-        if self._shapes is not None:
-            copy = bpy.data.meshes.new_from_object(evaluated)
-            undo.callback(bpy.data.meshes.remove, copy)
-            self._copy = copy
-
-    def at(self, place: int) -> tuple[Floats, Floats]:
-        """Returns the positions and the corners' normals. They are valid until the next call."""
-        if self._shapes is not None and self._shapes[place].tobytes() != self._positions.tobytes():
-            self._positions = self._shapes[place]
-            self._copy.attributes["position"].data.foreach_set("vector", self._positions)
-            self._copy.vertices[0].co = self._positions[:3].tolist()  # This drops the old normals, and nothing more.
-            self._copy.corner_normals.foreach_get("vector", self._normals)
-        return self._positions, self._normals
-
-    def check(self, depsgraph: bpy.types.Depsgraph, place: int) -> None:
-        shown = self._item.evaluated_get(depsgraph).data
-        positions, normals = self.at(place)
-        is_same = np.array_equal(read_positions(shown), positions) and np.array_equal(
-            read_corner_normals(shown), normals
-        )
-        require(is_same, self._item, "the scene has it in another shape")
 
 
 class KeyedRun:

@@ -168,16 +168,32 @@ class Package(Handle):
             yield package
 
 
+class Cache(Handle):
+    """Games that are opened through one cache read each archive and shader script once. Close them first."""
+
+    free_function = "wm_cache_free"
+
+    def __init__(self) -> None:
+        super().__init__(create("wm_cache_create"))
+
+
 class Game(Handle):
     """A search path. Every `path` is a game path."""
 
     free_function = "wm_game_free"
 
     @classmethod
-    def open(cls, folder: AnyPath = "", mod_folder: AnyPath = "", file: AnyPath = "", engine: str = "") -> Self:
+    def open(
+        cls,
+        folder: AnyPath = "",
+        mod_folder: AnyPath = "",
+        file: AnyPath = "",
+        engine: str = "",
+        cache: Cache | None = None,
+    ) -> Self:
         """`file` is what the user chose, on disk or in the game; `opened_path` is then its game path."""
         names = [os.fspath(name) for name in (folder, mod_folder, file)]
-        return cls(create("wm_game_open", *names, call("wm_engine_named", engine)))
+        return cls(create("wm_cache_open_game", cache, *names, call("wm_engine_named", engine)))
 
     @property
     def opened_path(self) -> str:

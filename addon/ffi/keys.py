@@ -1,9 +1,11 @@
 """Playing an editor's keys without the editor. A matrix is 16 floats, column by column, and each frame has one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .arguments import Floats, Indices, Integers
-from .library import call
+from .library import Handle, call, create
 from .model import Model
 
 
@@ -42,7 +44,32 @@ def mix_shapes(shapes: Floats, bases: Indices, weights: Floats) -> Floats:
     return positions
 
 
-def thin_bone_curves(model: Model, kept_frames: Indices, curves: Floats) -> None:
+class CustomNormals(Handle):
+    """A mesh's custom normals, as Blender stores them. The last four arrays go by corner."""
+
+    free_function = "wm_custom_normals_free"
+
+    def __init__(
+        self,
+        vertex_count: int,
+        edge_count: int,
+        face_sizes: Indices,
+        vertices: Indices,
+        edges: Indices,
+        are_sharp: Indices,
+        angles: Integers,
+    ) -> None:
+        self.corner_count = len(vertices)
+        faces = (len(face_sizes), face_sizes)
+        corners = (len(vertices), vertices, edges, are_sharp, angles)
+        super().__init__(create("wm_custom_normals_create", vertex_count, edge_count, *faces, *corners))
+
+    def derive(self, shapes: Floats, normals: Floats) -> None:
+        """Fills a row of `normals` for each row of `shapes`."""
+        call("wm_custom_normals_derive", self, len(shapes), shapes, normals, normals.size)
+
+
+def thin_bone_curves(model: Model, kept_frames: Sequence[int], curves: Floats) -> None:
     """Puts NaN in `curves`, which `rig.bone_curves` gave, wherever no key is needed."""
     is_kept = np.isin(np.arange(model.frame_count), kept_frames).astype(np.uint32)
     call("wm_keys_thin_bone_curves", model, is_kept, curves, curves.size)

@@ -154,6 +154,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_keys_pose_bone": (STATUS, U32, FLOATS, FLOATS, TEXT, FLOATS, FLOATS),
     "wm_keys_place_tail": (None, U32, FLOATS, FLOATS, FLOAT, FLOATS),
     "wm_keys_mix_shapes": (STATUS, U32, U32, FLOATS, INDICES, U32, FLOATS, FLOATS, SIZE),
+    "wm_custom_normals_create": (STATUS, U32, U32, U32, INDICES, U32, INDICES, INDICES, INDICES, INTEGERS, NEW_HANDLE),
+    "wm_custom_normals_free": (None, HANDLE),
+    "wm_custom_normals_derive": (STATUS, HANDLE, U32, FLOATS, FLOATS, SIZE),
     "wm_keys_thin_bone_curves": (STATUS, HANDLE, INDICES, FLOATS, SIZE),
 
     "wm_role_name": (STRING, U32),
@@ -184,6 +187,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
     "wm_game_open": (STATUS, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
     "wm_game_free": (None, HANDLE),
+    "wm_cache_create": (STATUS, NEW_HANDLE),
+    "wm_cache_free": (None, HANDLE),
+    "wm_cache_open_game": (STATUS, HANDLE, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
     "wm_game_engine": (U32, HANDLE),
     "wm_folder_engine": (U32, TEXT),
     "wm_level_beside": (STATUS, TEXT, U32, NEW_HANDLE),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 import bpy
@@ -144,6 +144,7 @@ class _CharacterBuilder:
                 model.wolfmodel_part.is_spare = model.hide_viewport = model.hide_render = link.is_spare
 
     def fit(self, assembly: Assembly) -> None:
+        self.options = replace(self.options, clips=assembly.clips)
         before = set(current_parts(self.character).values())
         models = [self._model_for(*pair) for pair in zip(assembly.parts, places_of(assembly.parts), strict=True)]
         for part, model in zip(assembly.parts, models, strict=True):
@@ -191,15 +192,17 @@ def import_character(
 
 
 def add_materials_and_clips(
-    context: bpy.types.Context, game: Game, made: ImportedModel, file: str, options: ImportOptions
+    context: bpy.types.Context,
+    game: Game,
+    made: ImportedModel,
+    file: str,
+    options: ImportOptions,
+    assembly: Assembly | None,
 ) -> None:
-    """Gives textures and clips to a model that was imported on its own. A problem with those is only a warning."""
+    """Gives textures and clips to a model that was imported on its own."""
     character = made.collection
     _remember_character(character, game, file, options)
-    try:
-        assembly = game.assemble(game.opened_path, options.skin, alone=True)
-    except ModelError as error:
-        made.warnings.append(f"textures and clips were left out: {error}")
+    if assembly is None:
         return
     made.warnings += assembly.warnings
     _remember_part(character, game, assembly.parts[0], "")

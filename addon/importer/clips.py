@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import bpy
 
-from ..ffi.game import Assembly, Game
+from ..ffi.game import Assembly, Clip, Game
 from ..ffi.library import ModelError
 from ..scene.actions import TrackNames, add_take
 from ..scene.characters import armature_in, current_parts
@@ -13,12 +13,16 @@ from ..scene.clip_lists import fill_clip, keep_lists
 from .skeletal_actions import add_animation, fits
 
 
-def _keep_mdx(context: bpy.types.Context, game: Game, armature: bpy.types.Object, path: str) -> str:
+def _keep_mdx(
+    context: bpy.types.Context, game: Game, armature: bpy.types.Object, path: str, clips: Sequence[Clip]
+) -> str:
     """Returns the `track` of the clips in this MDX."""
     with game.load_model(path) as mdx:
         if not fits(armature, mdx):
             raise ModelError(f"{path} has other bones than the body")
-        take = add_animation(context, armature, path, mdx)
+        take = add_animation(
+            context, armature, path, mdx, [clip for clip in clips if (clip.mdx or "").lower() == path.lower()]
+        )
     take.action.wolfmodel_game_path = path
     track = TrackNames([armature]).new(PurePosixPath(path).name)
     add_take(armature, track, take, path)
@@ -40,7 +44,7 @@ def keep_clips(
     for path in dict.fromkeys(clip.mdx for clip in assembly.clips if clip.mdx):
         if armature and character.wolfmodel_figure.is_character and path.lower() not in tracks:
             try:
-                tracks[path.lower()] = _keep_mdx(context, game, armature, path)
+                tracks[path.lower()] = _keep_mdx(context, game, armature, path, assembly.clips)
             except ModelError as error:
                 warnings.append(f"the clips of {path} were left out: {error}")
     clips = [clip for clip in assembly.clips if (clip.mdx or "").lower() in tracks]

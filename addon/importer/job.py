@@ -1,8 +1,11 @@
 """What an import is asked for, and what it makes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import bpy
+
+from ..ffi.game import Clip
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class ImportOptions:
     keys: str = "AUTO"
     bone_names: str = "FILE"
     rest: str = "BIND"
+    clips: Sequence[Clip] = ()  # These are the game's clips for the model, once they are known.
 
 
 @dataclass

@@ -116,7 +116,7 @@ def build_model(
             made.collection.objects.link(item)
         (parent or context.scene.collection).children.link(made.collection)
         if model.bone_names:
-            build_rig(context, source, made, can_mirror=options.bone_names == "BLENDER")
+            build_rig(context, source, made, can_mirror=options.bone_names == "BLENDER", clips=options.clips)
         else:
             _animate_vertices(context, source, made, options.keys)
         text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)

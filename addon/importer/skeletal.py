@@ -10,6 +10,7 @@ from ..compat import assign_take
 from ..ffi import mirroring, rig
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
+from ..ffi.game import Clip
 from ..scene.actions import set_timeline
 from ..scene.bone_editing import editing_bones
 from ..stored.rig import rests_in_file
@@ -96,7 +97,13 @@ def _turn_with_armature(made: ImportedModel) -> None:
             empty.matrix_parent_inverse = TO_ARMATURE
 
 
-def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel, can_mirror: bool = False) -> None:
+def build_rig(
+    context: bpy.types.Context,
+    source: Import,
+    made: ImportedModel,
+    can_mirror: bool = False,
+    clips: Sequence[Clip] = (),
+) -> None:
     """Gives `made` its armature, and binds its surfaces and tags to it."""
     name, stored = made.collection.name, rig.bones_of(source.model)
     armature = made.armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
@@ -113,7 +120,7 @@ def build_rig(context: bpy.types.Context, source: Import, made: ImportedModel, c
     _hang_tags(source, made, bones, axes)
     if can_mirror:
         _turn_with_armature(made)
-    take = new_take(context, armature, source.model, name)
+    take = new_take(context, armature, source.model, name, clips)
     armature.wolfmodel_own_action = take.action
     assign_take(armature, take)
     set_timeline(armature, take)

@@ -1,5 +1,6 @@
 """Storing a skeleton's frames as an action. Enemy Territory keeps those frames in MDX files."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import bpy
@@ -7,6 +8,8 @@ import numpy as np
 
 from ..compat import NewAction, Take, assign_take
 from ..ffi import rig
+from ..ffi.game import Clip
+from ..ffi.keys import thin_bone_curves
 from ..ffi.model import Model
 from ..progress import progress
 from ..scene.curves import write_keys
@@ -33,10 +36,19 @@ def fits(armature: bpy.types.Object, model: Model) -> bool:
     return _bones_and_parents(armature)[1] == model.bone_parents
 
 
-def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str) -> Take:
+def _clip_ends(clips: Sequence[Clip]) -> list[int]:
+    """Each curve has keys there, so that a key that the user adds in one clip changes no other."""
+    spans = (span for clip in clips for span in (clip, *clip.parts))
+    return [frame for span in spans for frame in (span.first, span.first + span.count - 1)]
+
+
+def new_take(
+    context: bpy.types.Context, armature: bpy.types.Object, model: Model, name: str, clips: Sequence[Clip] = ()
+) -> Take:
     """Makes an action with every frame of a model that fits the armature. The action is not assigned."""
     bones, parents = _bones_and_parents(armature)
     curves = rig.bone_curves(model, parents, rests_in_file(bones), axes_of(bones))
+    thin_bone_curves(model, _clip_ends(clips), curves)
     frames = np.arange(model.frame_count, dtype=np.float32)
     new = NewAction(name, armature)
     with progress(context, len(bones)) as show:
@@ -44,14 +56,17 @@ def new_take(context: bpy.types.Context, armature: bpy.types.Object, model: Mode
             show(done)
             owner = armature.pose.bones[bone.name].path_from_id()
             for (member, index), values in zip(_CHANNELS, channels, strict=True):
-                write_keys(new.curve(f"{owner}.{member}", index, bone.name), frames, values)
+                keyed = ~np.isnan(values)
+                write_keys(new.curve(f"{owner}.{member}", index, bone.name), frames[keyed], values[keyed])
     remember_rolls(new.action, bones)
     return new.take
 
 
-def add_animation(context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model) -> Take:
+def add_animation(
+    context: bpy.types.Context, armature: bpy.types.Object, path: str, mdx: Model, clips: Sequence[Clip] = ()
+) -> Take:
     """Keeps a further MDX as an action that remembers its file. `path` is used only to name it."""
-    take = new_take(context, armature, mdx, PurePath(path).stem)
+    take = new_take(context, armature, mdx, PurePath(path).stem, clips)
     key_switches(armature, take)
     take.action.use_fake_user = True
     take.action.wolfmodel.source = keep_source(path, mdx, None, weld=False)

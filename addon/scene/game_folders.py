@@ -4,7 +4,7 @@ import os
 
 import bpy
 
-from ..ffi.game import Game
+from ..ffi.game import Cache, Game
 from ..ffi.library import ModelError
 
 ADDON_NAME = __package__.rpartition(".")[0]
@@ -23,14 +23,14 @@ def is_on_disk(file: str) -> bool:
     return os.path.exists(file)  # noqa: PTH110  # Path.exists raises for a name that is too long.
 
 
-def open_game(file: str, game_dir: str, warnings: list[str]) -> Game:
+def open_game(file: str, game_dir: str, warnings: list[str], cache: Cache | None = None) -> Game:
     """`file` is a path on disk or a game path. A file on disk opens even if the folders are wrong."""
     try:
-        game = Game.open(*game_folders(game_dir), file)
+        game = Game.open(*game_folders(game_dir), file, cache=cache)
     except ModelError as error:
         if not (file and is_on_disk(file)):
             raise
-        game = Game.open(file=file)
+        game = Game.open(file=file, cache=cache)
         warnings.append(str(error))
     warnings += game.warnings
     return game

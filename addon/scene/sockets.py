@@ -34,7 +34,8 @@ def source_of(start: Socket) -> Socket:
     """Returns the output that feeds an input, or else the input whose own value is used."""
     here = fallback = start
     while True:
-        link = next((link for link in here.socket.links if link.is_valid and not link.is_muted), None)
+        links = here.socket.links if here.socket.is_linked else ()  # Blender searches the whole tree for them.
+        link = next((link for link in links if link.is_valid and not link.is_muted), None)
         if link is None:
             return fallback
         node, output, groups = link.from_node, link.from_socket, here.groups

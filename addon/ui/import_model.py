@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProp
 from bpy_extras.io_utils import ImportHelper
 
 from ..compat import RELATIVE_PATH
+from ..ffi.game import Cache
 from ..ffi.library import ModelError
 from ..importer.file import import_model
 from ..importer.job import ImportOptions
@@ -83,17 +84,18 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
             mdx_path, game_dir, self.skin, self.weld, self.keys, bone_names=self.bone_names, rest=self.rest
         )
         imported = []
-        # An MDX plays on the active armature, so it comes after the model that was chosen with it.
-        for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
-            try:
-                imported.append(import_model(context, path, options))
-            except ModelError as error:
-                self.report({"ERROR"}, str(error))
-                continue
-            if imported[-1].armature:
-                context.view_layer.objects.active = imported[-1].armature
-            for warning in imported[-1].warnings:
-                self.report({"WARNING"}, f"{Path(path).name}: {warning}")
+        with Cache() as cache:
+            # An MDX plays on the active armature, so it comes after the model that was chosen with it.
+            for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
+                try:
+                    imported.append(import_model(context, path, options, cache))
+                except ModelError as error:
+                    self.report({"ERROR"}, str(error))
+                    continue
+                if imported[-1].armature:
+                    context.view_layer.objects.active = imported[-1].armature
+                for warning in imported[-1].warnings:
+                    self.report({"WARNING"}, f"{Path(path).name}: {warning}")
         if not imported:
             return {"CANCELLED"}
         present(context, imported)

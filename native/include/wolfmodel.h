@@ -662,6 +662,23 @@ WM_API wm_status wm_keys_mix_shapes(uint32_t shape_count, uint32_t vertex_count,
                                     const uint32_t *bases, uint32_t frame_count, const float *weights, float *positions,
                                     size_t float_count, wm_error *err);
 
+/* This is a mesh whose normals are stored as Blender 5.2 stores custom ones, so that they follow its shape. */
+typedef struct wm_custom_normals wm_custom_normals;
+
+/* The corners are those of each face in turn, and `face_sizes` counts them.
+ *   corner_edges  the edge from each corner to the next
+ *   are_sharp     not 0 for a corner if that edge is sharp, or its face is flat
+ *   angles        the two 16-bit numbers of each corner's normal */
+WM_API wm_status wm_custom_normals_create(uint32_t vertex_count, uint32_t edge_count, uint32_t face_count,
+                                          const uint32_t *face_sizes, uint32_t corner_count,
+                                          const uint32_t *corner_vertices, const uint32_t *corner_edges,
+                                          const uint32_t *are_sharp, const int32_t *angles,
+                                          wm_custom_normals **normals, wm_error *err);
+WM_API void wm_custom_normals_free(wm_custom_normals *normals);
+/* Takes 3 floats a vertex, and gives 3 a corner, for each frame in turn. Eight frames cost little more than one. */
+WM_API wm_status wm_custom_normals_derive(wm_custom_normals *normals, uint32_t frame_count, const float *positions,
+                                          float *corner_normals, size_t float_count, wm_error *err);
+
 /* Takes what wm_model_bone_curves gave, and puts NaN for each key that straight joins can stand for without changing
  * an export. Those are in the locations of bones that stay in place on their parents. `is_kept` has a flag a frame, for
  * frames that must keep their keys. The first and the last always do. */

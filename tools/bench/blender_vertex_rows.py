@@ -57,13 +57,15 @@ def step_and_read(meshes):
             mesh.corner_normals.foreach_get("vector", np.empty(3 * len(mesh.loops), np.float32))
 
 
-def export_large(name, edited):
+def export_large(name, edited, constrained=False):
     empty_scene()
     meshes = import_model(large())
     for item in meshes if edited else ():
         # With this, every vertex and normal is encoded afresh.
         item.scale = (1.1, 1, 0.9)
         item.rotation_euler = (0, 0, 0.3)
+    if constrained:
+        meshes[0].constraints.new("LIMIT_SCALE")
     with tempfile.TemporaryDirectory() as folder:
         return compare(lambda: export_model(Path(folder, name)), lambda: step_and_read(meshes), 7)
 
@@ -71,16 +73,21 @@ def export_large(name, edited):
 STEPPING = "stepping the frames and reading vertices and normals"
 
 
-@row("Export large from Blender to MD3, unedited", STEPPING, target=1.5)
+@row("Export large from Blender to MD3, unedited", STEPPING, target=0.25)
 def export_unedited():
     return export_large("out.md3", edited=False)
 
 
-@row("Export large from Blender to MD3, edited", STEPPING, target=1.5)
+@row("Export large from Blender to MD3, edited", STEPPING, target=0.25)
 def export_edited():
     return export_large("out.md3", edited=True)
 
 
-@row("Export large from Blender to MDC, edited", STEPPING, target=1.5)
+@row("Export large from Blender to MDC, edited", STEPPING, target=0.25)
 def export_edited_mdc():
     return export_large("out.mdc", edited=True)
+
+
+@row("Export large from Blender, with a constraint", STEPPING, target=1.5)
+def export_constrained():
+    return export_large("out.md3", edited=True, constrained=True)

@@ -34,14 +34,14 @@ def cpu_time():
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def compare(work, baseline, repeats=9, before=lambda: None):
-    """Returns the least CPU time of each. They take turns, so that a busy spell hits both. `before` is not timed."""
+def compare(work, baseline, repeats=9, before=lambda: None, clock=cpu_time):
+    """Returns the least time of each. They take turns, so that a busy spell hits both. `before` is not timed."""
 
     def timed(action):
         before()
-        start = cpu_time()
+        start = clock()
         action()
-        return cpu_time() - start
+        return clock() - start
 
     turns = [(timed(work), timed(baseline)) for _ in range(repeats)]
     return tuple(min(times) for times in zip(*turns, strict=True))

@@ -1,6 +1,6 @@
 """Prints every row of this folder's *_rows.py files, and fails if one misses its target.
 
-run.py [WORDS]    only the rows whose name, or file name, has these words
+run.py [WORDS]    only the rows whose name, or file name, has these words; commas divide several choices
 """
 
 import ast
@@ -35,9 +35,13 @@ def report(row):
     return ratio <= row.target
 
 
+def is_chosen(text, words):
+    return any(choice.strip() in text.lower() for choice in words.split(","))
+
+
 def run_here(path, words):
     rows = [item for item in vars(importlib.import_module(path.stem)).values() if isinstance(item, Row)]
-    return all([report(row) for row in rows if words in f"{path.stem} {row.name}".lower()])
+    return all([report(row) for row in rows if is_chosen(f"{path.stem} {row.name}", words)])
 
 
 def run_in_blender(path, words):
@@ -47,7 +51,7 @@ def run_in_blender(path, words):
 def mentions(path, words):
     """Reads the file's strings, because one that needs Blender cannot be imported here."""
     strings = [str(node.value) for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant)]
-    return any(words in f"{path.stem} {string}".lower() for string in strings)
+    return any(is_chosen(f"{path.stem} {string}", words) for string in strings)
 
 
 def main(words=""):

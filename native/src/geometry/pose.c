@@ -56,19 +56,27 @@ static void unpack_poses(const wm_pose *poses, size_t count, wm_transform *unpac
     }
 }
 
+/* Eight angles fill whole vectors, so they take less time than a pose's six. */
+static inline wm_transform unpack_pose(const wm_pose *pose)
+{
+    enum { COUNT = 8 };
+    int16_t angles[COUNT] = {0};
+    float sines[COUNT], cosines[COUNT];
+    memcpy(angles, pose, sizeof *pose);
+    sines_and_cosines(angles, COUNT, sines, cosines);
+    return assemble(sines, cosines);
+}
+
 wm_transform wm_pose_rotation(const wm_pose *pose)
 {
-    wm_transform rotation;
-    unpack_poses(pose, 1, &rotation);
+    wm_transform rotation = unpack_pose(pose);
     rotation.origin = (wm_vec3){0};
     return rotation;
 }
 
 wm_vec3 wm_pose_direction(const wm_pose *pose)
 {
-    wm_transform unpacked;
-    unpack_poses(pose, 1, &unpacked);
-    return unpacked.origin;
+    return unpack_pose(pose).origin;
 }
 
 void wm_pose_bones(const wm_model *model, uint32_t frame, wm_transform *bones)
