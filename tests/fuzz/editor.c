@@ -309,7 +309,10 @@ wm_status use_in_editor(const use *how, const wm_model *model, wm_error *err)
         return WM_OK;
     editor e = {.how = how, .model = model, .err = err};
     wm_model *made = NULL;
-    wm_status status = wm_import_create(model, how->weld, &e.import, err);
+    wm_rest rest = wm_model_frame_count(model) % 3;
+    wm_status status = wm_import_create_in_pose(model, how->weld, rest, &e.import, err);
+    if (status == WM_ERR_DOES_NOT_FIT) /* Only a human figure has a T pose. */
+        status = wm_import_create_in_pose(model, how->weld, WM_REST_BIND, &e.import, err);
     if (status == WM_OK)
         status = import_all(&e);
     if (status == WM_OK)

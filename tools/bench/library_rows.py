@@ -81,7 +81,7 @@ def skin():
 @row("Recover long's bind pose", "gzip -1 of the file", 0.25)
 def recover_bind_pose():
     with Model.load(long()) as model:
-        return compare(lambda: Import(model, weld=False).close(), program("gzip", "-1c", long()))
+        return compare(lambda: Import(model, False, "BIND").close(), program("gzip", "-1c", long()))
 
 
 def peak_memory(source, name, *options):
