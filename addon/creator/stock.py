@@ -57,11 +57,14 @@ def _require_skeletal_player(job: CharacterJob) -> str:
     body = "body.mds" if engine_reads(job.engine, "mds") else "body.mdm"
     file = str(PurePosixPath(job.like, body)) if is_folder else job.like
     with open_game(file, job.game_dir, job.warnings) as game:
-        first = game.assemble(game.opened_path).parts[0].path
+        assembly = game.assemble(game.opened_path)
+    first = assembly.parts[0].path
     if format_of_path(first) not in {"mds", "mdm"}:
         raise ModelError(f"{job.like} has no skeleton to take; choose a body.mds, or the .char of Enemy Territory")
     if not engine_reads(job.engine, format_of_path(first)):
         raise ModelError(f"{job.like} is for another engine; choose a character of the game that the new one is for")
+    if not assembly.clips:
+        raise ModelError(f"no clips were found for {job.like}; check the Game Folder, or choose another character")
     return file
 
 

@@ -7,7 +7,6 @@
 
 #define DOUBT 0.25f       /* A vertex is doubted by this share of how far its reach is outside a segment's. */
 #define JOINT_WIDTH 0.08f /* The vertices that show where a joint is lie within this share of the limb's length. */
-#define IN_PIECES 2.0f    /* A half that spreads this many times as far as it did standing has fallen apart. */
 #define CHEST_RADIUS 0.3f /* Nearer the spine than this share of the arm's length, there is no arm. */
 
 enum { LIMB_SEGMENTS = 3 };
@@ -242,18 +241,7 @@ static wm_status add_head(wm_body *body, uint32_t vertex_count, const wm_vec3 *p
     return wm_body_keep_mesh(body, mesh, err);
 }
 
-static float spread_of(const wm_vec3 *positions, uint32_t count)
-{
-    wm_vec3 centre = {0};
-    for (uint32_t v = 0; v < count; v++)
-        centre = wm_add(centre, wm_scale(positions[v], 1 / (float)count));
-    float sum = 0;
-    for (uint32_t v = 0; v < count; v++)
-        sum += wm_length(wm_subtract(positions[v], centre));
-    return sum;
-}
-
-/* Takes the frames to where the waist stands, without those in which a dying body has fallen to pieces. */
+/* Takes the frames to where the waist stands. */
 static half half_of(uint32_t frame_count, uint32_t vertex_count, const wm_vec3 *positions, const wm_vec3 *tags,
                     const wm_transform *waist, wm_arena *scratch)
 {
@@ -262,19 +250,13 @@ static half half_of(uint32_t frame_count, uint32_t vertex_count, const wm_vec3 *
         h.reaches[side] = WM_NEW(scratch, float, vertex_count);
     for (int path = 0; path < PATH_COUNT; path++)
         h.paths[path] = WM_NEW(scratch, wm_vec3, frame_count);
-    h.mesh.frame_count = 0;
-    float widest = IN_PIECES * spread_of(positions, vertex_count);
     for (size_t f = 0; f < frame_count && !scratch->failed; f++) {
-        const wm_vec3 *frame = positions + f * vertex_count;
-        if (spread_of(frame, vertex_count) > widest)
-            continue;
-        size_t kept = h.mesh.frame_count++;
-        for (uint32_t v = 0; v < vertex_count; v++)
-            h.mesh.positions[kept * vertex_count + v] = wm_apply(waist, frame[v]);
-        h.paths[WAIST][kept] = waist->origin;
+        for (size_t p = f * vertex_count; p < (f + 1) * vertex_count; p++)
+            h.mesh.positions[p] = wm_apply(waist, positions[p]);
+        h.paths[WAIST][f] = waist->origin;
         if (tags) {
-            h.paths[NECK][kept] = wm_apply(waist, tags[2 * f]);
-            h.paths[GRIP][kept] = wm_apply(waist, tags[2 * f + 1]);
+            h.paths[NECK][f] = wm_apply(waist, tags[2 * f]);
+            h.paths[GRIP][f] = wm_apply(waist, tags[2 * f + 1]);
         }
     }
     return h;
