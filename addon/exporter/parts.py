@@ -7,7 +7,7 @@ import bpy
 
 from ..ffi.editing import Export
 from ..ffi.library import ModelError
-from ..ffi.model import Model
+from ..ffi.model import Model, format_of_path
 from ..scene.characters import all_parts, objects_of
 from ..scene.sampling import Run
 from .job import ExportJob
@@ -47,7 +47,7 @@ class PartFiles:
             model=part,
             own_timelines=True,
             idle=others,
-            textures=self.textures,
+            textures=None if format_of_path(path) == "mdx" else self.textures,  # An MDX needs no baking.
             writes_skin=self._writes_skins,
             cut=self.cuts.get(path),
         )

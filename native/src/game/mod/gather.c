@@ -1,5 +1,6 @@
 /* Gathering the models and side files that a player, a weapon or a prop needs. */
 #include "game/mod/mod.h"
+#include "game/text/script.h"
 #include "game/text/skin.h"
 #include "game/text/text_edits.h"
 #include "model/model.h"
@@ -332,11 +333,31 @@ static wm_status keep_shared_mdx(wm_mod *mod, uint32_t number, wm_error *err)
     return status;
 }
 
+/* A new player may be like one from the game's other mode. */
+static wm_status adapt_script(wm_mod *mod, wm_error *err)
+{
+    uint32_t number = file_in_old_home(mod, "wolfanim.script");
+    if (number == WM_NO_FILE || !(mod->flags & WM_MOD_NEW_MESHES) || !wm_rules_of(mod->engine)->script.movements)
+        return WM_OK;
+    wm_mod_file *file = &mod->files[number];
+    wm_side_file text = wm_mod_text_of(file);
+    wm_status status = wm_script_adapt(&mod->lookup, &text, mod->engine, err);
+    if (text.size != file->size)
+        wm_warn(&mod->lookup.warnings,
+                "%s is for the game's other mode, so the weapons, movements and choices that %s cannot take were left "
+                "out of the new player's script",
+                file->path, wm_rules_of(mod->engine)->title);
+    file->data = text.text;
+    file->size = text.size;
+    return status;
+}
+
 wm_status wm_mod_gather(wm_mod *mod, wm_error *err)
 {
     wm_status status = WM_OK;
     if (mod->kind == WM_MOD_PLAYER) {
         gather_player(mod);
+        status = adapt_script(mod, err);
     } else if (mod->kind == WM_MOD_ET_PLAYER) {
         gather_et_player(mod);
     } else if (wm_ends_with(mod->path, ".weap")) {

@@ -50,6 +50,7 @@ const wm_token *wm_tokenise_exactly(wm_lookup *lookup, const wm_side_file *file)
     size_t count = 0;
     wm_token token = {.file = file->path, .line = 1, .starts_line = true};
     for (const char *at = skip_blanks(text, &token); *at && count < WM_MAX_TOKENS; at = skip_blanks(at, &token)) {
+        token.start = (uint32_t)(at - text);
         bool is_quoted = *at == '"';
         const char *first = at + is_quoted;
         for (at = first; is_quoted ? *at && *at != '"' : !is_blank(*at);)
@@ -58,6 +59,7 @@ const wm_token *wm_tokenise_exactly(wm_lookup *lookup, const wm_side_file *file)
             break; /* The games take an empty word for the end of the file. */
         size_t length = at - first < WM_MAX_GAME_PATH ? (size_t)(at - first) : WM_MAX_GAME_PATH;
         token.kind = is_quoted ? WM_TOKEN_QUOTED : WM_TOKEN_WORD;
+        token.end = (uint32_t)(at - text) + (*at == '"' && is_quoted);
         token.text = memcpy(words, first, length);
         words += length + 1;
         WM_APPEND(arena, tokens, count, token);

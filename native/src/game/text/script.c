@@ -125,6 +125,7 @@ static bool require_value(reader *in, const condition *of, const wm_token *place
     if (of->takes == MANY_VALUES &&
         (wm_equal_ignoring_case(value, "all") || wm_table_get(&in->defines, define_key(in, of, value))))
         return true;
+    in->script.unknown_value = wm_print(in->arena, "%s", value);
     return fail(in, place, wm_print(in->arena, "\"%s\" is not a value of %s", value, of->name),
                 strchr(value, '{') ? "put the brace on a line of its own" : "correct its spelling, or remove it");
 }
@@ -132,6 +133,8 @@ static bool require_value(reader *in, const condition *of, const wm_token *place
 /* Adds the word at hand to `value`. Returns true if a comma ends it. */
 static bool take_value_word(reader *in, char value[VALUE_SIZE])
 {
+    if (!*value)
+        in->script.value = in->token;
     const char *word = in->token++->text;
     size_t length = strlen(word);
     bool has_comma = word[length - 1] == ',';
@@ -185,6 +188,7 @@ static bool read_condition(reader *in)
 
 static bool read_conditions(reader *in)
 {
+    in->script.choice = in->token;
     while (!accept(in, "default")) {
         if (!read_condition(in))
             return false;
@@ -196,6 +200,7 @@ static bool read_conditions(reader *in)
 
 static bool read_define(reader *in)
 {
+    in->script.choice = NULL;
     condition of = condition_named(in, in->token->text);
     if (!require_on_line(in, "a condition") || !expect_listed(in, in->words->conditions, "a condition") ||
         !require_on_line(in, "a name"))
@@ -282,11 +287,14 @@ static bool read_choices(reader *in)
         return false;
     uint32_t most_here = wm_engine_limit(in->engine, WM_LIMIT_SCRIPT_CHOICES);
     uint32_t most_in_all = wm_engine_limit(in->engine, WM_LIMIT_ALL_SCRIPT_CHOICES);
-    for (uint32_t count = 1; !accept(in, "}"); count++)
+    const wm_token *first = in->token;
+    for (uint32_t count = 1; !accept(in, "}"); count++) {
+        in->script.crowded = count > most_here ? first : NULL;
         if (!require_more(in) || !require_room(in, count, most_here, "choices for one movement or event") ||
             !require_room(in, ++in->choice_count, most_in_all, "choices in the script") || !read_conditions(in) ||
             !expect(in, "{") || !read_commands(in))
             return false;
+    }
     return true;
 }
 
