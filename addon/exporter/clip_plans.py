@@ -170,7 +170,7 @@ def lay_out(
         )
     if not options.only_clips:
         for layout in layouts:
-            if not layout.keeps_frames:
+            if not (layout.keeps_frames or layout.file.take):
                 export.warnings += keys_left_out(layout.file.part, layout.file.frames, layout.runs())
     return layouts
 
