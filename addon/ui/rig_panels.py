@@ -5,6 +5,8 @@ import bpy
 from ..scene.active import active_armature
 from .add_ik import AddIK
 from .model_panels import SubPanel
+from .rest_pose import UsePoseAsRest
+from .retarget import Retarget
 
 
 class _RigPanel(SubPanel):
@@ -19,7 +21,10 @@ class AnimatePanel(_RigPanel, bpy.types.Panel):
 
     def draw(self, _context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)
-        column.operator(AddIK.bl_idname, icon="CON_KINEMATIC")
+        row = column.row(align=True)
+        row.operator(Retarget.bl_idname, icon="ARMATURE_DATA")
+        row.operator(AddIK.bl_idname, icon="CON_KINEMATIC")
+        column.operator(UsePoseAsRest.bl_idname, icon="POSE_HLT")
 
 
 class TorsoPanel(_RigPanel, bpy.types.Panel):
