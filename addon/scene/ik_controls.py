@@ -16,6 +16,7 @@ from ..ffi.poles import aims, poles
 from ..transforms import as_transforms
 from .bone_editing import editing_bones
 from .ik_switches import CONSTRAINT
+from .offsets import offset_of
 
 _CONTROLS = "IK Controls"
 _TIPS = "IK Tips"
@@ -99,9 +100,10 @@ def placed_at(matrix: Matrix, place: Floats) -> Matrix:
     return moved
 
 
-def _add_bones(data: bpy.types.Armature, limb: Limb, pole_angle: float) -> tuple[str, str, str]:
+def _add_bones(data: bpy.types.Armature, limb: Limb, pole_angle: float, end_offset: Vector) -> tuple[str, str, str]:
     """Returns the names that the control, the pole and the tip were given."""
-    upper, lower, end = (data.edit_bones[name].matrix for name in (limb.upper, limb.lower, limb.end))
+    upper, lower, end = (data.edit_bones[name].matrix.copy() for name in (limb.upper, limb.lower, limb.end))
+    end @= Matrix.Translation(end_offset)
     length = _BONE_LENGTH * (end.translation - lower.translation).length
     at_rest = as_transforms([upper, lower, end])[None]
     outside = poles(at_rest, pole_angle)[0]
@@ -152,10 +154,11 @@ def _constrain(armature: bpy.types.Object, limb: Limb, names: tuple[str, str, st
 def add_controls(context: bpy.types.Context, armature: bpy.types.Object, pole_angles: Mapping[Limb, float]) -> None:
     """The new controls are switched off."""
     leftovers = {name for limb in pole_angles for name in _take_apart(armature, limb)}
+    offsets = {limb: offset_of(armature.data.bones[limb.end]) for limb in pole_angles}
     with editing_bones(context, armature):
         for name in leftovers:
             armature.data.edit_bones.remove(armature.data.edit_bones[name])
-        names = {limb: _add_bones(armature.data, limb, angle) for limb, angle in pole_angles.items()}
+        names = {limb: _add_bones(armature.data, limb, angle, offsets[limb]) for limb, angle in pole_angles.items()}
     armature.data.collections_all[_TIPS].is_visible = False
     for limb, pole_angle in pole_angles.items():
         _constrain(armature, limb, names[limb], pole_angle)

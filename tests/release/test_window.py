@@ -8,8 +8,6 @@ BODY = "main/models/players/soldier/body.mds"
 SLOW_SCENE = """
 import time, snapshot
 bpy.data.objects["body"].pose.bones["head"].constraints.new("LIMIT_ROTATION")
-bpy.ops.wolfmodel.play_clip(clip="walk")
-bpy.ops.screen.animation_cancel()
 bpy.context.scene.frame_set(27)
 bpy.data.objects["body"].pose.bones["spine"].location.x = 0.5
 delay = 0.5
@@ -56,10 +54,10 @@ def test_an_import_is_framed_and_textured_and_the_timeline_follows_a_clip_that_i
     assert shown_frames(window) == pytest.approx([0, 39], abs=3)
 
     x, top = window.run("(lambda bar: (bar.x + 100, bar.y + bar.height))(region('VIEW_3D', 'UI'))")
-    window.click(x, top - 250)
+    window.click(x, top - 246)
     window.xdotool("type", "WAL\n")
     window.wait_until("bpy.context.window_manager.wolfmodel_clip_search == 'WAL'")
-    window.click(x, top - 280)  # This is the list's first row, where "idle" was.
+    window.click(x, top - 277)  # This is the list's first row, where "idle" was.
     window.wait_until("bpy.context.scene.use_preview_range")
     window.run("bpy.ops.screen.animation_cancel()")
     assert shown_frames(window) == pytest.approx([20, 39], abs=3)
@@ -79,6 +77,7 @@ def test_esc_stops_long_work_and_leaves_the_scene_and_the_files_as_they_were(win
     model = window.folder / "old.mds"
     model.write_bytes(b"old")
     files = set(window.folder.glob("*.*"))
+    window.run("bpy.ops.wolfmodel.play_clip(clip='walk'), bpy.ops.screen.animation_cancel()")
     window.run(SLOW_SCENE)
 
     window.run(f"bpy.ops.export_scene.wolfmodel('INVOKE_DEFAULT', filepath='{model}')")

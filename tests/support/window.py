@@ -14,7 +14,7 @@ from judge.games import private_display
 from support.places import BUILD, ROOT
 
 WIDTH, HEIGHT = 1600, 1000
-_PATIENCE = 180  # This is in seconds. Drawing is done in software.
+_PATIENCE = 90  # This is in seconds. Drawing is done in software.
 
 
 class Window:
