@@ -13,6 +13,7 @@ from ..ffi.editing import Import
 from ..ffi.game import Clip
 from ..scene.actions import set_timeline
 from ..scene.bone_editing import editing_bones
+from ..scene.free_tags import TAG_BONES
 from ..stored.rig import rests_in_file
 from ..stored.turn import TO_ARMATURE, into_armature, turn_armature
 from ..transforms import as_matrix
@@ -52,7 +53,7 @@ def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats, rest: Floa
 
 
 def _sort_into_collections(armature: bpy.types.Armature) -> None:
-    for name, deforms in (("Bones", True), ("Tags", False)):
+    for name, deforms in (("Bones", True), (TAG_BONES, False)):
         if members := [bone for bone in armature.bones if bone.use_deform == deforms]:
             collection = armature.collections.new(name)
             for bone in members:

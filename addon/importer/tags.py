@@ -6,15 +6,14 @@ import numpy as np
 from ..ffi.arguments import Floats
 from ..scene.actions import start_timeline
 from ..scene.curves import write_keys
+from ..scene.free_tags import ARROW_LENGTH
 from ..stored.tags import remember_mirroring
-
-_ARROW_LENGTH = 4  # This is about the length of a hand, in game units.
 
 
 def new_tag(name: str) -> bpy.types.Object:
     empty = bpy.data.objects.new(name, None)
     empty.empty_display_type = "ARROWS"
-    empty.empty_display_size = _ARROW_LENGTH
+    empty.empty_display_size = ARROW_LENGTH
     empty.rotation_mode = "QUATERNION"
     return empty
 

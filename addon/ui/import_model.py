@@ -13,6 +13,7 @@ from ..importer.file import import_model
 from ..importer.job import ImportOptions
 from ..importer.model import present
 from ..importer.shape_keys import MOST_RELATIVE_KEYS
+from .showing import Showing
 
 EXTENSIONS = (".md3", ".mdc", ".mds", ".mdm", ".mdx", ".tag")
 
@@ -49,7 +50,7 @@ class ImportSettings:
     )
 
 
-class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
+class ImportModel(Showing, ImportSettings, ImportHelper, bpy.types.Operator):
     """Import an MDS, MDC, MD3, MDM, MDX or TAG file"""
 
     bl_idname = "import_scene.wolfmodel"
@@ -67,11 +68,12 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
     )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.show_by_default()
         return set(self.invoke_popup(context))
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("weld", "keys", "rest", "bone_names", "skin", "game_dir", "mdx_path"):
+        for name in ("weld", "keys", "rest", "bone_names", "skin", "show", "game_dir", "mdx_path"):
             self.layout.prop(self, name)
 
     def _paths(self) -> list[str]:
@@ -99,6 +101,7 @@ class ImportModel(ImportSettings, ImportHelper, bpy.types.Operator):
         if not imported:
             return {"CANCELLED"}
         present(context, imported)
+        self.show_imported(context, imported)
         return {"FINISHED"}
 
 

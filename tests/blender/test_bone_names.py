@@ -151,6 +151,14 @@ def test_a_further_mdx_comes_back_byte_for_byte(applies_rotation, tmp_path):
     assert export_model(tmp_path / "wave.mdx").read_bytes() == WAVE.read_bytes()
 
 
+def test_use_pose_as_rest_keeps_the_armature_fit_for_a_further_mdx(tmp_path):
+    import_model(MDM, bone_names="BLENDER")
+    bpy.context.scene.frame_set(25)
+    bpy.ops.wolfmodel.use_pose_as_rest()
+    import_model(WAVE)
+    assert export_model(tmp_path / "wave.mdx").read_bytes() == WAVE.read_bytes()
+
+
 def test_a_new_mesh_is_weighted_to_the_bones_of_the_file(tmp_path):
     import_model(BODY, bone_names="BLENDER")
     bind(add(location=(9, 0, 20)), the_armature(), lambda _: {"forearm.L": 1})

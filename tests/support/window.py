@@ -53,9 +53,12 @@ class Window:
         self.xdotool("mousemove", x + 1, HEIGHT - y, "sleep", 0.1, "mousemove", x, HEIGHT - y, "sleep", 0.1)
 
     def click(self, x, y):
+        self.point_at(x + 5, y)
+        self.run("True")
         self.point_at(x, y)
-        self.run("True")  # Blender has to see the pointer arrive first.
-        self.xdotool("click", 1)
+        for action in ("mousedown", "mouseup"):
+            self.run("True")  # Blender has to see each step by itself.
+            self.xdotool(action, 1, "sleep", 0.1)
         self.run("True")
 
     def accept_file(self):
