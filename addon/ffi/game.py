@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from .library import Handle, ModelError, call, call_for_bytes, call_for_json, create
@@ -129,7 +129,7 @@ _Record = TypeVar("_Record")
 
 def _record(kind: type[_Record], found: Mapping[str, Any], **nested: Iterable[Any]) -> _Record:
     """Leaves out the fields that a later library may add."""
-    known = {each.name for each in fields(kind)}  # type: ignore[arg-type]
+    known = kind.__dataclass_fields__  # type: ignore[attr-defined]
     values = {name: tuple(value) if isinstance(value, list) else value for name, value in found.items()}
     values |= {name: tuple(items) for name, items in nested.items()}
     return kind(**{name: value for name, value in values.items() if name in known})
@@ -175,12 +175,14 @@ class Cache(Handle):
 
     def __init__(self) -> None:
         super().__init__(create("wm_cache_create"))
+        self.unpacked: dict[tuple[str, ...], bytes] = {}  # The key is a game path, and then the sources.
 
 
 class Game(Handle):
     """A search path. Every `path` is a game path."""
 
     free_function = "wm_game_free"
+    _cache: Cache | None = None
 
     @classmethod
     def open(
@@ -193,7 +195,9 @@ class Game(Handle):
     ) -> Self:
         """`file` is what the user chose, on disk or in the game; `opened_path` is then its game path."""
         names = [os.fspath(name) for name in (folder, mod_folder, file)]
-        return cls(create("wm_cache_open_game", cache, *names, call("wm_engine_named", engine)))
+        game = cls(create("wm_cache_open_game", cache, *names, call("wm_engine_named", engine)))
+        game._cache = cache
+        return game
 
     @property
     def opened_path(self) -> str:
@@ -219,6 +223,14 @@ class Game(Handle):
 
     def read(self, path: str) -> bytes:
         return call_for_bytes("wm_game_read", self, path)
+
+    def unpack(self, path: str) -> bytes:
+        """This is `read` for a file in an archive. The games of one cache inflate it only once."""
+        known = self._cache.unpacked if self._cache else {}
+        key = (path, *self.sources)
+        if key not in known:
+            known[key] = self.read(path)
+        return known[key]
 
     def load_model(self, path: str, mdx: str | None = None) -> Model:
         return Model(create("wm_game_load_model", self, path, mdx))

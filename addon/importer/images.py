@@ -37,7 +37,7 @@ def load_image(game: Game, path: str, file: str | None) -> bpy.types.Image:
         if file:
             image = bpy.data.images.load(_name_on_disk(file), check_existing=True)
         else:
-            image = _packed(path, game.read(path))
+            image = _packed(path, game.unpack(path))
     except RuntimeError as error:
         raise unreadable from error
     if not image.wolfmodel_game_path:

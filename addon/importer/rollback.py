@@ -8,24 +8,32 @@ import bpy
 _KINDS = ("collections", "objects", "meshes", "armatures", "actions", "materials", "images", "texts")
 
 
-def _everything() -> set[bpy.types.ID]:
-    return {item for kind in _KINDS for item in getattr(bpy.data, kind)}
+def _latest() -> int:
+    """Blender numbers all data in the order in which it is made."""
+    marker = bpy.data.lattices.new("wolfmodel marker")  # Searching for the highest number would take longer each time.
+    latest = int(marker.session_uid)
+    bpy.data.lattices.remove(marker, do_unlink=False)
+    return latest
+
+
+def _made_after(latest: int) -> list[bpy.types.ID]:
+    return [item for kind in _KINDS for item in getattr(bpy.data, kind) if item.session_uid > latest]
 
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
-    before = _everything()
+    latest = _latest()
     try:
         yield
     except BaseException:
-        bpy.data.batch_remove(_everything() - before)
+        bpy.data.batch_remove(_made_after(latest))
         raise
 
 
 @contextmanager
 def without_leftovers() -> Iterator[None]:
     """Removes whatever was made meanwhile and has lost its users since, such as the material of a deleted mesh."""
-    before = _everything()
+    latest = _latest()
     yield
-    while unused := [item for item in _everything() - before if item.users == 0]:
+    while unused := [item for item in _made_after(latest) if item.users == 0]:
         bpy.data.batch_remove(unused)

@@ -3,6 +3,8 @@
 A material shows the skin's shader but goes on naming the file's, so a skin never changes what is exported as the model.
 """
 
+from dataclasses import replace
+
 import bpy
 
 from ..ffi.game import Game, Material, Part
@@ -18,7 +20,22 @@ from .material_nodes import is_untouched, paint
 
 def _stands_for(material: bpy.types.Material, shader: str) -> bool:
     """True if the material was made for the shader, or was edited to show it and then exported to the game."""
-    return shader in {material.wolfmodel_look.shader, shader_shown(material)}
+    return shader == material.wolfmodel_look.shader or shader == shader_shown(material)
+
+
+# Reading a material's nodes takes longer than making them, and most looks differ only in their names.
+_descriptions: dict[tuple[Material, str | None, bool], tuple[str, str]] = {}
+
+
+def _describe(
+    material: bpy.types.Material, look: Material, image: bpy.types.Image, glow: bpy.types.Image | None
+) -> tuple[str, str]:
+    """Returns the `appearance` and the `drawn_as` of a material that has just been painted."""
+    nameless = replace(look, shader="", script=None, image=None, file=None, missing=None, glow=None, glow_file=None)
+    key = (nameless, glow and image_game_path(glow), glow == image)
+    if key not in _descriptions:
+        _descriptions[key] = (appearance_text(material), drawn_as(read_material(material)))
+    return _descriptions[key]
 
 
 class _MaterialCache:
@@ -53,7 +70,9 @@ class _MaterialCache:
     def _add_texture(self, material: bpy.types.Material, look: Material, is_new: bool) -> None:
         """Paints a material that is new, or whose texture was missing, unless the user has changed it."""
         stored = material.wolfmodel_look
-        if stored.image_path or stored.image_identity or read_material(material).image or not material.is_editable:
+        if stored.image_path or stored.image_identity or not material.is_editable:
+            return
+        if not is_new and read_material(material).image:
             return
         stored.missing_image = look.missing or look.image or ""
         if not (is_new or is_untouched(material, look)):
@@ -64,13 +83,15 @@ class _MaterialCache:
                 )
             return
         image = self._image(look.image, look.file)
-        paint(material, look, image, image and self._image(look.glow, look.glow_file))
+        glow = image and self._image(look.glow, look.glow_file)
+        paint(material, look, image, glow)
         if image:
             stored.image_path = image_game_path(image)
             stored.image_identity = image_identity(image)
             stored.missing_image = ""
-            stored.appearance = appearance_text(material)
-        stored.drawn_as = drawn_as(read_material(material))
+            stored.appearance, stored.drawn_as = _describe(material, look, image, glow)
+        else:
+            stored.drawn_as = drawn_as(read_material(material))
 
     def replacement(self, current: bpy.types.Material, surface: int, look: Material) -> bpy.types.Material:
         """Returns the material that shows `look` on a surface that now has `current`."""

@@ -1,8 +1,8 @@
 """The game's clip lists, which a character keeps so that an export can edit them in place."""
 
+import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import PurePosixPath
 
 import bpy
 
@@ -71,8 +71,8 @@ def record_of(clip: StoredClip) -> StoredClip | None:
 
 def level_path(path: str, level: int) -> str:
     """Returns the path of a level of detail, such as lower_1.md3."""
-    model = PurePosixPath(path)
-    return str(model.with_stem(f"{model.stem}_{level}"))
+    stem, extension = posixpath.splitext(path)
+    return f"{stem}_{level}{extension}"
 
 
 def keep_levels(part: bpy.types.Collection, game: Game) -> None:

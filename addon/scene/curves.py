@@ -29,7 +29,8 @@ def write_pairs(curve: bpy.types.FCurve, pairs: Floats) -> None:
     points = curve.keyframe_points
     count = len(pairs) // 2
     points.add(count)
-    if curve.id_data.library or curve.id_data.override_library:  # There, foreach_set silently does nothing.
+    action = curve.id_data
+    if action.library or action.override_library:  # There, foreach_set silently does nothing.
         for point, pair in zip(points, pairs.reshape(-1, 2), strict=True):
             point.co = pair
             point.interpolation = "LINEAR"

@@ -26,17 +26,28 @@ def fill_game(place):
         (place / FOLDER / f"prop{number:03}.md3").write_bytes(data)
 
 
-def read_props(files):
-    """Returns each prop's number of tags and its surfaces. A surface is a mesh, a shader, and an image or None."""
-    props = []
-    with addon("ffi.game").Game.open(file=files[0]) as game:
-        for file in files:
-            with addon("ffi.model").Model.load(file) as model, addon("ffi.editing").Import(model, False) as source:
-                meshes = map(source.mesh, range(len(model.shaders)))
-                images = (game.material(shader).image if shader else None for shader in model.shaders)
-                images = [image and (image, game.read(image)) for image in images]
-                props.append((len(model.tag_names), list(zip(meshes, model.shaders, images, strict=True))))
-    return props
+def nodes_of(material):
+    """Returns each node's type and image, and each link as two pairs of a node's number and a socket's name."""
+    tree = material.node_tree
+    nodes = list(tree.nodes) if tree and any(node.type == "TEX_IMAGE" for node in tree.nodes) else []
+    images = [getattr(node, "image", None) for node in nodes]
+    described = [
+        (node.bl_idname, image and (image.name, image.packed_file.data))
+        for node, image in zip(nodes, images, strict=True)
+    ]
+    ends = (
+        (((link.from_node, link.from_socket), (link.to_node, link.to_socket)) for link in tree.links) if nodes else ()
+    )
+    return described, [[(nodes.index(node), socket.name) for node, socket in pair] for pair in ends]
+
+
+def read_prop(file):
+    """Returns an imported prop's number of tags, and for each surface its mesh, its material's name and its nodes."""
+    items = (item for item in bpy.data.collections[file.stem].objects if item.type == "MESH")
+    materials = [item.material_slots[0].material for item in items]
+    with addon("ffi.model").Model.load(file) as model, addon("ffi.editing").Import(model, False) as source:
+        surfaces = [(source.mesh(index), each.name, nodes_of(each)) for index, each in enumerate(materials)]
+        return len(model.tag_names), surfaces
 
 
 def bare_mesh(rest):
@@ -62,28 +73,30 @@ def bare_image(path, data):
     return image
 
 
-def bare_material(image):
+def bare_material(nodes, links, images):
     material = bpy.data.materials.new("material")
-    if image:
-        tree = addon("compat").node_tree(material)
-        texture = tree.nodes.new("ShaderNodeTexImage")
-        texture.image = image
-        tree.links.new(texture.outputs[0], tree.nodes["Principled BSDF"].inputs[0])
+    if not nodes:
+        return material
+    tree = addon("compat").node_tree(material)
+    tree.nodes.clear()
+    made = [tree.nodes.new(kind) for kind, _ in nodes]
+    for node, (_, image) in zip(made, nodes, strict=True):
+        if image:
+            node.image = images[image[0]] = images.get(image[0]) or bare_image(*image)
+    for (start, output), (end, socket) in links:
+        tree.links.new(made[start].outputs[output], made[end].inputs[socket])
     return material
 
 
 def bare_props(props):
-    images = {None: None}
+    images, materials = {}, {}
     for tag_count, surfaces in props:
         collection = bpy.data.collections.new("prop")
-        materials = {}
-        for rest, shader, image in surfaces:
-            if image not in images:
-                images[image] = bare_image(*image)
-            if shader not in materials:
-                materials[shader] = bare_material(images[image])
+        for rest, name, nodes in surfaces:
+            if name not in materials:
+                materials[name] = bare_material(*nodes, images)
             mesh = bare_mesh(rest)
-            mesh.materials.append(materials[shader])
+            mesh.materials.append(materials[name])
             collection.objects.link(bpy.data.objects.new("surface", mesh))
         for _ in range(tag_count):
             collection.objects.link(bpy.data.objects.new("tag", None))
@@ -95,9 +108,11 @@ def bare_props(props):
 def import_props():
     folder = made_once("bench-props", fill_game) / FOLDER
     files = sorted(folder.iterdir())
-    props = read_props(files)
 
     def import_all():
         bpy.ops.import_scene.wolfmodel(directory=str(folder), files=[{"name": file.name} for file in files])
 
+    empty_scene()
+    import_all()
+    props = list(map(read_prop, files))
     return compare(import_all, lambda: bare_props(props), repeats=3, before=empty_scene)

@@ -42,9 +42,10 @@ def bare_keys_and_curves(surfaces, tags):
 
 @row("Import large in Blender", "creating its keys and curves with bare `bpy` calls", target=2)
 def import_large():
-    with addon("ffi.model").Model.load(large()) as model, addon("ffi.editing").Import(model, False) as source:
+    path = large()
+    with addon("ffi.model").Model.load(path) as model, addon("ffi.editing").Import(model, False) as source:
         surfaces, tags = [source.positions(index) for index in range(len(model.shaders))], source.tag_curves()
-    return compare(lambda: import_model(large()), lambda: bare_keys_and_curves(surfaces, tags), before=empty_scene)
+    return compare(lambda: import_model(path), lambda: bare_keys_and_curves(surfaces, tags), before=empty_scene)
 
 
 def step_and_read(meshes):
