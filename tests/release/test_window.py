@@ -55,8 +55,8 @@ def test_an_import_is_framed_and_textured_and_the_timeline_follows_a_clip_that_i
 
     x, top = window.run("(lambda bar: (bar.x + 100, bar.y + bar.height))(region('VIEW_3D', 'UI'))")
     window.click(x, top - 246)
-    window.xdotool("type", "WAL\n")
-    window.wait_until("bpy.context.window_manager.wolfmodel_clip_search == 'WAL'")
+    window.xdotool("key", "w", "a", "l", "Return")
+    window.wait_until("bpy.context.window_manager.wolfmodel_clip_search == 'wal'")
     window.click(x, top - 277)  # This is the list's first row, where "idle" was.
     window.wait_until("bpy.context.scene.use_preview_range")
     window.run("bpy.ops.screen.animation_cancel()")
