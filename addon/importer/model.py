@@ -21,7 +21,7 @@ from ..stored.source import keep_rest_pose, keep_source
 from .job import ImportedModel, ImportOptions
 from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
-from .skeletal import build_rig
+from .skeletal import build_rig, skinning_warnings
 from .tags import move_tag, new_tag
 
 _FACTORY_FRAMES = (1, 250)
@@ -79,14 +79,14 @@ def _animate_vertices(context: bpy.types.Context, source: Import, made: Imported
         move_tag(empty, curves, f"{made.collection.name} {empty.name}", mirroring)
 
 
-def _open_import(model: Model, options: ImportOptions, warnings: list[str]) -> Import:
-    """A skeleton that has no T pose gets its bind pose."""
+def _open_import(model: Model, options: ImportOptions, warnings: list[str]) -> tuple[Import, bool]:
+    """Also returns whether it is in the T pose. A skeleton that has none gets its bind pose."""
     if options.rest == "T_POSE" and model.bone_names:
         try:
-            return Import(model, options.weld, "T_POSE")
+            return Import(model, options.weld, "T_POSE"), True
         except ModelError as error:
             warnings.append(f"{error}; the model rests in its bind pose")
-    return Import(model, options.weld, "BIND")
+    return Import(model, options.weld, "BIND"), False
 
 
 def build_model(
@@ -103,7 +103,8 @@ def build_model(
         try:
             if skeleton:
                 model.set_skeleton(skeleton)
-            source = handles.enter_context(_open_import(model, options, warnings))
+            source, is_t_pose = _open_import(model, options, warnings)
+            handles.enter_context(source)
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
         if context.mode != "OBJECT":
@@ -122,6 +123,8 @@ def build_model(
         text = made.collection.wolfmodel.source = keep_source(path, model, skeleton, options.weld)
         if made.armature:
             remember_lengths(made.armature.data, model)
+            made.armature.data.wolfmodel_keeps_lengths = is_t_pose
+            made.warnings += skinning_warnings(source, is_t_pose)
             keep_rest_pose(text, source.pose())
         for item in made.collection.objects:
             item.wolfmodel.source = text

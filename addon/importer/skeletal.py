@@ -125,8 +125,14 @@ def build_rig(
     armature.wolfmodel_own_action = take.action
     assign_take(armature, take)
     set_timeline(armature, take)
-    if (error := rig.skinning_error(source)) > _CLOSE_TO_THE_GAME:
-        made.warnings.append(
-            f"no one bind pose fits this mesh exactly, so the viewport is up to {error:.3f} units from the game; "
-            "vertices that you leave alone export unchanged"
-        )
+
+
+def skinning_warnings(source: Import, is_t_pose: bool) -> list[str]:
+    error = rig.skinning_error(source)
+    if error <= _CLOSE_TO_THE_GAME:
+        return []
+    cause = "this mesh was not modelled in the T pose" if is_t_pose else "no one bind pose fits this mesh exactly"
+    return [
+        f"{cause}, so the viewport is up to {error:.3f} units from the game; "
+        "vertices that you leave alone export unchanged"
+    ]

@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ..ffi import keys
 from ..ffi.arguments import Floats
 from .keyed_values import KeyedValues, require, require_still
+from .offsets import corrected
 
 _EULER_ORDERS = {"XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"}
 
@@ -111,6 +112,8 @@ class KeyedMatrices:
         offset = _offset_of(bone)
         parents = self._poses[armature][bone.parent.name] if bone.parent else None
         channels = _read_channels(self._values_of(armature), posed, f"{posed.path_from_id()}.", "")
+        locations = channels[:3].T
+        require(np.array_equal(corrected(bone, locations), locations), bone, "its length must need no correction")
         if bone.use_connect:
             channels[:3] = 0
         return keys.pose_bone(parents, offset, _order_of(posed), channels)

@@ -1,7 +1,10 @@
-"""Keeping a bone at the file's distance from its parent, where the bind pose has it at another.
+"""Keeping each bone at the file's distance from its parent, which is the only one that the game can play.
 
-A bone's offset is the pose location that does this. Imported actions have it in their keys. Wherever else the location
-would be zero, as in a new action or after Clear Location, the offset is put in its place.
+The bind pose may have a bone at another distance. Its offset is the pose location that corrects this. Imported actions
+have it in their keys, and it is put wherever else the location would be zero, as in a new action.
+
+In the T pose every distance is right, but the location keys of another character's action were made for other lengths.
+So such an armature keeps its lengths: a location may move a bone only round its parent.
 """
 
 import bpy
@@ -9,6 +12,7 @@ import numpy as np
 from bpy.app.handlers import persistent
 from mathutils import Vector
 
+from ..ffi.arguments import Floats
 from ..ffi.model import Model
 from ..ffi.rests import usual_steps
 from ..stored.rig import axes_of, imported_bones
@@ -51,24 +55,51 @@ def offset_of(bone: bpy.types.Bone) -> Vector:
     return bone.matrix_local.inverted() @ (parent_in_file @ Vector(bone.wolfmodel.step))
 
 
-def _supply(item: bpy.types.Object) -> None:
+def _at_rest_distance(bone: bpy.types.Bone, locations: Floats) -> Floats:
+    step = np.array((bone.head_local - bone.parent.head_local) @ bone.matrix_local.to_3x3(), np.float32)
+    length = np.float32(bone.wolfmodel.rest_distance)
+    distances = np.linalg.norm(locations + step, axis=1, keepdims=True)
+    nearest = (locations + step) * (length / np.maximum(distances, _SAME_LENGTH)) - step
+    return np.where((np.abs(distances - length) > _SAME_LENGTH) & (distances > _SAME_LENGTH), nearest, locations)
+
+
+def corrected(bone: bpy.types.Bone, locations: Floats) -> Floats:
+    """Returns what the viewport shows in place of each of these locations."""
+    stored = bone.wolfmodel
+    if stored.needs_offset:
+        is_zero = ~locations.any(axis=1, keepdims=True)
+        return np.where(is_zero, np.array(offset_of(bone), np.float32), locations) if is_zero.any() else locations
+    is_kept = bone.id_data.wolfmodel_keeps_lengths and stored.has_step and bone.use_deform
+    if is_kept and bone.use_local_location and not was_given_a_length(bone):
+        return _at_rest_distance(bone, locations)
+    return locations
+
+
+def _correct_pose(item: bpy.types.Object) -> None:
     bones = item.pose.bones
     locations = np.empty((len(bones), 3), np.float32)
     bones.foreach_get("location", locations.ravel())
-    for index in np.flatnonzero(~locations.any(axis=1)).tolist():
-        bone = bones[index]
-        if bone.bone.wolfmodel.needs_offset and any(offset := offset_of(bone.bone)):
-            bone.location = offset
+    sizes = np.abs(locations).sum(axis=1)
+    may_lack_offset = (sizes == 0) & item.data.wolfmodel_has_offsets
+    may_stray = (sizes > _SAME_LENGTH) & item.data.wolfmodel_keeps_lengths
+    for index in np.flatnonzero(may_lack_offset | may_stray).tolist():
+        location = corrected(bones[index].bone, locations[index, None])[0]
+        if (location != locations[index]).any():
+            bones[index].location = location.tolist()
+
+
+def _is_corrected(armature: bpy.types.Armature) -> bool:
+    return bool(armature.wolfmodel_has_offsets or armature.wolfmodel_keeps_lengths)
 
 
 @persistent
-def supply_offsets(scene: bpy.types.Scene, _depsgraph: bpy.types.Depsgraph | None = None) -> None:
+def correct_poses(scene: bpy.types.Scene, _depsgraph: bpy.types.Depsgraph | None = None) -> None:
     """Blender evaluates the scene once more if this changes anything."""
-    if not any(armature.wolfmodel_has_offsets for armature in bpy.data.armatures):
+    if not any(map(_is_corrected, bpy.data.armatures)):
         return
     for item in scene.objects:
-        if item.pose and item.mode != "EDIT" and item.data.wolfmodel_has_offsets:
-            _supply(item)
+        if item.pose and item.mode != "EDIT" and _is_corrected(item.data):
+            _correct_pose(item)
 
 
 _HANDLERS = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_post)
@@ -76,9 +107,9 @@ _HANDLERS = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_chan
 
 def register() -> None:
     for handlers in _HANDLERS:
-        handlers.append(supply_offsets)
+        handlers.append(correct_poses)
 
 
 def unregister() -> None:
     for handlers in _HANDLERS:
-        handlers.remove(supply_offsets)
+        handlers.remove(correct_poses)

@@ -150,6 +150,11 @@ def register() -> None:
     # This is the action that an armature was imported with.
     bpy.types.Object.wolfmodel_own_action = PointerProperty(type=bpy.types.Action)
     bpy.types.Armature.wolfmodel_has_offsets = BoolProperty()  # True if any of its bones needs one.
+    bpy.types.Armature.wolfmodel_keeps_lengths = BoolProperty(
+        name="Keep Lengths",
+        description="Show each imported bone at the file's distance from its parent, as the game will play it",
+        options=set(),
+    )
     for owner, group in ((bpy.types.Bone, StoredBone), (bpy.types.Action, StoredAction)):
         bpy.utils.register_class(group)
         owner.wolfmodel = PointerProperty(type=group)
@@ -174,7 +179,7 @@ def register() -> None:
 def unregister() -> None:
     del bpy.types.Bone.wolfmodel_torso_weight, bpy.types.Armature.wolfmodel_torso_parent
     del bpy.types.Bone.wolfmodel, bpy.types.Action.wolfmodel, bpy.types.Object.wolfmodel_own_action
-    del bpy.types.Armature.wolfmodel_has_offsets
+    del bpy.types.Armature.wolfmodel_has_offsets, bpy.types.Armature.wolfmodel_keeps_lengths
     bpy.utils.unregister_class(StoredBone)
     bpy.utils.unregister_class(StoredAction)
     bpy.utils.unregister_class(StoredRoll)

@@ -19,12 +19,15 @@ class AnimatePanel(_RigPanel, bpy.types.Panel):
     bl_idname = "WOLFMODEL_PT_animate"
     bl_label = "Animate"
 
-    def draw(self, _context: bpy.types.Context) -> None:
+    def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)
         row = column.row(align=True)
         row.operator(Retarget.bl_idname, icon="ARMATURE_DATA")
         row.operator(AddIK.bl_idname, icon="CON_KINEMATIC")
-        column.operator(UsePoseAsRest.bl_idname, icon="POSE_HLT")
+        row = column.row(align=True)
+        row.operator(UsePoseAsRest.bl_idname, icon="POSE_HLT")
+        if armature := active_armature(context):
+            row.prop(armature.data, "wolfmodel_keeps_lengths", text="", icon="FIXED_SIZE")
 
 
 class TorsoPanel(_RigPanel, bpy.types.Panel):

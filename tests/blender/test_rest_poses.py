@@ -151,6 +151,24 @@ def test_an_action_turns_the_limbs_of_another_character_the_same_way(names, tmp_
             assert np.degrees(2 * np.arcsin(np.linalg.norm(turn[1:]))) < 0.5, bone.name
 
 
+@pytest.mark.parametrize("names", [("sample", "sample-et"), ("soldier-et", "doc")])
+def test_an_action_of_another_character_exports_with_this_ones_lengths(names, tmp_path, addon, capfd):
+    (giver, _, home), (taker, _, _) = two_characters(names, tmp_path)
+    key(giver.pose.bones[1], "location", {5: (0.5, 1, 0)})
+    addon("compat").assign_take(taker, addon("compat").Take(giver.animation_data.action))
+    bpy.data.batch_remove([giver, *giver.children, home])
+    for tag in taker.children:
+        tag.name = tag.name.removesuffix(".001")
+    shown = viewport.in_viewport(range(12))
+    files = short_files(names[1], tmp_path)
+    reports(capfd)
+    written = export_model(tmp_path / f"out{files[0].suffix}")
+    assert "distance" not in reports(capfd)
+    assert lengths_in(written.with_suffix(files[-1].suffix)) == lengths_in(files[-1])
+    game = viewport.in_game(playable(written))
+    assert all(judge.tag_errors(game.tags[tag], shown.tags[tag])[0] < 0.02 for tag in game.tags)
+
+
 @pytest.mark.parametrize("names", [("sample", "sample-et"), ("doc", "multi"), ("doc", "soldier-et")])
 def test_a_mesh_moves_to_another_character_and_fits_its_stock_frames(names, tmp_path, capfd):
     (giver, meshes, home), (taker, own, collection) = two_characters(names, tmp_path)
