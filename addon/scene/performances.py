@@ -76,7 +76,9 @@ def clip_names(armature: bpy.types.Object) -> list[str]:
     return [clip.name for clip in clips if frames_of(clip, model)]
 
 
-def of_clip(armature: bpy.types.Object, name: str, first: int | None = None, last: int | None = None) -> Performance | None:
+def of_clip(
+    armature: bpy.types.Object, name: str, first: int | None = None, last: int | None = None
+) -> Performance | None:
     """Returns None unless the armature is that of a character with such a clip."""
     part = model_of([armature])
     timeline = timeline_of(armature)

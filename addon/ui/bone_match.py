@@ -1,5 +1,7 @@
 """The table in which Retarget shows the bone of each role, and the user corrects it."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import bpy
@@ -11,14 +13,21 @@ from ..scene.humanoids import give_role, skeleton_of
 _RIGS = ("source", "target")
 
 
+def _show_chain(rows: Sequence["MatchRow"], column: str, chain: Sequence[str]) -> None:
+    """A bone stays in its row. Blender sets a cleared field twice, and must not find the next bone there."""
+    shown = [getattr(row, column) for row in rows]
+    new = (bone for bone in chain if bone not in shown)
+    for row, bone in zip(rows, shown, strict=True):
+        setattr(row, column, bone if bone in chain else next(new, ""))
+
+
 def _refresh(table: "MatchTable") -> None:
     for rig in _RIGS:
         armature = bpy.data.objects.get(getattr(table, rig))
         found = match(skeleton_of(armature)) if armature else None
         setattr(table, f"{rig}_fault", found.fault if found else "")
-        for row in table.rows:
-            chain = found.chains.get(row.role, []) if found else []
-            setattr(row, f"shown_{rig}", chain[row.place] if row.place < len(chain) else "")
+        for role, rows in groupby(table.rows, lambda row: row.role):
+            _show_chain(list(rows), f"shown_{rig}", found.chains.get(role, []) if found else [])
 
 
 def _bone_property(rig: str) -> Any:
@@ -38,7 +47,6 @@ def _bone_property(rig: str) -> Any:
 
 class MatchRow(bpy.types.PropertyGroup):
     role: StringProperty()
-    place: IntProperty()  # Its place among the bones of that role.
     shown_source: StringProperty()
     shown_target: StringProperty()
     source: _bone_property("source")
@@ -68,7 +76,6 @@ def fill_table(manager: bpy.types.WindowManager, *armatures: bpy.types.Object | 
             row = table.rows.add()
             row.name = role.replace("_", " ").title() + (f" {place + 1}" if count > 1 else "")
             row.role = role
-            row.place = place
     _refresh(table)
 
 

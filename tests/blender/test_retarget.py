@@ -269,6 +269,9 @@ def test_the_table_shows_the_match_and_corrects_it(addon, shown):
     addon("ui.bone_match").fill_table(bpy.context.window_manager, source, armature_of(character))
     rows = bpy.context.window_manager.wolfmodel_match.rows
     assert (rows["Left Forearm"].source, rows["Left Forearm"].target) == ("lowerarm_l", "left_forearm")
+    for _ in range(2):
+        rows["Spine 2"].source = ""
+    assert [rows[f"Spine {number}"].source for number in (1, 2, 3)] == ["spine_01", "", "spine_03"]
     retarget(character, source, clip="found")
     for part in ("Arm", "Forearm", "Hand"):
         left, right = rows[f"Left {part}"].source, rows[f"Right {part}"].source

@@ -21,7 +21,7 @@
 typedef struct planter {
     const wm_stage *stage;
     const wm_actor *source, *target;
-    uint32_t first_kept;
+    uint32_t period;  /* This is 0 unless the clip is a cycle. It is also the time of the first frame that is kept. */
     float leg, still; /* A joint is still if it moves less than `still` in a frame. */
     wm_stays feet[WM_SIDE_COUNT];
     wm_vec3 *shifts; /* These move the hips. */
@@ -29,7 +29,7 @@ typedef struct planter {
 
 static wm_transform *pose_at(const planter *p, const wm_actor *actor, uint32_t time)
 {
-    return wm_actor_pose(actor, p->stage->is_cycle ? time % (p->stage->frame_count - 1) : time);
+    return wm_actor_pose(actor, p->period ? time % p->period : time);
 }
 
 /* Gives how far a joint has moved over the floor since the time before. */
@@ -77,7 +77,7 @@ static void steady_foot(const planter *p, int side, const wm_stays *toe)
     wm_stays_settle(toe, LONGEST_WOBBLE * p->leg);
     wm_stays_ease(toe);
     for (uint32_t f = 0; f < p->stage->frame_count; f++) {
-        const wm_hold *hold = &toe->holds[p->first_kept + f];
+        const wm_hold *hold = &toe->holds[p->period + f];
         wm_transform *pose = wm_actor_pose(target, f);
         wm_transform *foot = &pose[wm_humanoid_bone(&target->body, wm_role_on_side(WM_ROLE_LEFT_FOOT, side))];
         wm_vec3 way = wm_subtract(wm_actor_joint(target, pose, wm_actor_tip(target, side), side), foot->origin);
@@ -184,7 +184,7 @@ static void leave_to_leg(const planter *p, const wm_stays *foot)
 static void correct_frame(const planter *p, uint32_t frame)
 {
     wm_transform *pose = wm_actor_pose(p->target, frame);
-    uint32_t time = p->first_kept + frame;
+    uint32_t time = p->period + frame;
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
         const wm_hold *hold = &p->feet[side].holds[time];
         float slack = hold->is_held ? SLACK * p->leg : INFINITY;
@@ -202,7 +202,7 @@ static wm_stays new_stays(wm_stage *stage)
 void wm_plant_feet(wm_stage *stage)
 {
     planter p = {stage, &stage->source, &stage->target, .leg = stage->target.body.leg_length};
-    p.first_kept = stage->is_cycle ? stage->frame_count - 1 : 0;
+    p.period = stage->is_cycle ? stage->frame_count - 1 : 0;
     p.still = SLOW * p.leg / stage->fps + wm_length(stage->floor_step) / 6;
     wm_stays toes[WM_SIDE_COUNT];
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
