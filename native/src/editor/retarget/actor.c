@@ -25,7 +25,7 @@ float wm_actor_sole(const wm_actor *actor, const wm_transform *pose, int side)
 
 wm_status wm_actor_stand(wm_actor *actor, const wm_transform *pose, wm_arena *arena, wm_error *err)
 {
-    wm_rig_bone *bones = WM_NEW(arena, wm_rig_bone, actor->bone_count);
+    wm_named_bone *bones = WM_NEW(arena, wm_named_bone, actor->bone_count);
     actor->standing = WM_NEW(arena, wm_transform, actor->bone_count);
     if (arena->failed)
         return wm_out_of_memory(err);

@@ -37,7 +37,7 @@ static uint32_t leader_of(const wm_body *body, uint32_t bone)
     return nearest_bone_with_role(body, wm_scale(wm_add(body->bones[bone].head, body->bones[bone].tail), 0.5f));
 }
 
-wm_status wm_body_of_bones(const wm_rig_bone *bones, uint32_t count, wm_body **body, wm_error *err)
+wm_status wm_body_of_bones(const wm_named_bone *bones, uint32_t count, wm_body **body, wm_error *err)
 {
     *body = NULL;
     wm_body *made = calloc(1, sizeof *made);
@@ -65,7 +65,7 @@ wm_status wm_body_create(uint32_t bone_count, const char *const *names, const in
 {
     *body = NULL;
     wm_arena scratch = {0};
-    wm_rig_bone *bones = wm_rig_bones_of_arrays(&scratch, bone_count, names, parents, flags, ends, chosen);
+    wm_named_bone *bones = wm_rig_bones_of_arrays(&scratch, bone_count, names, parents, flags, ends, chosen);
     wm_status status = bones ? wm_body_of_bones(bones, bone_count, body, err) : wm_out_of_memory(err);
     wm_arena_free(&scratch);
     return status;
@@ -198,7 +198,7 @@ wm_status wm_body_move_bones(wm_body *body, uint32_t bone_count, const float *tr
     const wm_transform *moves = (const wm_transform *)transforms;
     if (bone_count != body->bone_count)
         return wm_fail(err, WM_ERR_ARGUMENT, "the body has %u bones, not %u", body->bone_count, bone_count);
-    wm_rig_bone *bones = WM_COPY(&body->arena, body->bones, bone_count);
+    wm_named_bone *bones = WM_COPY(&body->arena, body->bones, bone_count);
     if (!bones)
         return wm_out_of_memory(err);
     for (uint32_t b = 0; b < bone_count; b++) {

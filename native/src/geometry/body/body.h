@@ -21,14 +21,14 @@ typedef struct wm_body_part {
 struct wm_body {
     wm_arena arena;
     uint32_t bone_count, mesh_count;
-    wm_rig_bone *bones;
+    wm_named_bone *bones;
     wm_humanoid humanoid;
     uint32_t *leaders; /* Each bone goes with this bone, which has a role. A bone with a role leads itself. */
     wm_body_part *meshes;
 };
 
 /* Copies the bones, and finds their roles. */
-wm_status wm_body_of_bones(const wm_rig_bone *bones, uint32_t count, wm_body **body, wm_error *err);
+wm_status wm_body_of_bones(const wm_named_bone *bones, uint32_t count, wm_body **body, wm_error *err);
 /* Takes a mesh whose arrays are in the body's arena. */
 wm_status wm_body_keep_mesh(wm_body *body, wm_body_part mesh, wm_error *err);
 void wm_body_positions(const wm_body_part *mesh, wm_vec3 *positions);

@@ -75,7 +75,7 @@ static wm_heirs heirs_in_spine(const wm_fit *fit, uint32_t place, wm_vec3 fitted
 /* Two skeletons of one family may share bones that have no role, such as those of a coat. */
 static int32_t namesake_of(const wm_fit *fit, uint32_t bone)
 {
-    const wm_rig_bone *own = &fit->body->bones[bone];
+    const wm_named_bone *own = &fit->body->bones[bone];
     wm_role role = wm_humanoid_role(&fit->body->humanoid, fit->body->leaders[bone]);
     for (uint32_t b = 0; fit->body->leaders[bone] != bone && b < fit->goal->bone_count; b++)
         if (!fit->goal->bones[b].is_control && wm_equal_ignoring_case(fit->goal->bones[b].name, own->name) &&

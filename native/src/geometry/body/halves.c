@@ -183,13 +183,13 @@ static wm_vec3 toe_of(const half *legs, int side, wm_vec3 ankle)
 }
 
 typedef struct skeleton {
-    wm_rig_bone bones[WM_ROLE_COUNT];
+    wm_named_bone bones[WM_ROLE_COUNT];
     uint32_t count;
 } skeleton;
 
 static int32_t add_bone(skeleton *made, wm_role role, int32_t parent, wm_vec3 joint)
 {
-    made->bones[made->count] = (wm_rig_bone){wm_role_name(role), parent, false, joint, joint, role};
+    made->bones[made->count] = (wm_named_bone){wm_role_name(role), parent, false, joint, joint, role};
     return (int32_t)made->count++;
 }
 

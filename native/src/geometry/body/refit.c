@@ -11,7 +11,7 @@ typedef struct standing {
 static wm_status stand(const wm_model *model, standing *made, wm_arena *scratch, wm_error *err)
 {
     const wm_skeleton *skeleton = &model->skeleton;
-    wm_rig_bone *bones = WM_NEW(scratch, wm_rig_bone, skeleton->bone_count);
+    wm_named_bone *bones = WM_NEW(scratch, wm_named_bone, skeleton->bone_count);
     made->pose = WM_NEW(scratch, wm_transform, skeleton->bone_count);
     if (scratch->failed)
         return wm_out_of_memory(err);
@@ -21,8 +21,8 @@ static wm_status stand(const wm_model *model, standing *made, wm_arena *scratch,
         return status;
     for (uint32_t b = 0; b < skeleton->bone_count; b++) {
         wm_vec3 joint = made->pose[b].origin;
-        bones[b] = (wm_rig_bone){skeleton->bones[b].name.text, skeleton->bones[b].parent, false, joint, joint,
-                                 wm_humanoid_role(&roles, b)};
+        bones[b] = (wm_named_bone){skeleton->bones[b].name.text, skeleton->bones[b].parent, false, joint, joint,
+                                   wm_humanoid_role(&roles, b)};
     }
     return wm_body_of_bones(bones, skeleton->bone_count, &made->body, err);
 }

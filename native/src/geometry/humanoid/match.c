@@ -3,7 +3,7 @@
 
 enum { MOST_BONES = 4096, JOINTS_OF_A_LIMB = 3 };
 
-static void apply_choices(const wm_tree *tree, const wm_rig_bone *bones, wm_humanoid *body)
+static void apply_choices(const wm_tree *tree, const wm_named_bone *bones, wm_humanoid *body)
 {
     for (int32_t b = 0; b < tree->count; b++) {
         wm_role role = bones[b].chosen;
@@ -99,7 +99,7 @@ static bool has_limbs(const wm_humanoid *body)
     return wm_humanoid_missing(body) == WM_ROLE_NONE || wm_humanoid_missing(body) == WM_ROLE_HIPS;
 }
 
-static void find_roles(const wm_tree *tree, const wm_rig_bone *bones, wm_humanoid *body)
+static void find_roles(const wm_tree *tree, const wm_named_bone *bones, wm_humanoid *body)
 {
     *body = (wm_humanoid){0};
     wm_find_limbs_by_name(tree, body);
@@ -116,7 +116,7 @@ static void find_roles(const wm_tree *tree, const wm_rig_bone *bones, wm_humanoi
     apply_choices(tree, bones, body);
 }
 
-static wm_status require_sound_bones(const wm_rig_bone *bones, uint32_t count, wm_error *err)
+static wm_status require_sound_bones(const wm_named_bone *bones, uint32_t count, wm_error *err)
 {
     if (count > MOST_BONES)
         return wm_fail(err, WM_ERR_LIMIT, "there are %u bones, and at most %d can be matched", count, MOST_BONES);
@@ -133,7 +133,7 @@ static wm_status require_sound_bones(const wm_rig_bone *bones, uint32_t count, w
     return WM_OK;
 }
 
-wm_status wm_humanoid_match(const wm_rig_bone *bones, uint32_t count, wm_humanoid *found, wm_error *err)
+wm_status wm_humanoid_match(const wm_named_bone *bones, uint32_t count, wm_humanoid *found, wm_error *err)
 {
     *found = (wm_humanoid){0};
     wm_status status = require_sound_bones(bones, count, err);

@@ -18,12 +18,12 @@ wm_role wm_humanoid_missing(const wm_humanoid *body)
     return WM_ROLE_NONE;
 }
 
-static wm_vec3 joint_of(const wm_humanoid *body, const wm_rig_bone *bones, wm_role left_role, int side)
+static wm_vec3 joint_of(const wm_humanoid *body, const wm_named_bone *bones, wm_role left_role, int side)
 {
     return bones[wm_humanoid_bone(body, wm_role_on_side(left_role, side))].head;
 }
 
-static wm_vec3 between(const wm_humanoid *body, const wm_rig_bone *bones, wm_role left_role)
+static wm_vec3 between(const wm_humanoid *body, const wm_named_bone *bones, wm_role left_role)
 {
     return wm_scale(wm_add(joint_of(body, bones, left_role, WM_LEFT), joint_of(body, bones, left_role, WM_RIGHT)),
                     0.5f);
@@ -41,11 +41,11 @@ static wm_vec3 snapped(wm_vec3 direction, double degrees)
     return direction;
 }
 
-static float floor_level(const wm_humanoid *body, const wm_rig_bone *bones, wm_vec3 up)
+static float floor_level(const wm_humanoid *body, const wm_named_bone *bones, wm_vec3 up)
 {
     float lowest = INFINITY;
     for (int side = 0; side < WM_SIDE_COUNT; side++) {
-        const wm_rig_bone *foot = &bones[wm_humanoid_bone(body, wm_role_on_side(WM_ROLE_LEFT_FOOT, side))];
+        const wm_named_bone *foot = &bones[wm_humanoid_bone(body, wm_role_on_side(WM_ROLE_LEFT_FOOT, side))];
         int32_t toe = wm_humanoid_bone(body, wm_role_on_side(WM_ROLE_LEFT_TOE, side));
         wm_vec3 tip = toe == WM_NO_BONE ? foot->tail : bones[toe].head;
         lowest = wm_min(lowest, wm_min(wm_dot(foot->head, up), wm_dot(tip, up)));
@@ -53,7 +53,7 @@ static float floor_level(const wm_humanoid *body, const wm_rig_bone *bones, wm_v
     return lowest;
 }
 
-static float mean_leg_length(const wm_humanoid *body, const wm_rig_bone *bones)
+static float mean_leg_length(const wm_humanoid *body, const wm_named_bone *bones)
 {
     float total = 0;
     for (int side = 0; side < WM_SIDE_COUNT; side++)
@@ -62,7 +62,7 @@ static float mean_leg_length(const wm_humanoid *body, const wm_rig_bone *bones)
     return total / WM_SIDE_COUNT;
 }
 
-static void measure(wm_humanoid *body, const wm_rig_bone *bones)
+static void measure(wm_humanoid *body, const wm_named_bone *bones)
 {
     wm_vec3 hips = between(body, bones, WM_ROLE_LEFT_THIGH);
     wm_vec3 ankles = between(body, bones, WM_ROLE_LEFT_FOOT);
@@ -83,7 +83,7 @@ static void measure(wm_humanoid *body, const wm_rig_bone *bones)
     body->height = wm_dot(ankles, up) - ground + body->leg_length + wm_length(wm_subtract(top, hips));
 }
 
-wm_status wm_humanoid_measure(wm_humanoid *body, const wm_rig_bone *bones, wm_error *err)
+wm_status wm_humanoid_measure(wm_humanoid *body, const wm_named_bone *bones, wm_error *err)
 {
     wm_role missing = wm_humanoid_missing(body);
     if (missing != WM_ROLE_NONE) {

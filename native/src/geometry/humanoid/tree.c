@@ -63,7 +63,7 @@ void wm_humanoid_remove(wm_humanoid *body, int32_t bone)
     }
 }
 
-static void choose_bones(const wm_tree *tree, const wm_rig_bone *bones, bool use_controls)
+static void choose_bones(const wm_tree *tree, const wm_named_bone *bones, bool use_controls)
 {
     uint32_t marked_count = 0;
     for (int32_t b = 0; b < tree->count; b++) {
@@ -95,7 +95,7 @@ static bool differ_only_in_prefix(const char *a, const char *b)
 }
 
 /* Rigify hangs DEF-thigh.L from the control ORG-spine, which stands for DEF-spine. */
-static int32_t twin_of(const wm_tree *tree, const wm_rig_bone *bones, int32_t control)
+static int32_t twin_of(const wm_tree *tree, const wm_named_bone *bones, int32_t control)
 {
     const wm_tree_bone *own = &tree->joints[control];
     for (int32_t b = 0; b < tree->count; b++) {
@@ -107,7 +107,7 @@ static int32_t twin_of(const wm_tree *tree, const wm_rig_bone *bones, int32_t co
     return WM_NO_BONE;
 }
 
-static void join_past_controls(const wm_tree *tree, const wm_rig_bone *bones, int32_t bone)
+static void join_past_controls(const wm_tree *tree, const wm_named_bone *bones, int32_t bone)
 {
     for (int32_t above = bones[bone].parent; above >= 0; above = bones[above].parent) {
         int32_t parent = tree->joints[above].is_used ? above : twin_of(tree, bones, above);
@@ -159,7 +159,7 @@ static void count_relatives(const wm_tree *tree)
     }
 }
 
-void wm_tree_build(wm_tree *tree, const wm_rig_bone *bones, bool use_controls)
+void wm_tree_build(wm_tree *tree, const wm_named_bone *bones, bool use_controls)
 {
     choose_bones(tree, bones, use_controls);
     for (int32_t b = 0; b < tree->count; b++)

@@ -22,7 +22,7 @@ typedef struct wm_tree {
 } wm_tree;
 
 /* The bones have no cycle, and `tree` has room for them. Controls are left out unless `use_controls` is set. */
-void wm_tree_build(wm_tree *tree, const wm_rig_bone *bones, bool use_controls);
+void wm_tree_build(wm_tree *tree, const wm_named_bone *bones, bool use_controls);
 
 /* A bone is within itself. Nothing is within WM_NO_BONE. */
 bool wm_tree_is_within(const wm_tree *tree, int32_t bone, int32_t ancestor);
