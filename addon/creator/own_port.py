@@ -10,6 +10,10 @@ from ..exporter.skeletal_weights import carrying_bone
 from ..ffi.library import ModelError
 from ..ffi.players import FLOOR
 from ..scene.characters import armature_in, current_parts, frames_of, objects_of, range_in
+from ..compat import curves_for
+from ..scene.clip_sources import Source
+from ..scene.clip_table import fill_clips
+from ..scene.one_rig import has_own_clips, standing_clip
 from ..scene.humanoids import humanoid_of
 from ..scene.playing import stop
 from ..scene.sampling import Run, sampling
@@ -18,7 +22,7 @@ from ..stored.names import is_tag, name_in_file, remember_name
 from .humanoid import find_humanoid
 from .job import CharacterJob
 from .like_stock import hide
-from .own_skeleton import add_clips_and_tags, empty_character
+from .own_skeleton import empty_character, finish_character
 from .stock import has_skeletons
 
 # The torso's tag is made anew, since a skeleton does not turn about it, and so it may be anywhere.
@@ -73,18 +77,35 @@ def _copy_as_pieces(
 
 def _keep_clips(old: bpy.types.Collection, body: bpy.types.Collection, new: bpy.types.Collection, place: str) -> None:
     stored = old.wolfmodel_figure
-    for clip in stored.source_clips if stored.one_rig_engine and not stored.imported_clips else stored.clips:
-        if frames := frames_of(clip, body):
+    for clip in stored.source_clips if has_own_clips(old) else stored.clips:
+        if (frames := frames_of(clip, body)) and clip.name not in new.wolfmodel_figure.source_clips:
             kept = new.wolfmodel_figure.source_clips.add()
             for name in ("name", "fps", "track", "is_reversed"):
                 setattr(kept, name, getattr(clip, name))
             add_range(kept, place, min(frames), len(frames)).has_takes = range_in(clip, body).has_takes
 
 
+def _to_game(job: CharacterJob, armature: bpy.types.Object) -> Matrix:
+    job.context.view_layer.update()
+    return find_humanoid(replace(job, warnings=[]), armature).to_game
+
+
+def _stand_on_floor(job: CharacterJob, armature: bpy.types.Object, at_rest: Source) -> None:
+    """An imported rest pose is upright, but need not be where the clips are."""
+    hips = armature.data.bones[humanoid_of(armature).bone("hips")]
+    root = (hips, *hips.parent_recursive)[-1]
+    rest = armature.matrix_world @ root.matrix_local
+    shift = (_to_game(job, armature) @ rest).translation - rest.translation
+    shift = rest.to_3x3().inverted() @ shift
+    for curve in curves_for(armature, at_rest.takes[armature]):
+        if curve.data_path == armature.pose.bones[root.name].path_from_id("location"):
+            curve.keyframe_points[0].co.y += shift[curve.array_index]
+            curve.update()
+
+
 def _resize(job: CharacterJob, armature: bpy.types.Object) -> None:
     """The clips stand on the floor already, so only the height changes."""
-    job.context.view_layer.update()
-    scale = find_humanoid(replace(job, warnings=[]), armature).to_game.median_scale
+    scale = _to_game(job, armature).median_scale
     about_floor = Matrix.Translation((0, 0, FLOOR)) @ Matrix.Scale(scale, 4) @ Matrix.Translation((0, 0, -FLOOR))
     armature.matrix_parent_inverse = about_floor @ armature.matrix_parent_inverse
     job.context.view_layer.update()
@@ -94,7 +115,7 @@ def build(job: CharacterJob, old: bpy.types.Collection) -> bpy.types.Collection:
     body, *others = current_parts(old).values()
     old_armature = armature_in(body)
     if old_armature is None:
-        raise ModelError(f"{old.name} has no skeleton to cut at the waist; to copy it, use Export Mod with a new name")
+        raise ModelError(f"{old.name} has no skeleton to keep; set Like to a character of RTCW or Enemy Territory")
     humanoid_of(old_armature)
     stop(job.context, old)
     character, part = empty_character(job)
@@ -110,6 +131,10 @@ def build(job: CharacterJob, old: bpy.types.Collection) -> bpy.types.Collection:
     if has_skeletons(job.engine) != has_skeletons(old.wolfmodel_figure.one_rig_engine or "et"):
         _resize(job, armature)
     _keep_clips(old, body, character, part.wolfmodel_part.place)
-    add_clips_and_tags(job, character, part, armature)
+    if at_rest := fill_clips(job.context.scene, character, part, job.engine, "", job.warnings):
+        _stand_on_floor(job, armature, at_rest)
+    if standing_clip(character, aiming=True).is_stand_in:  # The old tag was not made for this pose.
+        bpy.data.batch_remove([item for item in objects_of(part) if name_in_file(item) == "tag_weapon"])
+    finish_character(job, character, part, armature)
     hide(job, list(old.all_objects))
     return character

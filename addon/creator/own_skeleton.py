@@ -12,6 +12,8 @@ from ..scene.clip_table import fill_clips
 from ..scene.game_folders import open_game
 from ..scene.humanoids import humanoid_of, skeleton_of
 from ..scene.origins import add_character
+from ..scene.one_rig import standing_clip
+from ..scene.playing import find_clip, play
 from ..stored.properties import DATA_VERSION
 from .humanoid import Humanoid, place
 from .job import CharacterJob
@@ -69,17 +71,19 @@ def _set_torso_weights(armature: bpy.types.Object) -> None:
         bones[next(spine, humanoid.bone("hips"))].wolfmodel.is_torso_parent = True
 
 
-def add_clips_and_tags(
+def finish_character(
     job: CharacterJob, character: bpy.types.Collection, part: bpy.types.Collection, armature: bpy.types.Object
 ) -> None:
-    fill_clips(job.context.scene, character, part, job.engine, "", job.warnings)
+    """Call this once the character has its clips."""
     add_player_tags(job, character, part, armature)
     if has_skeletons(job.engine):
         _set_torso_weights(armature)
+    play(job.context, character, find_clip(character, standing_clip(character).name))
 
 
 def build(job: CharacterJob, humanoid: Humanoid) -> bpy.types.Collection:
     character, part = empty_character(job)
     place(job, humanoid, part, character.wolfmodel_figure.origin)
-    add_clips_and_tags(job, character, part, humanoid.armature)
+    fill_clips(job.context.scene, character, part, job.engine, "", job.warnings)
+    finish_character(job, character, part, humanoid.armature)
     return character

@@ -1,5 +1,6 @@
 """The files of a one-rig character that has its own skeleton and clips. All of them are made anew on each export."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,13 +12,17 @@ from ..ffi.game import Clip, Game
 from ..ffi.library import ModelError
 from ..ffi.model import format_of_path
 from ..ffi.players import PlayerModel, Section, match_clips, player_files
-from ..scene.characters import armature_in, current_parts
+from ..scene.characters import armature_in, current_parts, loop_of, objects_of
 from ..scene.clip_lists import list_text
 from ..scene.one_rig import run_of, standing_clip
 from ..scene.sampling import Run
 from ..stored.game import StoredClip
 from .parts import PartFiles
 from .sections import Cut, SectionFile
+
+# These count vertices in all frames. The first makes 64 MB, half of what ioquake3 has for a map and its models.
+_MOST_WRITTEN = 8_000_000
+_MOST_SAMPLED = 15_000_000  # This leaves room below WM_MAX_VERTEX_FRAMES for the ends of the clips.
 
 
 class _Reel:
@@ -37,10 +42,16 @@ class _Reel:
         return self._firsts[self.runs.index(run)]
 
 
-def _row(clip: StoredClip, first: int, run: Run) -> Clip:
-    count = len(run.frames)
-    loop = min(clip.loop, count)
-    return Clip(clip.name, first, count, loop, clip.fps, move_speed=clip.move_speed, blend=clip.blend, row=clip.row)
+def _thinned(run: Run, step: int) -> Run:
+    return replace(run, frames=run.frames[::step])
+
+
+def _row(clip: StoredClip, run: Run, reel: _Reel, step: int = 1) -> Clip:
+    """Adds every `step`th frame of the clip to the reel."""
+    count = len(run.frames[::step])
+    loop = min(math.ceil(loop_of(clip, len(run.frames)) / step), count)
+    fps = clip.fps * count / len(run.frames)
+    return Clip(clip.name, reel.add(_thinned(run, step)), count, loop, fps, move_speed=clip.move_speed, blend=clip.blend)
 
 
 def _add_list(export: PartFiles, models: Sequence[ModelToPlan], rows: Sequence[Clip], file_format: str) -> None:
@@ -74,48 +85,67 @@ def _team_gestures(character: bpy.types.Collection, rows: Sequence[Clip], gestur
     return (replace(gesture, name=clip.name, row=clip.row) for clip in further)
 
 
+def _frame_step(export: PartFiles, part: bpy.types.Collection, clips: Sequence[StoredClip]) -> int:
+    """An MD3 holds every vertex in every frame, and the game loads them all into a memory of a fixed size."""
+    reel = _Reel()
+    for clip in clips:
+        reel.add(run_of(clip, part))
+    depsgraph = export.context.evaluated_depsgraph_get()
+    meshes = (item.evaluated_get(depsgraph).data for item in objects_of(part) if item.type == "MESH")
+    vertex_count = sum(len(mesh.vertices) for mesh in meshes)
+    is_reduced = export.character.wolfmodel_figure.triangle_limit > 0
+    step = math.ceil(vertex_count * reel.end / (_MOST_SAMPLED if is_reduced else _MOST_WRITTEN))
+    if step > 1:
+        export.warnings.append(
+            f"{vertex_count} vertices in {reel.end} frames are too many for the game's memory, so one frame in {step} "
+            "was written, and the clips take as long as before; to keep more, use fewer triangles or shorter clips"
+        )
+    return max(step, 1)
+
+
 def _lay_out_halves(
     export: PartFiles, part: bpy.types.Collection, models: Sequence[PlayerModel], clips: Sequence[StoredClip]
 ) -> tuple[Cut, list[Run]]:
     """Each half has the clips that both play, and then its own."""
     groups = _rows_of_quake(export, clips)
-    sampled = _Reel(start=1)
-    stance = sampled.add(run_of(standing_clip(export.character), part))
-    shared = _Reel()
-    reels = {"both": shared}
+    step = _frame_step(export, part, [clip for members in groups.values() for clip in members])
+    reels = {"both": _Reel()}
     rows: dict[str, list[Clip]] = {}
     for group, members in groups.items():
-        reel = reels.setdefault(group, _Reel(start=shared.end))
-        runs = [run_of(clip, part) for clip in members]
-        rows[group] = [replace(_row(clip, reel.add(run), run), row=-1) for clip, run in zip(members, runs, strict=True)]
+        reel = reels.setdefault(group, _Reel(start=reels["both"].end))
+        rows[group] = [_row(clip, run_of(clip, part), reel, step) for clip in members]
+    sampled = _Reel(start=1)
+    stance = sampled.add(_thinned(run_of(standing_clip(export.character), part), step))
 
-    def frames_of(group: str) -> list[int]:
-        return [sampled.add(run) + step for run in reels[group].runs for step in range(len(run.frames))]
+    def half(model: PlayerModel, group: str) -> SectionFile:
+        runs = [*reels["both"].runs, *reels[group].runs]
+        frames = [sampled.add(run) + place for run in runs for place in range(len(run.frames))]
+        starts = [stance] * reels["both"].end + [sampled.add(run) for run in reels[group].runs for _ in run.frames]
+        return SectionFile(model, frames, starts)
 
     lower, upper, head = models
-    starts = [stance] * shared.end + [sampled.add(run) for run in reels["torso"].runs for _ in run.frames]
-    files = [
-        SectionFile(lower, frames_of("both") + frames_of("legs")),
-        SectionFile(upper, frames_of("both") + frames_of("torso"), starts),
-        SectionFile(head, [stance]),
-    ]
+    halves = [half(lower, "legs"), half(upper, "torso")]
     listed = [row for group in rows.values() for row in group]
     listed += _team_gestures(export.character, listed, rows["torso"][0])
-    _add_list(export, [ModelToPlan(file.model.path, len(file.frames)) for file in files[:2]], listed, "md3")
-    return Cut(export, part, files, stance), sampled.runs
+    _add_list(export, [ModelToPlan(file.model.path, len(file.frames)) for file in halves], listed, "md3")
+    return Cut(export, part, [*halves, SectionFile(head, [stance])], stance), sampled.runs
 
 
 def _lay_out_body(
     export: PartFiles, part: bpy.types.Collection, models: Sequence[PlayerModel], clips: Sequence[StoredClip]
 ) -> tuple[Cut, list[Run]]:
     reel = _Reel()
-    runs = [run_of(clip, part) for clip in clips]
-    rows = [_row(clip, reel.add(run), run) for clip, run in zip(clips, runs, strict=True)]
+    rows = [_row(clip, run_of(clip, part), reel) for clip in clips]
     body = PurePosixPath(models[0].path)
     file_format = format_of_path(body)
     with_frames = body.with_suffix(".mdx") if file_format == "mdm" else body
     _add_list(export, [ModelToPlan(str(with_frames), reel.end)], rows, file_format)
     return Cut(export, part, [SectionFile(model) for model in models]), reel.runs
+
+
+def _name_of(part: bpy.types.Collection) -> str:
+    """The user may have typed another folder in the part's game path."""
+    return PurePosixPath(part.wolfmodel_part.path).parent.name
 
 
 async def add_own_files(export: PartFiles) -> None:
@@ -128,7 +158,7 @@ async def add_own_files(export: PartFiles) -> None:
     clips = [clip for clip in stored.clips if run_of(clip, part).frames]
     if not clips:
         raise ModelError(f"{export.character.name} has no clips; choose their actions in the Clip Table panel")
-    files = player_files(export.engine, stored.new_name, [clip.name for clip in clips])
+    files = player_files(export.engine, _name_of(part), [clip.name for clip in clips])
     main = files.models[0]
     lay_out = _lay_out_body if main.section == Section.BODY else _lay_out_halves
     cut, runs = lay_out(export, part, files.models, clips)
@@ -149,4 +179,5 @@ def voice_files(game: Game, character: bpy.types.Collection) -> dict[str, bytes]
     folder = PurePosixPath("sound/player", PurePosixPath(stored.clip_lists[0].name).parent.name.lower())
     paths = (PurePosixPath(entry.path) for entry in game.entries(str(folder), every_file=True))
     own = (path for path in paths if str(path.parent).lower() == str(folder))
-    return {f"sound/player/{stored.new_name}/{path.name}": game.read(str(path)) for path in own}
+    name = _name_of(next(iter(current_parts(character).values())))
+    return {f"sound/player/{name}/{path.name}": game.read(str(path)) for path in own}

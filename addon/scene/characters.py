@@ -171,7 +171,7 @@ def frames_of(clip: StoredClip, part: bpy.types.Collection) -> range:
 def loop_of(clip: StoredClip, count: int) -> int:
     """Returns how many of `count` frames repeat. A clip that looped whole goes on doing so, until Loop is changed."""
     if clip.record < 0:
-        return clip.loop
+        return count if clip.source and 0 < clip.length <= clip.loop else clip.loop
     imported = clip.id_data.wolfmodel_figure.imported_clips[clip.record]
     has_grown = 0 < imported.length < count
     loops_whole = clip.loop == imported.loop >= imported.length

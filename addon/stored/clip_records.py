@@ -37,6 +37,9 @@ def take_over(clip: Any, old: Any) -> None:
     for name in COLUMNS:
         if getattr(clip, name) == (clip.added_fps if name == "fps" else 0):
             setattr(clip, name, getattr(old, name))
+    if old.source:  # The clip table made it, perhaps of one held frame.
+        clip.source = clip.name
+        clip.loop = clip.length if old.loop else 0
     clip.added_fps = 0
     clip.record = old.record
     clip.row = old.row

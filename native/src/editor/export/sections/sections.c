@@ -221,7 +221,7 @@ static void choose_tags(cutting *c)
 
 /* The game puts a torso's clip on other legs than it was made with. Turning the waist so that the clip starts on the
  * hips of the stance makes a standing player face and aim as the clip does. */
-static wm_transform waist_in(const wm_sections *sections, uint32_t frame, uint32_t start)
+static wm_transform torso_waist_in(const wm_sections *sections, uint32_t frame, uint32_t start)
 {
     wm_transform waist = wm_joint_in(sections, WM_WAIST, frame);
     wm_transform at_start = wm_joint_in(sections, WM_WAIST, start);
@@ -229,6 +229,45 @@ static wm_transform waist_in(const wm_sections *sections, uint32_t frame, uint32
     wm_transform turn = wm_relative(&standing, &at_start);
     turn.origin = (wm_vec3){0};
     return wm_compose(&waist, &turn);
+}
+
+/* Gives how far the hips are turned about the vertical from those of the stance, on average over some frames. */
+static float heading_over(const wm_sections *sections, const uint32_t *frames, size_t count)
+{
+    wm_transform standing = wm_joint_in(sections, WM_WAIST, sections->stance);
+    wm_vec3 forward = wm_transpose(&standing).axis[0];
+    wm_vec3 sum = {0};
+    for (size_t f = 0; f < count; f++) {
+        wm_transform waist = wm_joint_in(sections, WM_WAIST, frames[f]);
+        sum = wm_add(sum, wm_rotate(&waist, forward));
+    }
+    return atan2f(sum.y, sum.x);
+}
+
+/* A clip of the legs may hold the hips sideways, and the torso would then aim that way. It only leans with them. */
+static wm_transform legs_waist_in(const wm_sections *sections, uint32_t frame, float heading)
+{
+    wm_transform waist = wm_joint_in(sections, WM_WAIST, frame);
+    wm_transform turn = wm_rotation_about((wm_vec3){0, 0, 1}, -heading);
+    for (int i = 0; i < 3; i++)
+        waist.axis[i] = wm_rotate(&turn, waist.axis[i]);
+    return waist;
+}
+
+static void place_waists(const cutting *c, const uint32_t *starts, wm_transform *carriers)
+{
+    const wm_sections *sections = c->sections;
+    const uint32_t *frames = c->cut.frames;
+    for (size_t first = 0, end = 0; first < c->cut.frame_count; first = end) {
+        uint32_t start = starts ? starts[first] : sections->stance;
+        while (end < c->cut.frame_count && (!starts || starts[end] == start))
+            end++;
+        float heading = start == sections->stance ? 0 : heading_over(sections, frames + first, end - first);
+        for (size_t f = first; f < end; f++)
+            carriers[f * WM_JOINT_COUNT + WM_WAIST] = c->wanted == WM_SECTION_TORSO
+                                                          ? torso_waist_in(sections, frames[f], start)
+                                                          : legs_waist_in(sections, frames[f], heading);
+    }
 }
 
 static wm_transform place_of_tag(const cutting *c, uint32_t tag, uint32_t frame, const wm_transform *joints)
@@ -245,9 +284,11 @@ static void place_frames(cutting *c, const uint32_t *starts)
     wm_transform *spaces = WM_NEW(&c->arena, wm_transform, cut->frame_count);
     wm_transform *carriers = WM_NEW(&c->arena, wm_transform, (size_t)WM_JOINT_COUNT * cut->frame_count);
     wm_transform *places = WM_NEW(&c->arena, wm_transform, (size_t)cut->tag_count * cut->frame_count);
-    for (size_t f = 0; !c->arena.failed && f < cut->frame_count; f++) {
+    if (c->arena.failed)
+        return;
+    place_waists(c, starts, carriers);
+    for (size_t f = 0; f < cut->frame_count; f++) {
         wm_transform *joints = carriers + f * WM_JOINT_COUNT;
-        joints[WM_WAIST] = waist_in(c->sections, cut->frames[f], starts ? starts[f] : c->sections->stance);
         joints[WM_NECK] = wm_joint_in(c->sections, WM_NECK, cut->frames[f]);
         if (c->wanted & WM_SECTION_LEGS)
             spaces[f] = WM_IDENTITY;
@@ -317,7 +358,7 @@ wm_status wm_sections_export(const wm_sections *sections, wm_player_section want
                  .cut = {.frame_count = frame_count, .frames = frames, .carrier_count = WM_JOINT_COUNT}};
     choose_triangles(&c);
     choose_tags(&c);
-    place_frames(&c, wanted == WM_SECTION_TORSO ? starts : NULL);
+    place_frames(&c, starts);
     if (wanted == WM_SECTION_BODY)
         choose_carrier_bones(&c);
     status = c.arena.failed ? wm_out_of_memory(err) : wm_export_cut(sections->whole, &c.cut, exporting, err);
