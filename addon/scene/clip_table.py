@@ -92,18 +92,22 @@ def fill_clips(
     engine: str,
     kind: str,
     warnings: list[str],
-) -> None:
-    """Adds each clip that the game needs. `kind` is "weapon.cfg", or "" for the engine's player."""
+) -> Source | None:
+    """Adds each clip that the game needs. `kind` is "weapon.cfg", or "" for the engine's player.
+
+    Returns the rest pose if some clips have to hold that.
+    """
     sources = sources_of(scene, character, part)
     matches = match_clips(engine, kind, [source.name for source in sources])
     matches = [each for each in matches if each.found == "name" or not each.optional]
-    at_rest = [rest_source(scene, part)] if any(each.source < 0 for each in matches) else []
+    at_rest = rest_source(scene, part) if any(each.source < 0 for each in matches) else None
     filler = _Filler(character, part, warnings)
     for wanted in matches:
         clip = _add_clip(character, wanted)
         clip.is_stand_in = wanted.found != "name"
-        filler.fill(clip, sources[wanted.source] if wanted.source >= 0 else at_rest[0], wanted.play, wanted.loops)
+        filler.fill(clip, at_rest if at_rest and wanted.source < 0 else sources[wanted.source], wanted.play, wanted.loops)
     warnings += _report(matches, sources)
+    return at_rest
 
 
 def find_in_table(character: bpy.types.Collection, name: str) -> StoredClip | None:

@@ -672,8 +672,8 @@ typedef struct wm_custom_normals wm_custom_normals;
 WM_API wm_status wm_custom_normals_create(uint32_t vertex_count, uint32_t edge_count, uint32_t face_count,
                                           const uint32_t *face_sizes, uint32_t corner_count,
                                           const uint32_t *corner_vertices, const uint32_t *corner_edges,
-                                          const uint32_t *are_sharp, const int32_t *angles,
-                                          wm_custom_normals **normals, wm_error *err);
+                                          const uint32_t *are_sharp, const int32_t *angles, wm_custom_normals **normals,
+                                          wm_error *err);
 WM_API void wm_custom_normals_free(wm_custom_normals *normals);
 /* Takes 3 floats a vertex, and gives 3 a corner, for each frame in turn. Eight frames cost little more than one. */
 WM_API wm_status wm_custom_normals_derive(wm_custom_normals *normals, uint32_t frame_count, const float *positions,
@@ -804,8 +804,8 @@ WM_API void wm_sections_free(wm_sections *sections);
 
 /* Makes an export of one section, for wm_export_finish. The torso is relative to tag_torso, and the head to tag_head.
  * Each cut edge is fixed to its tag and closed with a cap. A body has frame 0 alone, and keeps the poses.
- * `starts` is NULL, or has an entry for each of a torso's frames: the first frame of its clip, which is then turned to
- * start on the hips of the stance. A clip that the legs play too has the stance there. */
+ * `starts` is NULL, or gives for each frame the first frame of its clip. The torso then faces and aims as in its own
+ * clip, whichever way the hips are turned in that of the legs. A clip that both play has the stance there. */
 WM_API wm_status wm_sections_export(const wm_sections *sections, wm_player_section wanted, uint32_t frame_count,
                                     const uint32_t *frames, const uint32_t *starts, wm_export **exporting,
                                     wm_error *err);

@@ -7,7 +7,7 @@ import numpy as np
 from judge.pictures import silhouette
 from judge.studio_map import WALL_COLOUR
 
-from support import judge, viewport
+from support import viewport
 
 WIDTH, HEIGHT = 640, 480
 RANGE = 130
@@ -30,9 +30,8 @@ def triangles_of(objects):
     return np.concatenate([viewport.world_positions(item)[each] for item, each in zip(meshes, corners, strict=True)])
 
 
-def model_on(tag, path):
-    """Returns the triangles of a model file's first frame, as the game hangs it on a tag of the scene."""
-    drawn = judge.draw(path)
+def on_tag(tag, drawn):
+    """Returns the triangles of a drawn model's first frame, as the game hangs it on a tag of the scene."""
     place = viewport.transform_of(tag.matrix_world)
     return drawn.positions[0][drawn.triangles] @ place[1:] + place[0]
 

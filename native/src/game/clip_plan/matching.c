@@ -31,11 +31,11 @@ enum {
     MELEE = 1 << 20,
     FORWARD = 1 << 21,
     SIDEWAYS = 1 << 22,
-    POSE = 1 << 23,
+    STANDING = 1 << 23,
     SECOND_BEST = 1 << 24, /* Another word for the same thing is likelier to be the one wanted. */
     OTHER = 1 << 25,       /* No clip wants this. */
     ARMED = GUN | LONG_GUN,
-    HARMLESS = FORWARD | SECOND_BEST
+    HARMLESS = FORWARD | STANDING | SECOND_BEST
 };
 
 static const struct {
@@ -44,7 +44,7 @@ static const struct {
 } vocabulary[] = {
     {0, "loop,cycle,anim,animation,action,armature,rig,take,mixamo,com,layer,base,legs,both,alert,in,place,a,b,t,h"},
     {IDLE, "idle,idling,breathe,breathing"},
-    {IDLE | SECOND_BEST, "stand,standing"},
+    {IDLE | STANDING, "stand,standing"},
     {WALK, "walk,walking"},
     {RUN, "run,running,jog,jogging"},
     {RUN | SECOND_BEST, "sprint,sprinting"},
@@ -63,7 +63,7 @@ static const struct {
     {DEATH, "death,die,dies,dying"},
     {DEATH | SECOND_BEST, "dead,defeat"},
     {PAIN, "pain,hit,hurt,damage,flinch"},
-    {GESTURE, "gesture,taunt,wave,waving,salute,cheer,victory"},
+    {GESTURE, "gesture,taunt,wave,waving,cheer,victory"},
     {GESTURE | SECOND_BEST, "dance,dancing,emote"},
     {ATTACK, "attack,attacking"},
     {ATTACK | GUN, "shoot,shooting,shot,fire,firing"},
@@ -79,8 +79,7 @@ static const struct {
     {MELEE, "melee,sword,knife,axe,gauntlet"},
     {FORWARD, "forward,forwards,fwd"},
     {SIDEWAYS, "strafe,strafing,left,right,l,r"},
-    {POSE, "pose,tpose,apose,rest,bind,frame"},
-    {SECOND_BEST, "relaxed,rm,start,stop,enter,exit"},
+    {SECOND_BEST, "pose,relaxed,rm,start,stop,enter,exit"},
     {OTHER, "sit,sitting,seated,prone,crawl,crawling,lying,kneel,kneeling,wounded,driving,roll,fall,falling,push"},
 };
 
@@ -131,11 +130,9 @@ static reading read_name(const char *name)
             read_word(&read, word);
         name += length > 0 ? length : 1;
     }
-    /* "Standing Run" is a run, and "Idle Pose" an idle. */
-    if (read.meanings & SECOND_BEST && read.meanings & (WALK | RUN | JUMP | DEATH | ATTACK))
+    /* "Standing Run" is a run. */
+    if (read.meanings & STANDING && read.meanings & (WALK | RUN | JUMP | TURN | DEATH | PAIN | ATTACK | GESTURE))
         read.meanings &= ~(uint32_t)IDLE;
-    if (read.meanings & ~(uint32_t)(POSE | HARMLESS) && read.meanings & POSE)
-        read.meanings = (read.meanings & ~(uint32_t)POSE) | SECOND_BEST;
     return read;
 }
 
@@ -181,7 +178,7 @@ static const wanted_clip quake_clips[] = {
      {{"TORSO_ATTACK", WHOLE}, {"TORSO_STAND", FIRST_FRAME}}},
     {.name = "TORSO_DROP", 0, DROP, ARMED, 0, {{"TORSO_RAISE", BACKWARDS}, {"TORSO_STAND", FIRST_FRAME}}},
     {.name = "TORSO_RAISE", 0, RAISE, ARMED, 0, {{"TORSO_DROP", BACKWARDS}, {"TORSO_STAND", FIRST_FRAME}}},
-    {.name = "TORSO_STAND", LOOPS | AIMS, IDLE | GUN, LONG_GUN, 0,
+    {.name = "TORSO_STAND", LOOPS | AIMS, IDLE | GUN, LONG_GUN | STANDING, 0,
      {{"TORSO_ATTACK", FIRST_FRAME}, {"LEGS_IDLE", WHOLE}}},
     {.name = "TORSO_STAND2", LOOPS, IDLE | MELEE, 0, 0,
      {{"TORSO_STAND", WHOLE}, {"TORSO_ATTACK", FIRST_FRAME}, {"LEGS_IDLE", WHOLE}}},
@@ -213,7 +210,7 @@ static const wanted_clip wolf_clips[] = {
     {.name = "run", LOOPS | TRAVELS, RUN, 0, ARMED, {{"walk", WHOLE}}},
     {.name = "run_back", LOOPS | TRAVELS, BACK, RUN, WALK | ARMED, {{"run", BACKWARDS}, {"walk", BACKWARDS}}},
     {.name = "death", 0, ANY_DEATH},
-    {.name = "stand", LOOPS | OPTIONAL | AIMS, IDLE | GUN, LONG_GUN},
+    {.name = "stand", LOOPS | OPTIONAL | AIMS, IDLE | GUN, LONG_GUN | STANDING},
     {.name = "firing", OPTIONAL, ATTACK, ARMED, MELEE},
     {.name = "reload", OPTIONAL, RELOAD, ARMED},
     {.name = "raise", OPTIONAL, RAISE, ARMED},
@@ -298,8 +295,8 @@ static int score(const matcher *m, const wanted_clip *clip, uint32_t source)
     uint32_t others = meanings & ~(clip->needs | clip->likes);
     if (!clip->needs || (meanings & clip->needs) != clip->needs || others & ~(clip->allows | HARMLESS))
         return 0;
-    int cost = 2 * count_bits(others & ~(uint32_t)FORWARD) + m->readings[source].unknown_count;
-    return USUAL_SCORE + 4 * count_bits(meanings & clip->likes) - cost;
+    int cost = 2 * count_bits(others & ~(uint32_t)FORWARD) + 3 * m->readings[source].unknown_count;
+    return USUAL_SCORE + 6 * count_bits(meanings & clip->likes) - cost;
 }
 
 static bool is_taken_before(const matcher *m, uint32_t clip, uint32_t source)
@@ -310,8 +307,9 @@ static bool is_taken_before(const matcher *m, uint32_t clip, uint32_t source)
     return false;
 }
 
-static int32_t best_name(const matcher *m, const wanted_clip *wanted, uint32_t clip)
+static int32_t best_name(const matcher *m, uint32_t clip)
 {
+    const wanted_clip *wanted = &m->clips[clip];
     int32_t best = NO_SOURCE;
     int most = 0;
     for (uint32_t source = 0; source < m->name_count; source++)
@@ -338,12 +336,10 @@ static choice own_or_stand_in(const matcher *m, uint32_t clip)
 
 static int32_t stance_source(const matcher *m)
 {
-    static const wanted_clip any_pose = {.name = "", .needs = POSE};
     uint32_t stance = 0;
     while (!(m->clips[stance].flags & STANCE))
         stance++;
-    int32_t source = own_or_stand_in(m, stance).source;
-    return source == NO_SOURCE ? best_name(m, &any_pose, 0) : source;
+    return own_or_stand_in(m, stance).source;
 }
 
 static void describe_clip(const matcher *m, uint32_t clip, wm_json *json, wm_json_node *node)
@@ -408,7 +404,7 @@ wm_status wm_match_clips(wm_engine engine, wm_clip_list kind, uint32_t name_coun
     for (uint32_t source = 0; source < name_count; source++)
         m.readings[source] = read_name(names[source]);
     for (uint32_t clip = 0; clip < m.clip_count; clip++)
-        m.by_name[clip] = best_name(&m, &m.clips[clip], clip);
+        m.by_name[clip] = best_name(&m, clip);
     wm_json json = {0};
     wm_json_node *list = wm_json_array(&json, NULL, NULL);
     for (uint32_t clip = 0; clip < m.clip_count; clip++)
