@@ -6,15 +6,15 @@ from dataclasses import replace
 import bpy
 from mathutils import Matrix
 
+from ..compat import curves_for
 from ..exporter.skeletal_weights import carrying_bone
 from ..ffi.library import ModelError
 from ..ffi.players import FLOOR
-from ..scene.characters import armature_in, current_parts, frames_of, objects_of, range_in
-from ..compat import curves_for
+from ..scene.characters import armature_in, current_parts, frames_of, objects_of
 from ..scene.clip_sources import Source
 from ..scene.clip_table import fill_clips
-from ..scene.one_rig import has_own_clips, standing_clip
 from ..scene.humanoids import humanoid_of
+from ..scene.one_rig import has_own_clips, standing_clip
 from ..scene.playing import stop
 from ..scene.sampling import Run, sampling
 from ..stored.clip_records import add_range
@@ -37,7 +37,8 @@ def _is_kept(job: CharacterJob, item: bpy.types.Object) -> bool:
     return not item.wolfmodel_is_concealed
 
 
-def _copy_body(job: CharacterJob, body: bpy.types.Collection, part: bpy.types.Collection) -> None:
+def _copy_body(job: CharacterJob, body: bpy.types.Collection, part: bpy.types.Collection) -> bpy.types.Object:
+    """Returns the copy of the armature."""
     copies = {item: item.copy() for item in objects_of(body) if _is_kept(job, item)}
     for item, copy in copies.items():
         part.objects.link(copy)
@@ -50,6 +51,7 @@ def _copy_body(job: CharacterJob, body: bpy.types.Collection, part: bpy.types.Co
         for modifier in copy.modifiers:
             if modifier.type == "ARMATURE":
                 modifier.object = copies.get(modifier.object, modifier.object)
+    return copies[armature_in(body)]
 
 
 def _copy_as_pieces(
@@ -82,7 +84,7 @@ def _keep_clips(old: bpy.types.Collection, body: bpy.types.Collection, new: bpy.
             kept = new.wolfmodel_figure.source_clips.add()
             for name in ("name", "fps", "track", "is_reversed"):
                 setattr(kept, name, getattr(clip, name))
-            add_range(kept, place, min(frames), len(frames)).has_takes = range_in(clip, body).has_takes
+            add_range(kept, place, min(frames), len(frames)).has_takes = bool(clip.track)
 
 
 def _to_game(job: CharacterJob, armature: bpy.types.Object) -> Matrix:
@@ -119,8 +121,7 @@ def build(job: CharacterJob, old: bpy.types.Collection) -> bpy.types.Collection:
     humanoid_of(old_armature)
     stop(job.context, old)
     character, part = empty_character(job)
-    _copy_body(job, body, part)
-    armature = armature_in(part)
+    armature = _copy_body(job, body, part)
     for other in (each for each in others if not each.wolfmodel_part.is_occasional):
         for piece in list(_copy_as_pieces(job, other, old_armature, armature)):
             part.objects.link(piece)

@@ -11,8 +11,8 @@ from ..scene.clip_lists import keep_lists
 from ..scene.clip_table import fill_clips
 from ..scene.game_folders import open_game
 from ..scene.humanoids import humanoid_of, skeleton_of
-from ..scene.origins import add_character
 from ..scene.one_rig import standing_clip
+from ..scene.origins import add_character
 from ..scene.playing import find_clip, play
 from ..stored.properties import DATA_VERSION
 from .humanoid import Humanoid, place

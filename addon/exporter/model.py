@@ -120,7 +120,7 @@ async def _make_vertex_model(
         if timeline.frame_count > 1 or job.own_timelines:
             show_animation(job, undo)
         for done, frame in enumerate(frames):
-            if done == 0 and job.cut:
+            if done == 0 and job.cut and frame is not None:
                 sample_weights(sampler, frame)
             elif done == 0:
                 sampler.add_objects()

@@ -51,7 +51,9 @@ def _row(clip: StoredClip, run: Run, reel: _Reel, step: int = 1) -> Clip:
     count = len(run.frames[::step])
     loop = min(math.ceil(loop_of(clip, len(run.frames)) / step), count)
     fps = clip.fps * count / len(run.frames)
-    return Clip(clip.name, reel.add(_thinned(run, step)), count, loop, fps, move_speed=clip.move_speed, blend=clip.blend)
+    return Clip(
+        clip.name, reel.add(_thinned(run, step)), count, loop, fps, move_speed=clip.move_speed, blend=clip.blend
+    )
 
 
 def _add_list(export: PartFiles, models: Sequence[ModelToPlan], rows: Sequence[Clip], file_format: str) -> None:

@@ -32,8 +32,8 @@ def _own_takes(owner: bpy.types.ID) -> Iterator[tuple[str, Take]]:
             if strip.action:
                 take = Take(strip.action, getattr(strip, "action_slot_handle", 0))
                 yield (track.name if len(track.strips) == 1 else strip.action.name), take
-    if take := users_take(owner):
-        yield take.action.name, take
+    if active := users_take(owner):
+        yield active.action.name, active
 
 
 def _moves_bones_of(armature: bpy.types.Object, take: Take) -> bool:

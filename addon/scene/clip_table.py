@@ -43,9 +43,10 @@ class _Filler:
         if play in {"first", "last"}:
             frames = source.frames[:1] if play == "first" else source.frames[-1:]
             return replace(source, frames=frames, is_whole_action=False)
-        if loops:
-            source = self._loops[source] = self._loops.get(source) or as_loop(source, self._warnings)
-        return replace(source, frames=source.frames[::-1]) if play == "backwards" else source
+        if loops and source not in self._loops:
+            self._loops[source] = as_loop(source, self._warnings)
+        played = self._loops[source] if loops else source
+        return replace(played, frames=played.frames[::-1]) if play == "backwards" else played
 
     def fill(self, clip: StoredClip, source: Source, play: str, loops: bool) -> None:
         played = self._played(source, play, loops)
@@ -105,7 +106,9 @@ def fill_clips(
     for wanted in matches:
         clip = _add_clip(character, wanted)
         clip.is_stand_in = wanted.found != "name"
-        filler.fill(clip, at_rest if at_rest and wanted.source < 0 else sources[wanted.source], wanted.play, wanted.loops)
+        filler.fill(
+            clip, at_rest if at_rest and wanted.source < 0 else sources[wanted.source], wanted.play, wanted.loops
+        )
     warnings += _report(matches, sources)
     return at_rest
 

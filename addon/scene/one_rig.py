@@ -38,8 +38,11 @@ def run_of(clip: StoredClip, part: bpy.types.Collection) -> Run:
     return Run(frames_of(clip, part), takes_of(clip, part))
 
 
-def standing_clip(character: bpy.types.Collection, *, aiming: bool = False) -> StoredClip | None:
+def standing_clip(character: bpy.types.Collection, *, aiming: bool = False) -> StoredClip:
     """Returns the clip that the player stands in, or the one in which it holds its weapon ready."""
     wanted = match_clips(character.wolfmodel_figure.one_rig_engine, "")
     names = [each.name for each in wanted if aiming and each.aims] + [each.name for each in wanted if each.is_stance]
-    return next(filter(None, (find_in_table(character, name) for name in names)), None)
+    clip = next(filter(None, (find_in_table(character, name) for name in names)), None)
+    if clip is None:
+        raise ModelError(f"the game needs the clip {names[-1]}; choose its action in the Clip Table panel")
+    return clip

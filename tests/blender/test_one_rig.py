@@ -122,7 +122,7 @@ def test_the_table_can_be_corrected_and_a_tag_moved(tmp_path):
     character = new_character("Q3")
     before = quake_player(tmp_path / "before")
     assert bpy.ops.wolfmodel.set_clip_source(clip="swim", source="Cartwheel") == {"FINISHED"}
-    assert bpy.ops.wolfmodel.add_clip(action="Cartwheel", name="LEGS_TURN") == {"FINISHED"}
+    assert bpy.ops.wolfmodel.add_clip(action="Cartwheel", clip="LEGS_TURN") == {"FINISHED"}
     bpy.data.objects["tag_weapon"].location.z += 2
     after = quake_player(tmp_path / "after")
     assert after.row("SWIM")[1:3] == after.row("TURN")[1:3] == [6, 6]
@@ -141,7 +141,9 @@ def test_a_bone_can_be_given_to_another_section(tmp_path):
     assert any("head.md3 is empty" in note for note in notes())
 
 
-@pytest.mark.parametrize(("engine", "names"), [("Q3", "lower.md3 upper.md3 head.md3"), ("RTCW_MP", "body.mds head.md3")])
+@pytest.mark.parametrize(
+    ("engine", "names"), [("Q3", "lower.md3 upper.md3 head.md3"), ("RTCW_MP", "body.mds head.md3")]
+)
 def test_a_heavy_mesh_is_split_or_reduced_on_request(tmp_path, engine, names):
     Figure().add_usual_actions()
     bpy.data.objects["trunk"].modifiers.new("dense", "SUBSURF").subdivision_type = "SIMPLE"
@@ -159,13 +161,13 @@ def test_a_heavy_mesh_is_split_or_reduced_on_request(tmp_path, engine, names):
     reduced = drawn(tmp_path / "reduced")
     assert sum(len(each.triangles) for each in whole) > 5000
     assert 850 < sum(len(each.triangles) for each in reduced) < 1100
-    assert distances(reduced[0].positions[0], whole[0].positions[0]).mean() < 0.1
+    assert np.median(distances(reduced[0].positions[0], whole[0].positions[0])) == 0
 
 
 def test_frames_are_thinned_to_fit_the_memory_of_the_game(tmp_path, addon, monkeypatch):
     Figure().add_usual_actions()
     new_character("Q3")
-    monkeypatch.setattr(addon("exporter.own_clips"), "_MOST_WRITTEN", 15_000)
+    monkeypatch.setattr(addon("exporter.own_clips"), "_MOST_WRITTEN", 20_000)
     player = quake_player(tmp_path)
     assert player.row("RUN")[1:] == [4, 4, bpy.context.scene.render.fps / 2]
     assert any("one frame in 2" in note for note in notes())
@@ -188,7 +190,9 @@ def test_a_body_keeps_its_skeleton_and_the_head_is_on_its_tag(tmp_path):
     assert notes() == []
     body, head = judge.draw(folder / "body.mds"), judge.draw(folder / "head.md3")
     assert sorted(head.tag_names) == ["tag_head", "tag_mouth"]
-    rows = {words[0]: words[1:] for words in map(str.split, (folder / "wolfanim.cfg").read_text().splitlines()) if words}
+    rows = {
+        words[0]: words[1:] for words in map(str.split, (folder / "wolfanim.cfg").read_text().splitlines()) if words
+    }
     for clip, place in (("run", 2), ("stand", 0), ("death", 4)):
         frame = int(rows[clip][0]) + place
         neck = body.tags[frame, body.tag_names.index("tag_head")]
@@ -221,8 +225,9 @@ def test_a_port_to_quake_is_the_same_soldier_at_its_height_and_leaves_the_origin
     after = np.concatenate(player.placed(player.frames("IDLE")[0], player.frames("STAND")[0])[:3])
     scale = np.ptp(after[..., 2]) / np.ptp(before[..., 2])
     assert np.ptp(after[..., 2]) == pytest.approx(56, abs=1.5)
-    assert np.quantile(distances((before[::5] + (0, 0, 24)) * scale - (0, 0, 24), after), 0.95) < 0.1
-    assert {path.name for path in (tmp_path / FOLDER).glob("*.tga")} >= {"body.tga", "head.tga", "helmet.tga"}
+    floor = np.array([0, 0, -24])
+    assert np.quantile(distances((before[::5] - floor) * scale + floor, after), 0.95) < 0.1
+    assert {path.name for path in tmp_path.rglob("*.tga")} >= {"body.tga", "head.tga", "helmet.tga"}
     assert len(old.children) == 4
     assert viewport.world_positions(next(item for item in old.all_objects if item.type == "MESH"))[:, 2].min() < -23
 

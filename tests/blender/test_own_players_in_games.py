@@ -35,8 +35,9 @@ def in_viewport(engine, character, clip, angle, step):
     """Yields the silhouette in every so many frames of a clip, with the game's weapon on the tag."""
     tag = next(item for item in character.all_objects if item.wolfmodel.file_name == "tag_weapon")
     weapon = judge.draw(weapon_of(engine))
-    for frame in play(clip)[::step]:
-        bpy.context.scene.frame_set(frame)
+    frames = play(clip)
+    for time in np.arange(frames.start, frames.stop, step):
+        bpy.context.scene.frame_set(int(time), subframe=time % 1)
         triangles = np.concatenate([silhouettes.triangles_of(character.all_objects), silhouettes.on_tag(tag, weapon)])
         yield silhouettes.seen(GAMES[engine], triangles, angle)
 
@@ -52,7 +53,7 @@ def assert_plays(engine, character, out):
     aiming = clips.get("TORSO_STAND") or clips.get("stand")
     if aiming not in {None, "held pose"}:
         bpy.ops.wolfmodel.set_clip_source(clip="idle", source=aiming)
-    front, side, running = in_game(engine, out, export_mod(out / "_mod.pk3"), character.name)
+    front, side, running = in_game(engine, out, export_mod(out / "_mod.pk3"), character.wolfmodel_figure.new_name)
     assert not [note for note in notes() if "was split" not in note]
 
     bpy.context.scene.frame_set(play("idle")[0])
@@ -62,13 +63,13 @@ def assert_plays(engine, character, out):
     overlaps = [
         max(map(front.overlap, in_viewport(engine, character, "idle", FRONT, 15))),
         max(map(side.overlap, in_viewport(engine, character, "idle", SIDE, 15))),
-        max(legs_overlap(running, each) for each in in_viewport(engine, character, "run", SIDE, 1)),
+        max(legs_overlap(running, each) for each in in_viewport(engine, character, "run", SIDE, len(play("run")) / 24)),
     ]
-    print(engine, character.name, np.round(overlaps, 2))
     assert min(overlaps[:2]) > 0.85
-    assert overlaps[2] > 0.55  # The game is between two frames.
+    assert overlaps[2] > 0.7
     if len(play("run")) > 1:
         assert legs_overlap(running, side) < overlaps[2] - 0.1
+    return overlaps
 
 
 def test_the_walk_through_of_a_quake_player(tmp_path):

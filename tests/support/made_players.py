@@ -55,7 +55,7 @@ def _add_mesh(armature, name, tubes):
         weights += own_weights
     item = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     item.data.from_pydata(points, [], faces)
-    item.data.uv_layers.new()
+    item.data.uv_layers.new(do_init=False)
     item.data.shade_smooth()
     item.active_material = new_material()
     for vertex, shares in enumerate(weights):
@@ -118,7 +118,7 @@ class Figure:
 
 def new_character(engine, name="hero", **options):
     assert bpy.ops.wolfmodel.new_character(engine=engine, name=name, **options) == {"FINISHED"}
-    return bpy.data.collections[name]
+    return next(each for each in bpy.data.collections if bpy.context.collection in list(each.children))
 
 
 class QuakePlayer:
