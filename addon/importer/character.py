@@ -92,6 +92,7 @@ class _CharacterBuilder:
         with ExitStack() as handles:
             model = handles.enter_context(Model.read(self.game.read(part.path), part.path))
             skeleton = handles.enter_context(self.game.load_model(part.mdx)) if part.mdx else None
+            handles.enter_context(all_or_nothing())
             made = build_model(self.context, part.path, model, self.options, skeleton, self.character)
         _remember_part(made.collection, self.game, part, place)
         add_part(self.character, made.collection)

@@ -19,7 +19,6 @@ from ..stored.names import remember_name
 from ..stored.properties import DATA_VERSION
 from ..stored.source import keep_rest_pose, keep_source
 from .job import ImportedModel, ImportOptions
-from .rollback import all_or_nothing
 from .shape_keys import MOST_RELATIVE_KEYS, add_absolute_keys, add_relative_keys
 from .skeletal import build_rig, skinning_warnings
 from .tags import move_tag, new_tag
@@ -97,7 +96,7 @@ def build_model(
     skeleton: Model | None = None,
     parent: bpy.types.Collection | None = None,
 ) -> ImportedModel:
-    """`path` is used only to name the model. An MDM needs its MDX as `skeleton`."""
+    """`path` is used only to name the model. An MDM needs its MDX as `skeleton`. Call this in `all_or_nothing`."""
     warnings: list[str] = []
     with ExitStack() as handles:
         try:
@@ -109,7 +108,6 @@ def build_model(
             raise ModelError(f"{path}: {error}") from error
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        handles.enter_context(all_or_nothing())
         made = ImportedModel(_new_collection(path, model), warnings=model.warnings + warnings)
         _add_surfaces(source, made)
         _add_tags(source, made)

@@ -34,7 +34,7 @@ typedef struct corner {
 typedef struct fan {
     const uint32_t *corners;
     uint32_t count;
-    bool is_closed;
+    bool is_closed;    /* Its last edge is its first, which may be a sharp one. */
     float tilt, swing; /* These are the custom normal's angles, as shares of the space's own, from -1 to 1. */
 } fan;
 
@@ -107,7 +107,7 @@ static bool link_corners(wm_custom_normals *mesh, const uint32_t *corner_edges, 
 /* `members` receives the fan's corners. Its custom normal is the mean of theirs, in whole steps. */
 static fan follow_fan(corner *corners, uint32_t first, const int32_t *angles, uint32_t *members)
 {
-    fan found = {.corners = members, .is_closed = corners[first].follows};
+    fan found = {.corners = members};
     int64_t tilt = 0;
     int64_t swing = 0;
     uint32_t c = first;
@@ -118,6 +118,8 @@ static fan follow_fan(corner *corners, uint32_t first, const int32_t *angles, ui
         swing += angles[(size_t)2 * c + 1];
         c = corners[c].follower;
     } while (c != NO_CORNER && !corners[c].is_placed);
+    const corner *last = &corners[members[found.count - 1]];
+    found.is_closed = corners[last->previous].vertex == corners[corners[first].next].vertex;
     tilt /= found.count;
     swing /= found.count;
     found.tilt = (float)tilt / INT16_MAX;
@@ -125,12 +127,12 @@ static fan follow_fan(corner *corners, uint32_t first, const int32_t *angles, ui
     return found;
 }
 
-/* An open fan starts at the corner that follows none. The rest are closed, and start at their lowest corner. */
+/* A fan starts at the corner that follows none. One that is smooth all round starts at its lowest corner. */
 static void find_fans(wm_custom_normals *mesh, const int32_t *angles, uint32_t *members)
 {
-    for (int closed = 0; closed < 2; closed++)
+    for (int is_ring = 0; is_ring < 2; is_ring++)
         for (uint32_t c = 0; c < mesh->corner_count; c++) {
-            if (mesh->corners[c].is_placed || mesh->corners[c].follows != closed)
+            if (mesh->corners[c].is_placed || mesh->corners[c].follows != is_ring)
                 continue;
             mesh->fans[mesh->fan_count] = follow_fan(mesh->corners, c, angles, members);
             members += mesh->fans[mesh->fan_count++].count;
