@@ -72,7 +72,9 @@ def _frames_at(motion: PreviewMotion, seconds: float) -> tuple[int, int, float]:
     if not motion.loop:
         steps %= motion.count + _SECONDS_HELD * motion.fps
     places = playback(motion.count, motion.loop, 1, 1, int(steps) + 2)
-    return motion.first + int(places[-2]), motion.first + int(places[-1]), steps % 1
+    earlier, later = (motion.first + int(place) for place in places[-2:])
+    # Enemy Territory blends roughly, so a whole frame is not asked for as a blend.
+    return earlier, later if steps % 1 else earlier, steps % 1
 
 
 class _Drawing:
@@ -126,7 +128,8 @@ class _Drawing:
         positions, normals = (vectors @ transform[1:] for vectors in poser.vertices())
         first = 0
         for number, surface in enumerate(part.levels[level].surfaces):
-            uvs = poser.model.uvs(number) * np.float32((1, -1)) + np.float32((0, 1))
+            uvs = poser.model.uvs(number)
+            uvs[:, 1] = 1 - uvs[:, 1]
             corners = poser.triangles(number)[:, ::-1].ravel()
             if surface.slot >= 0:
                 slots = np.full(len(corners) // 3, surface.slot, np.int32)

@@ -10,7 +10,7 @@ from ffi.model import Model
 from support import judge, scene, viewport
 from support.characters import SOLDIER, import_character, meshes_of, openarena_player, openarena_rows, parts_of, play
 from support.gltf import METRES_A_UNIT, Gltf
-from support.places import BODY, HEAD,  SAMPLES, openarena
+from support.places import BODY, HEAD, SAMPLES, openarena
 from support.players import Drawing, at, gap
 from support.snapshot import changes, snapshot
 

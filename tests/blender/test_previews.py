@@ -1,4 +1,4 @@
-"""Game Preview, the camera at the player's eye and a head's mouth frames, judged by the renderer and the whole games."""
+"""Game Preview, the camera at the eye and mouth frames, judged by the renderer and the whole game."""
 
 import math
 import shutil
@@ -10,7 +10,7 @@ import pytest
 from ffi.model import Model
 from judge.pictures import Silhouette
 from judge.renderer import Pose
-from support import judge, scene, viewport
+from support import judge, scene
 from support.characters import (
     SOLDIER,
     assert_unedited,
@@ -25,7 +25,7 @@ from support.characters import (
 from support.exported_mods import pictures
 from support.gltf import Gltf
 from support.places import BODY, HEAD, SAMPLES, openarena
-from support.players import Drawing, at, gap
+from support.players import Drawing, at, gap, previewed
 from support.snapshot import changes, snapshot
 
 UNITS = 0.01
@@ -45,11 +45,6 @@ def go_to(seconds):
     now = bpy.context.scene
     frame = now.frame_start + seconds * now.render.fps
     now.frame_set(int(frame), subframe=frame % 1)
-
-
-def previewed():
-    mesh = bpy.context.scene.wolfmodel_preview.item.data
-    return viewport.read(mesh.vertices, "co")[viewport.read(mesh.loops, "vertex_index", 1, np.int32)]
 
 
 def soldier(body_path, pose, head_pitch=0):
@@ -213,11 +208,10 @@ def test_the_camera_at_the_eye_sees_the_weapon_as_rtcw_does(tmp_path):
 
     # The weapon sways a little, and passes through its true place every 3.14 seconds.
     shots = "; ".join(["shot"] * 18)
-    commands = f"r_customheight 360; give Mauser Rifle; wait 10; weapon 4; wait 150; {shots}"
+    commands = f"give Mauser Rifle; wait 10; weapon 4; wait 150; {shots}"
     taken = pictures("rtcw", tmp_path, commands, [SAMPLES / "main"], model="soldier", r_customheight=360)
     overlaps = [judge.silhouette(picture).overlap(ours) for picture in taken]
-    print(overlaps)
-    assert max(overlaps) > 0.97
+    assert max(overlaps) > 0.95  # No picture need fall on that moment. At the ends of the sway it is 0.76.
 
 
 def test_the_view_is_as_wide_as_each_engine_makes_it():

@@ -1,9 +1,12 @@
 """Whole players and weapons as the game's renderer draws them, part on part."""
 
+import bpy
 import numpy as np
 from judge.renderer import Pose, draw_poses
 from mathutils import Euler
 from mathutils.kdtree import KDTree
+
+from support import viewport
 
 
 def at(frame):
@@ -23,6 +26,12 @@ class Drawing:
         tag = self.game.tags[0, self.game.tag_names.index(name)] @ self.place[1:]
         turn = np.array(Euler((0, pitch, yaw)).to_matrix()).T
         return np.vstack([tag[0] + self.place[0], turn @ tag[1:]])
+
+
+def previewed():
+    """Returns the corners of the Game Preview's triangles."""
+    mesh = bpy.context.scene.wolfmodel_preview.item.data
+    return viewport.read(mesh.vertices, "co")[viewport.read(mesh.loops, "vertex_index", 1, np.int32)]
 
 
 def _farthest(points, others):

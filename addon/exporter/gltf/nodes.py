@@ -39,6 +39,7 @@ class Node:
     samples: Matrices | None = None
     clips: dict[int, Integers] = field(default_factory=dict)  # A clip's number gives a sample for each of its keys.
     hidden_in: frozenset[int] = frozenset()
+    part: bpy.types.Collection = None
     is_tag: bool = False
     mesh: bpy.types.Mesh | None = None
     shapes: Shapes | None = None

@@ -8,9 +8,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...compat import assign_take
 from ...ffi.arguments import Floats
 from ...ffi.library import ModelError
 from ...progress import pause, progress
+from ...scene.actions import active_take, owners_in
+from ...scene.characters import objects_of
 from ...scene.sampling import Run, rigs_of, sampling
 from ...scene.state import set_for_now
 from ...stored.names import has_tag_name, name_in_file, unnumbered
@@ -165,6 +168,17 @@ class PartSampler:
         for modifier in self._modifiers.values():
             set_for_now(undo, modifier, "show_viewport", False)
 
+    def _rest_idle_shapes(self, undo: ExitStack) -> None:
+        """Blender plays the shape keys of a disabled part too, and a head with 400 costs ten times what a body does."""
+        modifiers = (modifier for item in self._job.objects for modifier in item.modifiers)
+        if any(modifier.type != "ARMATURE" for modifier in modifiers):
+            return  # It may follow the shape of another part.
+        own = owners_in(self._job.objects)
+        for owner in owners_in(item for part in self._job.idle for item in objects_of(part)):
+            if isinstance(owner, bpy.types.Key) and owner not in own and not owner.animation_data.use_tweak_mode:
+                undo.callback(assign_take, owner, active_take(owner))
+                assign_take(owner, None)
+
     def _written(self, depsgraph: bpy.types.Depsgraph) -> Iterator[EvaluatedObject]:
         return (each for each in self._objects.evaluate(depsgraph) if not each.is_mesh or each.owner in self._meshes)
 
@@ -186,16 +200,17 @@ class PartSampler:
                 )
             piece.sample(shown, space.to_model(depsgraph, shown.owner), label)
 
-    async def sample(self, runs: Sequence[Run], labels: Sequence[str]) -> None:
+    async def sample(self, name: str, runs: Sequence[Run], labels: Sequence[str]) -> None:
         """The first frame gives the pose that nodes have when no clip plays. `labels` has a name for each frame."""
         job = self._job
         space = Space(self._context, job, job.model)
         with (
-            ExitStack() as undo,
             sampling(self._context, job.objects, job.own_timelines, job.idle) as player,
-            progress(self._context, len(labels), f"Exporting {job.model.name}") as show,
+            ExitStack() as undo,
+            progress(self._context, len(labels), f"Exporting {name}") as show,
         ):
             self._show_motion(undo)
+            self._rest_idle_shapes(undo)
             for done, (_, label) in enumerate(zip(player.step(runs), labels, strict=True)):
                 self._sample_frame(space, label)
                 show(done)

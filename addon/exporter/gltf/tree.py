@@ -122,18 +122,22 @@ class Tree:
                 written[part] = meshes or []
         return dict(reversed(written.items()))
 
-    def _keep_one_node_a_tag(self, nodes: list[Node], parent: Node, part: bpy.types.Collection) -> list[Node]:
-        """A part often repeats the tag that it hangs from, and that copy goes. Any other namesake gets a prefix."""
-        carrying = {self._tags.get(tag_of(other)) for other in current_parts(self._character).values()}
-        taken = {node.name for node in self.nodes if node.is_tag}
-        kept = []
-        for node in nodes:
-            if node.is_tag and node.name == parent.name and parent.is_tag and node not in carrying:
-                continue
-            if node.is_tag and node.name in taken:
-                node.name = f"{part.wolfmodel_part.role or unnumbered(part.name)}_{node.name}"
-            kept.append(node)
-        return kept
+    def _keep_one_node_a_tag(self) -> None:
+        """Parts often repeat each other's tags. A copy is kept, under another name, only if it carries something."""
+        carriers = {node.parent for node in self.nodes}
+        tags = [node for node in self.nodes if node.is_tag]
+        for name in dict.fromkeys(tag.name for tag in tags):
+            namesakes = [tag for tag in tags if tag.name == name]
+            # The games take the flash and the brass from the weapon itself, and not from the hand.
+            on_weapon = (
+                tag for tag in namesakes if tag.part.wolfmodel_part.role == "weapon" and namesakes[0] not in carriers
+            )
+            used = next(on_weapon, namesakes[0])
+            for copy in (tag for tag in namesakes if tag.part != used.part):
+                if copy in carriers:
+                    copy.name = f"{copy.part.wolfmodel_part.role}_{name}"
+                else:
+                    self.nodes.remove(copy)
 
     async def _add_part(self, part: bpy.types.Collection, meshes: list[bpy.types.Object]) -> None:
         objects = objects_of(part)
@@ -143,21 +147,23 @@ class Tree:
         job = ExportJob(objects, "", model=part, own_timelines=True, idle=idle)
         schedule = self._schedule(part)
         sampler = PartSampler(self._context, job, meshes)
-        await sampler.sample(schedule.runs, schedule.labels)
+        await sampler.sample(part.name, schedule.runs, schedule.labels)
         parent = self._tags.get(tag_of(part), self.nodes[0])
         nodes = sampler.nodes(parent, self._to_gltf)
         self._tags |= sampler.tags
         place = part.wolfmodel_part.place
         hidden_in = frozenset(number for number, row in enumerate(self._rows) if place in row.hidden_places)
         for node in nodes:
+            node.part = part
             node.clips = schedule.clips
             node.hidden_in = hidden_in if node.mesh else frozenset()
-        self.nodes += self._keep_one_node_a_tag(nodes, parent, part)
+        self.nodes += nodes
         self.warnings += job.warnings
 
     async def sample(self) -> None:
         for part, meshes in self._written_parts().items():
             await self._add_part(part, meshes)
+        self._keep_one_node_a_tag()
         if len(self.nodes) == 1:
             raise ModelError(
                 f"{self._character.name} shows nothing to export; select a character or model, or unhide it"
