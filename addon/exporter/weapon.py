@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..ffi.arguments import Floats, Integers
 from ..ffi.game import Clip, Game
@@ -57,7 +58,7 @@ async def sampled_rig(
     frame_count = sum(len(run.frames) for run in runs)
     require_frame_count(frame_count)
     carriers = carriers_in(job.objects)
-    places = []
+    places: list[Matrix] = []
     space = Space(context, job, job.model)
     with Sampler(context, job, space, None, None) as sampler:
         with (

@@ -35,7 +35,7 @@ class WeaponPlan:
     files: Sequence[str]
     warnings: Sequence[str]
     # Only a finished weapon has the rest.
-    placement: Floats | None = None
+    placement: Floats = field(default_factory=lambda: np.eye(4, 3, -1, np.float32))
     tags: dict[str, Floats] = field(default_factory=dict)
     gun_carrier: int = CHOSEN
     parts: Sequence[FoundPart] = ()

@@ -25,6 +25,7 @@ from ..scene.clip_lists import keep_levels
 from ..scene.game_folders import open_game
 from ..scene.home import open_home
 from ..scene.playing import hide_as_in_game, replay
+from ..scene.rig_parts import is_new_weapon
 from ..stored.properties import DATA_VERSION
 from .clips import keep_clips
 from .job import ImportedModel, ImportOptions
@@ -219,6 +220,8 @@ def switch_skin(
     stored = character.wolfmodel_figure
     if not stored.path:
         raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
+    if is_new_weapon(character):
+        raise ModelError(f"{character.name} is a new weapon, so it has no skins; edit its materials instead")
     require_local(character)
     with open_home(character, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, skin, head_skin, alone=not stored.is_character)

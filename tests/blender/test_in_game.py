@@ -12,6 +12,7 @@ from judge.debian import unpacked
 from support import scene
 from support.in_game import files_in, is_running_in, script, use_scratch_folders
 from support.places import BODY, SAMPLES, corpus, openarena
+from support.weapon_rigs import PIECES, boxes
 
 
 @pytest.fixture(scope="module")
@@ -223,6 +224,12 @@ def test_openarena_puts_the_weapon_in_the_players_hand(arena, tmp_path):
     import_character("models/weapons2/shotgun/shotgun.md3", game_dir=str(openarena()))
     paint_images_red()
     assert_holds_a_red_weapon(shoot(arena, tmp_path / "shot.png"))
+
+
+def test_rtcw_puts_a_new_weapon_in_the_players_hand(rtcw, tmp_path):
+    scene.select_only(boxes("Gun", PIECES["Gun"][2], colour=(1, 0, 0)))
+    assert bpy.ops.wolfmodel.new_weapon(like="mauser", game_dir=str(SAMPLES / "main")) == {"FINISHED"}
+    assert_holds_a_red_weapon(shoot(rtcw, tmp_path / "shot.png"))
 
 
 def test_rtcw_puts_the_weapon_in_the_players_hand(rtcw, tmp_path):

@@ -131,6 +131,22 @@ def test_keyed_objects_need_no_armature_and_keep_still_in_the_clips_of_others(tm
     assert drawn.points("RELOAD1", 3)[:, 0].max() == pytest.approx(idle[:, 0].max(), abs=MDC_TOLERANCE)
 
 
+def test_mirrored_pieces_constraints_and_modifiers_come_out_as_shown(tmp_path):
+    rig = weapon_rig(arms=False)
+    clip = boxes("Clip", [((18, 3, -8), (1, 1, 2))])
+    clip.scale.y = -1
+    clip.modifiers.new("Array", "ARRAY")
+    holder = clip.constraints.new("CHILD_OF")
+    holder.target, holder.subtarget = rig, "hand"
+    bpy.context.view_layer.update()
+    select_only(rig)
+    weapon = new_weapon()
+    drawn = assert_draws_as_shown(weapon, export_mod(tmp_path / "mod"), steps={"RELOAD1": [1, 9]})
+    assert frame_counts(drawn) == [1, 1, 1]
+    for part in drawn.parts.values():
+        assert np.linalg.det(part.positions[0][part.triangles]).sum() < 0  # Faces are clockwise from outside.
+
+
 def test_more_pieces_than_the_game_has_parts_are_still_drawn(tmp_path):
     rig = weapon_rig()
     for number in range(6):
@@ -157,6 +173,7 @@ def test_no_stock_part_is_left_to_be_drawn(tmp_path):
     weapon_rig(arms=False, actions={"Fire": ACTIONS["Fire"]})
     new_weapon("mauser", game)
     mod = export_mod(tmp_path / "mod")
+    assert not [note for note in notes() if "barrel" in note]
     stock = {path for path in files_in(game) if path.startswith(MAUSER) and ".md" in path}
     assert stock - set(files_in(mod)) == {f"{MAUSER}_flash.mdc"}
     drawn = DrawnWeapon(mod)
@@ -223,7 +240,7 @@ def test_only_the_first_person_lines_of_a_real_weap_change(name, tmp_path):
     changed = set(view.sub("", old).splitlines()) ^ set(view.sub("", new).splitlines())
     assert {line.split()[0] for line in changed} <= {"modModel", "handsModel", "weaponConfig"}
     lines = re.sub("//.*", "", view.search(new)[0])
-    models = re.findall(r'\bmodel "(.*?)"', lines) + re.findall(r'^\s*modModel \d\s+"(.*?\.md.)"', new, re.MULTILINE)
+    models = re.findall(r'\bmodel "(.*?)"', lines) + re.findall(r'^\s*modModel 0\s+"(.*?)"', new, re.MULTILINE)
     assert len(models) >= 4 and set(models) <= set(files_in(mod))
     assert "Skin" not in lines and "dynFov" not in lines
 
@@ -252,6 +269,18 @@ def test_quake_gets_a_still_gun_a_barrel_and_a_hand_of_its_own_frames(tmp_path):
     bpy.context.scene.frame_set(1)
     assert farthest_apart(barrel.positions[0] + on_gun + places[0], world_positions(bpy.data.objects["Bolt"])) <= 0.008
     assert not (folder / "weapon.cfg").exists()
+
+
+def test_a_saved_weapon_exports_the_same_files_and_takes_in_no_stock_parts(tmp_path):
+    weapon_rig()
+    new_weapon()
+    set_masks("Bolt", "DROP", hide=True)
+    before = files_in(export_mod(tmp_path / "before"))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "gun.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "gun.blend"))
+    with pytest.raises(RuntimeError, match="is a new weapon"):
+        bpy.ops.wolfmodel.switch_skin()
+    assert files_in(export_mod(tmp_path / "after")) == before
 
 
 def test_running_it_again_makes_the_weapon_for_another_game(tmp_path):

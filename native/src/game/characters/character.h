@@ -67,6 +67,9 @@ bool wm_part_needs_no_skin(wm_lookup *lookup, const wm_part *part);
 wm_status wm_character_add_player(wm_character *character, const char *path, wm_error *err);
 wm_status wm_character_add_weapon(wm_character *character, const char *path, wm_error *err);
 
+/* True if the game draws this modModel with the weapon of this .weap in first person. */
+bool wm_weapon_carries_mod(const char *weapon, uint32_t mod);
+
 /* Gives every surface its material. */
 void wm_character_add_materials(wm_character *character);
 /* RTCW draws these eyelids only during a blink. */

@@ -74,26 +74,35 @@ static wm_part *attach_defined(wm_character *character, const wm_weapon_file *de
 }
 
 /* The games' code, and not the file, says which weapons carry their first modModels, and on which tag. */
+static const struct {
+    const char *weapon, *role, *tag;
+    uint32_t mod;
+    bool is_on_hand;
+} mods[] = {
+    {"k43", "scope", "tag_scope", WM_MOD_SCOPE, false},
+    {"k43", "silencer", "tag_flash", WM_MOD_SILENCER, false},
+    {"m1_garand_s", "scope", "tag_scope2", WM_MOD_SCOPE, false},
+    {"m1_garand_s", "silencer", "tag_flash", WM_MOD_SILENCER, false},
+    {"kar98", "grenade", "tag_scope", WM_MOD_SCOPE, true},
+    {"gpg40", "grenade", "tag_scope", WM_MOD_SCOPE, true},
+    {"m1_garand", "grenade", "tag_scope", WM_MOD_SCOPE, true},
+    {"m1garand", "grenade", "tag_scope", WM_MOD_SCOPE, true},
+    {"m7", "grenade", "tag_scope", WM_MOD_SCOPE, true},
+    {"mauser", "scope", "tag_scope", WM_MOD_SCOPE, true},
+    {"delisle", "scope", "tag_scope", WM_MOD_SCOPE, true},
+    {"m1941", "scope", "tag_scope", WM_MOD_SCOPE, true},
+};
+
+bool wm_weapon_carries_mod(const char *weapon, uint32_t mod)
+{
+    for (size_t m = 0; m < WM_COUNT_OF(mods); m++)
+        if (mods[m].mod == mod && wm_equal_ignoring_case(weapon, mods[m].weapon))
+            return true;
+    return false;
+}
+
 static void attach_mods(wm_character *character, const wm_weapon_file *defined, const wm_part *weapon)
 {
-    static const struct {
-        const char *weapon, *role, *tag;
-        uint32_t mod;
-        bool is_on_hand;
-    } mods[] = {
-        {"k43", "scope", "tag_scope", WM_MOD_SCOPE, false},
-        {"k43", "silencer", "tag_flash", WM_MOD_SILENCER, false},
-        {"m1_garand_s", "scope", "tag_scope2", WM_MOD_SCOPE, false},
-        {"m1_garand_s", "silencer", "tag_flash", WM_MOD_SILENCER, false},
-        {"kar98", "grenade", "tag_scope", WM_MOD_SCOPE, true},
-        {"gpg40", "grenade", "tag_scope", WM_MOD_SCOPE, true},
-        {"m1_garand", "grenade", "tag_scope", WM_MOD_SCOPE, true},
-        {"m1garand", "grenade", "tag_scope", WM_MOD_SCOPE, true},
-        {"m7", "grenade", "tag_scope", WM_MOD_SCOPE, true},
-        {"mauser", "scope", "tag_scope", WM_MOD_SCOPE, true},
-        {"delisle", "scope", "tag_scope", WM_MOD_SCOPE, true},
-        {"m1941", "scope", "tag_scope", WM_MOD_SCOPE, true},
-    };
     for (size_t m = 0; m < WM_COUNT_OF(mods); m++) {
         const wm_token *model = defined->mods[mods[m].mod];
         if (!model || !wm_equal_ignoring_case(character->name, mods[m].weapon))

@@ -177,27 +177,37 @@ static wm_status write_part(wm_weapon *weapon, uint32_t number, wm_error *err)
     return write_model(weapon, wm_weapon_part_suffix(&weapon->lookup.arena, number), slot->group, cut, err);
 }
 
+static bool stock_has(wm_weapon *weapon, const char *suffix)
+{
+    return !weapon->stock.definition.path && wm_find_model(&weapon->lookup, wm_weapon_model_path(weapon, suffix)).path;
+}
+
 /* A mod cannot take a file away, so each stock part that is left gets an empty model in its place. RTCW's multiplayer
- * also stops at the first part that is missing. */
+ * also stops at the first part that is missing. This gives a bit for each of those slots. */
+static uint32_t empty_slots(wm_weapon *weapon)
+{
+    uint32_t slots = 0;
+    bool has_later_part = false;
+    for (uint32_t s = wm_engine_limit(weapon->engine, WM_LIMIT_WEAPON_PARTS); s-- > 0;) {
+        if (weapon->slots[s].group)
+            has_later_part = !weapon->stock.definition.path;
+        else if (has_later_part || stock_has(weapon, wm_weapon_part_suffix(&weapon->lookup.arena, s)))
+            slots |= 1u << s;
+    }
+    return slots;
+}
+
 static wm_status clear_stock_parts(wm_weapon *weapon, wm_error *err)
 {
-    wm_lookup *lookup = &weapon->lookup;
-    const char *suffixes[WM_MOST_WEAPON_PARTS + 2] = {"_scope", WM_SEVENTH_PART_SUFFIX};
-    size_t count = 2;
-    wm_status status = WM_OK;
-    bool has_later_part = false;
-    for (uint32_t s = wm_engine_limit(weapon->engine, WM_LIMIT_WEAPON_PARTS); s-- > 0 && status == WM_OK;) {
-        const char *suffix = wm_weapon_part_suffix(&lookup->arena, s);
-        if (weapon->slots[s].group)
-            has_later_part = true;
-        else if (has_later_part)
-            status = write_empty_model(weapon, suffix, err);
-        else
-            suffixes[count++] = suffix;
-    }
-    for (size_t s = 0; s < count && status == WM_OK; s++)
-        if (wm_find_model(lookup, wm_weapon_model_path(weapon, suffixes[s])).path)
-            status = write_empty_model(weapon, suffixes[s], err);
+    const char *const others[] = {"_scope", WM_SEVENTH_PART_SUFFIX};
+    uint32_t empty = empty_slots(weapon);
+    wm_status status = weapon->stock.adds_models ? write_empty_model(weapon, WM_EMPTY_SUFFIX, err) : WM_OK;
+    for (uint32_t s = 0; s < WM_MOST_WEAPON_PARTS && status == WM_OK; s++)
+        if (empty >> s & 1)
+            status = write_empty_model(weapon, wm_weapon_part_suffix(&weapon->lookup.arena, s), err);
+    for (size_t o = 0; o < WM_COUNT_OF(others) && status == WM_OK; o++)
+        if (stock_has(weapon, others[o]))
+            status = write_empty_model(weapon, others[o], err);
     return status;
 }
 
@@ -220,22 +230,28 @@ static wm_status write_hand(wm_weapon *weapon, const tag_list *list, wm_error *e
     return write_model(weapon, "_hand", NULL, cut, err);
 }
 
+/* An empty model needs its tag too, or other tools would take it for a mistake. Those tags are where the gun's is. */
 static tag_list tags_of_hand(wm_weapon *weapon)
 {
     wm_arena *arena = &weapon->lookup.arena;
     tag_list list = {0};
-    wm_transform middles[WM_MOST_WEAPON_PARTS];
     add_tag(arena, &list, "tag_weapon");
     if (weapon->stock.adds_models)
         add_tag(arena, &list, "tag_scope");
+    uint32_t empty = empty_slots(weapon) | (uint32_t)stock_has(weapon, WM_SEVENTH_PART_SUFFIX) << WM_SEVENTH_PART;
+    for (uint32_t s = 0; s < WM_MOST_WEAPON_PARTS; s++)
+        if (empty >> s & 1)
+            add_tag(arena, &list, wm_print(arena, "tag%s", wm_weapon_part_suffix(arena, s)));
+    uint32_t count_on_gun = list.count;
+
+    wm_transform middles[WM_MOST_WEAPON_PARTS];
     for (uint32_t s = 0; s < WM_MOST_WEAPON_PARTS; s++)
         if (weapon->slots[s].group) {
             add_tag(arena, &list, wm_print(arena, "tag%s", wm_weapon_part_suffix(arena, s)));
             middles[s] = middle_of(weapon, weapon->slots[s].group);
         }
     for (uint32_t f = 0; f < weapon->rig->frame_count; f++) {
-        add_place(arena, &list, space_of_gun(weapon, f));
-        if (weapon->stock.adds_models)
+        for (uint32_t t = 0; t < count_on_gun; t++)
             add_place(arena, &list, space_of_gun(weapon, f));
         for (uint32_t s = 0; s < WM_MOST_WEAPON_PARTS; s++)
             if (weapon->slots[s].group)
@@ -305,7 +321,5 @@ wm_status wm_weapon_write_models(wm_weapon *weapon, wm_error *err)
             status = write_part(weapon, s, err);
     if (status == WM_OK && weapon->flash.pieces.count > 0)
         status = write_flash(weapon, err);
-    if (status == WM_OK && weapon->stock.adds_models)
-        status = write_empty_model(weapon, WM_EMPTY_SUFFIX, err);
-    return status == WM_OK && !weapon->stock.definition.path ? clear_stock_parts(weapon, err) : status;
+    return status == WM_OK ? clear_stock_parts(weapon, err) : status;
 }

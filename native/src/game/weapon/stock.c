@@ -1,7 +1,6 @@
 /* Finding the weapon that is replaced, and choosing the paths of the new one's files. */
+#include "game/characters/character.h"
 #include "game/weapon/weapon.h"
-
-#include <string.h>
 
 #define WEAPON_MODELS "models/weapons2"
 
@@ -74,6 +73,8 @@ static bool find_defined(wm_lookup *lookup, const char *like, wm_stock_weapon *s
     stock->base = wm_weapon_name_of(arena, (gun ? gun : file->hands)->text).base;
     stock->list_path = file->clips->text;
     stock->clips = wm_clip_table_load(lookup, stock->list_path, WM_CLIP_LIST_WEAPON);
+    for (uint32_t mod = 0; mod < WM_MOD_COUNT; mod++)
+        stock->adds_models |= file->mods[mod] && wm_weapon_carries_mod(stock->name, mod);
 
     const char *other = sharing_weapon(lookup, stock);
     if (other)
@@ -168,7 +169,6 @@ wm_status wm_find_stock_weapon(wm_weapon *weapon, const char *like, wm_error *er
     bool is_defined = wm_engine_has(weapon->engine, WM_READS_WEAPON_FILES);
     const char *path = wm_path_clean(&lookup->arena, like);
     if (path && *path && (is_defined ? find_defined(lookup, path, &weapon->stock) : find_named(weapon, path))) {
-        weapon->stock.adds_models = is_defined && wm_weapon_adds_models(weapon);
         weapon->stock.slots = usable_slots(weapon->engine, weapon->stock.name);
         return WM_OK;
     }

@@ -1,4 +1,5 @@
 /* Writing a new weapon's weapon.cfg, and editing the .weap of the one that it replaces. */
+#include "game/characters/character.h"
 #include "game/text/clip_editor.h"
 #include "game/text/text_edits.h"
 #include "game/weapon/weapon.h"
@@ -63,26 +64,13 @@ wm_status wm_weapon_write_list(wm_weapon *weapon, wm_error *err)
 
 /* ---- The .weap ---- */
 
-/* True for the start of `modModel N "PATH"`, unless that names a shader. */
-static bool is_added_model(const wm_token *token)
+/* True for the start of a `modModel N "PATH"` that is drawn in first person. Other players' scopes stay. */
+static bool is_added_model(const wm_weapon *weapon, const wm_token *token)
 {
-    return wm_token_is(token, "modModel") && wm_token_is_value(token + 1) &&
-           wm_format_of_path(token[2].text) != WM_FORMAT_NONE;
-}
-
-static const wm_token *words_of_definition(wm_weapon *weapon, wm_side_file *file)
-{
-    *file = wm_side_file_at(&weapon->lookup, weapon->stock.path);
-    return file->path ? wm_tokenise(&weapon->lookup, file, "{}") : wm_no_tokens;
-}
-
-bool wm_weapon_adds_models(wm_weapon *weapon)
-{
-    wm_side_file file;
-    const wm_token *token = words_of_definition(weapon, &file);
-    while (token->kind != WM_TOKEN_END && !is_added_model(token))
-        token++;
-    return token->kind != WM_TOKEN_END;
+    if (!wm_token_is(token, "modModel") || !wm_token_is_value(token + 1) || !wm_token_is_value(token + 2))
+        return false;
+    return (wm_token_is(token + 1, "0") && wm_weapon_carries_mod(weapon->stock.name, WM_MOD_SCOPE)) ||
+           (wm_token_is(token + 1, "1") && wm_weapon_carries_mod(weapon->stock.name, WM_MOD_SILENCER));
 }
 
 static void set_path(wm_text_edits *edits, const wm_token *value, const char *path)
@@ -141,11 +129,13 @@ static const wm_token *edit_view(wm_weapon *weapon, wm_text_edits *edits, const 
 
 wm_status wm_weapon_write_definition(wm_weapon *weapon, wm_error *err)
 {
-    wm_text_edits edits = {.arena = &weapon->lookup.arena};
+    wm_text_edits edits = {.arena = &weapon->lookup.arena,
+                           .file = wm_side_file_at(&weapon->lookup, weapon->stock.path)};
+    const wm_token *token = edits.file.path ? wm_tokenise(&weapon->lookup, &edits.file, "{}") : wm_no_tokens;
     bool has_view = false;
     bool has_hands = false;
     bool has_list = false;
-    for (const wm_token *token = words_of_definition(weapon, &edits.file); token->kind != WM_TOKEN_END; token++) {
+    for (; token->kind != WM_TOKEN_END; token++) {
         if (wm_token_is(token, "firstPerson") && wm_token_is_punctuation(token + 1, '{')) {
             token = edit_view(weapon, &edits, token + 1);
             has_view = true;
@@ -155,7 +145,7 @@ wm_status wm_weapon_write_definition(wm_weapon *weapon, wm_error *err)
         } else if (wm_token_is(token, "weaponConfig") && wm_token_is_value(token + 1)) {
             set_path(&edits, token + 1, weapon->stock.list_path);
             has_list = true;
-        } else if (is_added_model(token)) {
+        } else if (is_added_model(weapon, token)) {
             set_path(&edits, token + 2, wm_weapon_model_path(weapon, WM_EMPTY_SUFFIX));
         }
     }

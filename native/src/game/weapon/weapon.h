@@ -105,7 +105,6 @@ static inline bool wm_has_weapon_list(wm_engine engine)
 const char *wm_weapon_model_path(wm_weapon *weapon, const char *suffix);
 /* A .weap names this model in place of each stock one that the game's code adds, such as a scope. */
 #define WM_EMPTY_SUFFIX "_empty"
-bool wm_weapon_adds_models(wm_weapon *weapon);
 
 /* Gives the rig's tag of that name, or WM_NONE. */
 uint32_t wm_rig_tag_named(const wm_export *rig, const char *name);
