@@ -129,7 +129,7 @@ static void animate(wm_weapon *weapon, wm_weapon_slot *slot, uint32_t bending_ro
  * hidden in every other row. */
 static void place_bending_group(wm_weapon *weapon, const wm_piece_group *group, uint32_t *spare)
 {
-    float bends[WM_MOST_WEAPON_ROWS];
+    float bends[WM_MOST_WEAPON_ROWS] = {0};
     uint32_t shown_rows = rows_showing(weapon, group);
     uint32_t bending_rows = 0;
     for (uint32_t r = 0; r < weapon->row_count; r++) {
