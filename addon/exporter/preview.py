@@ -7,6 +7,7 @@ from ..ffi.library import ModelError
 from ..scene import preview
 from ..scene.characters import current_parts, frames_of, objects_of
 from ..scene.playing import find_clip
+from ..scene.shown import has_faces
 from ..stored.game import StoredClip
 from ..stored.preview import PreviewMotion, PreviewPart, mark_as_preview
 from .parts import PartFiles
@@ -18,8 +19,8 @@ _GAP = 12  # The preview stands this many game units from the character.
 def _halves(character: bpy.types.Collection) -> dict[str, bpy.types.Collection]:
     """Returns the part that holds the legs' frames, and the one that holds the torso's if there is one."""
     parts = list(current_parts(character).values())
-    if not any(map(objects_of, parts)):
-        raise ModelError(f"{character.name} has nothing to preview; select a character or a model")
+    if not any(has_faces(item) for part in parts for item in objects_of(part)):
+        raise ModelError(f"{character.name} has no faces to preview; select a character or a model")
     torsos = (part for part in parts if part.wolfmodel_part.role == "torso")
     is_player = extension_of(parts[0]) in SKELETAL or character.wolfmodel_figure.one_rig_engine
     torso = next(torsos, parts[0] if is_player else None)

@@ -17,11 +17,10 @@ from ..scene.materials import slot_materials, slot_shaders
 from ..scene.models import remembered_frames
 from ..scene.one_rig import standing_clip
 from ..scene.sampling import Run
-from ..scene.shown import is_shown_in_game
+from ..scene.shown import has_faces, is_shown_in_game
 from ..stored.game import StoredClip
 from ..stored.names import is_tag, name_in_file
 from ..stored.source import model_bytes
-from ..stored.tags import is_surface
 from .parts import PartFiles
 from .sections import Cut, SectionFile
 
@@ -125,7 +124,7 @@ class PreviewParts:
         is_shown = not (self._legs and part.wolfmodel_part.place in self._legs.hidden_places)
         slots: list[Slot] = []
         for item in objects_of(part):
-            if item.material_slots or is_surface(item):
+            if has_faces(item):
                 materials = slot_materials(item) or [None]
                 shown = is_shown and is_shown_in_game(item, self._character, part)
                 pairs = zip(slot_shaders(item, materials), materials, strict=True)
@@ -209,7 +208,7 @@ class PreviewParts:
 
     async def export(self) -> None:
         current = current_parts(self._character).values()
-        parts = [part for part in current if any(is_surface(item) or is_tag(item) for item in objects_of(part))]
+        parts = [part for part in current if any(has_faces(item) or is_tag(item) for item in objects_of(part))]
         has_own_head = any(part.wolfmodel_part.role == "head" for part in parts)
         for part in parts:
             if part == parts[0] and self._character.wolfmodel_figure.one_rig_engine and not has_own_head:

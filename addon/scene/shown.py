@@ -2,6 +2,16 @@
 
 import bpy
 
+from ..stored.names import is_tag
+from ..stored.tags import is_tag_triangle
+
+_WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+def has_faces(item: bpy.types.Object) -> bool:
+    """True for an object that an export takes faces from, its own or those of its instances."""
+    return bool(item.type in _WITH_FACES or item.is_instancer) and not (is_tag_triangle(item) or is_tag(item))
+
 
 def is_hidden_by_clips(character: bpy.types.Collection, part: bpy.types.Collection) -> bool:
     """True for a part of a weapon that some clips hide, and the others show."""

@@ -23,16 +23,14 @@ from ...scene.characters import (
 from ...scene.models import remembered_frames
 from ...scene.mouths import mouth_frames
 from ...scene.sampling import Run, rigs_of
-from ...scene.shown import is_shown_in_scene
+from ...scene.shown import has_faces, is_shown_in_scene
 from ...stored.game import StoredClip
-from ...stored.names import is_tag, unnumbered
-from ...stored.tags import is_tag_triangle
+from ...stored.names import unnumbered
 from ..job import ExportJob
 from .nodes import Clip, Node
 from .part import PartSampler
 
 _Y_UP = np.array(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)), np.float64)
-_WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
 @dataclass
@@ -106,9 +104,7 @@ class Tree:
 
     def _shown_meshes(self, part: bpy.types.Collection) -> list[bpy.types.Object] | None:
         """Returns None for a part that has faces and shows none of them."""
-        objects = objects_of(part)
-        meshes = [item for item in objects if (item.type in _WITH_FACES or item.is_instancer)]
-        meshes = [item for item in meshes if not (is_tag_triangle(item) or is_tag(item))]
+        meshes = list(filter(has_faces, objects_of(part)))
         shown = [item for item in meshes if is_shown_in_scene(item, self._character, part)]
         return shown if shown or not meshes else None
 
