@@ -13,7 +13,7 @@ from ..scene.clip_sources import sources_of
 from ..scene.clip_table import missing_clips, set_clip_source
 from ..scene.playing import replay
 from ..scene.rig_parts import hold_unkeyed_pieces, is_new_weapon
-from .model_panels import ModelPanel, SidebarPanel
+from .model_panels import SubPanel
 from .reporting import Reporting
 
 
@@ -60,8 +60,7 @@ class SetClipSource(Reporting, bpy.types.Operator):
         replay(context, character)
 
 
-class _OneRigPanel(SidebarPanel):
-    bl_parent_id = ModelPanel.bl_idname
+class _OneRigPanel(SubPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
