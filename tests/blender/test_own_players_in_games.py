@@ -60,14 +60,16 @@ def assert_plays(engine, character, out):
     heights = silhouettes.triangles_of(character.all_objects)[..., 2]
     assert heights.min() == pytest.approx(-24, abs=0.5)
     assert np.ptp(heights) == pytest.approx(HEIGHTS[engine], rel=0.1)
+    runs = len(play("run")) > 1
+    run_step = len(play("run")) / 60 if runs else 1  # The game may be anywhere between two frames.
     overlaps = [
         max(map(front.overlap, in_viewport(engine, character, "idle", FRONT, 15))),
         max(map(side.overlap, in_viewport(engine, character, "idle", SIDE, 15))),
-        max(legs_overlap(running, each) for each in in_viewport(engine, character, "run", SIDE, len(play("run")) / 24)),
+        max(legs_overlap(running, each) for each in in_viewport(engine, character, "run", SIDE, run_step)),
     ]
     assert min(overlaps[:2]) > 0.85
     assert overlaps[2] > 0.7
-    if len(play("run")) > 1:
+    if runs:
         assert legs_overlap(running, side) < overlaps[2] - 0.1
     return overlaps
 
