@@ -24,6 +24,7 @@ from ..scene.characters import (
 from ..scene.clip_lists import keep_levels
 from ..scene.game_folders import open_game
 from ..scene.home import open_home
+from ..scene.origins import add_character
 from ..scene.playing import hide_as_in_game, replay
 from ..scene.rig_parts import is_new_weapon
 from ..stored.properties import DATA_VERSION
@@ -32,8 +33,6 @@ from .job import ImportedModel, ImportOptions
 from .model import build_model
 from .rollback import all_or_nothing
 from .skins import apply_skin
-
-_ORIGIN_SIZE = 8  # This is in game units.
 
 
 def _keep_names(kept: bpy.types.bpy_prop_collection, names: Iterable[str]) -> None:
@@ -165,15 +164,7 @@ class _CharacterBuilder:
 def _new_character(context: bpy.types.Context, assembly: Assembly) -> bpy.types.Collection:
     is_a_parts_name = any(PurePosixPath(part.path).stem == assembly.name for part in assembly.parts)
     name = f"{assembly.name} (whole)" if is_a_parts_name else assembly.name
-    character = bpy.data.collections.new(name)
-    character.wolfmodel_figure.is_character = True
-    origin = bpy.data.objects.new(name, None)
-    origin.empty_display_size = _ORIGIN_SIZE
-    origin.wolfmodel.is_origin = True
-    character.wolfmodel_figure.origin = origin
-    character.objects.link(origin)
-    context.scene.collection.children.link(character)
-    return character
+    return add_character(context.scene, name)
 
 
 def import_character(
