@@ -14,7 +14,6 @@ from ..ffi.library import ModelError
 from ..ffi.weapon import BENDS, MOST_PARTS, Weapon, WeaponPlan
 from ..importer.rollback import all_or_nothing
 from ..importer.tags import new_tag
-from ..progress import finish
 from ..scene.active import character_holding
 from ..scene.characters import add_part, objects_of, require_local, set_tag
 from ..scene.game_folders import game_folders
@@ -174,7 +173,7 @@ def _add_parts(weapon: bpy.types.Collection, plan: WeaponPlan, carriers: Sequenc
             part.item, part.bone = carriers[found.carrier]
 
 
-def _build(
+async def _build(
     context: bpy.types.Context, active: bpy.types.Object, weapon: Weapon, options: WeaponOptions, warnings: list[str]
 ) -> bpy.types.Collection:
     stock = weapon.describe()
@@ -186,7 +185,7 @@ def _build(
         character = _new_weapon(context, name)
         holder = _hang_rig(job, character, objects)
         add_clips(job, character, stock.looping_clips)
-        plan, rig, rest = finish(_survey(context, character, weapon, options.place))
+        plan, rig, rest = await _survey(context, character, weapon, options.place)
         holder.matrix_basis = placement = as_matrix(plan.placement)
         places = {each: placement @ as_matrix(at) for each, at in zip(rig.carriers, rig.places[rest], strict=True)}
         _add_tags(rig_of(character), plan, places)
@@ -195,7 +194,7 @@ def _build(
     return character
 
 
-def new_weapon(context: bpy.types.Context, options: WeaponOptions, warnings: list[str]) -> bpy.types.Collection:
+async def new_weapon(context: bpy.types.Context, options: WeaponOptions, warnings: list[str]) -> bpy.types.Collection:
     """A rig that is a new weapon already is only given the other game, or the other weapon to replace."""
     active = context.view_layer.objects.active
     if active is None:
@@ -210,7 +209,7 @@ def new_weapon(context: bpy.types.Context, options: WeaponOptions, warnings: lis
         warnings += stock.warnings
         character = character_holding(active)
         if not (character and is_new_weapon(character)):
-            character = _build(context, active, weapon, options, warnings)
+            character = await _build(context, active, weapon, options, warnings)
     require_local(character)
     character.wolfmodel_figure.game_dir = bpy.path.abspath(options.game_dir)
     character.wolfmodel_figure.path = rig_of(character).wolfmodel_part.imported_path = stock.path

@@ -26,6 +26,7 @@ from .export_mod import ExportMod
 from .in_game import TestInGame
 from .model_tools import AddTag, CheckModel, ExportAgain, ShowTags, objects_in_character
 from .new_character import NewCharacter
+from .new_weapon import NewWeapon
 from .views import TAB
 
 _MOST_CORNERS_TO_COUNT = 60_000  # The panel counts them at every redraw.
@@ -174,6 +175,7 @@ class NewPanel(SubPanel, bpy.types.Panel):
     def draw(self, _context: bpy.types.Context) -> None:
         column = self.layout.column(align=True)
         column.operator(NewCharacter.bl_idname, text="New Character...", icon="OUTLINER_OB_ARMATURE")
+        column.operator(NewWeapon.bl_idname, text="New Weapon...", icon="VIEW_CAMERA")
 
 
 def _shader_in_field(material: bpy.types.Material) -> str:

@@ -8,14 +8,14 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..compat import RELATIVE_PATH
 from ..creator.weapon import WeaponOptions, new_weapon, weapons_in_game
 from ..stored.export_settings import ENGINES, command_word
-from .reporting import Reporting
+from .cancellable import Cancellable
 
 
 def _weapon_names(operator: "NewWeapon", _context: bpy.types.Context, _typed: str) -> Iterable[str]:
     return weapons_in_game(operator.game_dir, command_word(operator.engine))
 
 
-class NewWeapon(Reporting, bpy.types.Operator):
+class NewWeapon(Cancellable, bpy.types.Operator):
     """Make a first-person weapon of the active rig, with its arms, gun pieces and actions"""
 
     bl_idname = "wolfmodel.new_weapon"
@@ -39,9 +39,14 @@ class NewWeapon(Reporting, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return set(context.window_manager.invoke_props_dialog(self, width=420))
 
-    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("engine", "game_dir", "like", "place"):
+            self.layout.prop(self, name)
+
+    async def work(self, context: bpy.types.Context, warnings: list[str]) -> None:
         options = WeaponOptions(command_word(self.engine), self.like, self.game_dir, self.place)
-        weapon = new_weapon(context, options, warnings)
+        weapon = await new_weapon(context, options, warnings)
         self.report({"INFO"}, f"{weapon.name} replaces {weapon.wolfmodel_figure.path}")
 
 

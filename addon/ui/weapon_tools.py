@@ -18,7 +18,7 @@ from ..scene.part_masks import (
 from ..scene.playing import find_clip
 from ..scene.rig_parts import add_rig_part, is_new_weapon, remove_rig_part
 from ..scene.weapon_parts import add_part_on_new_tag
-from .model_panels import ModelPanel, SidebarPanel
+from .model_panels import SubPanel
 from .reporting import Reporting
 
 
@@ -86,10 +86,9 @@ class SetPartMasks(Reporting, bpy.types.Operator):
             set_animated(context, clip, part, self.animate)
 
 
-class WeaponPartsPanel(SidebarPanel, bpy.types.Panel):
+class WeaponPartsPanel(SubPanel, bpy.types.Panel):
     bl_idname = "WOLFMODEL_PT_weapon_parts"
     bl_label = "Weapon Parts"
-    bl_parent_id = ModelPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -55,6 +55,11 @@ def frame_counts(drawn):
     return [len(model.positions) for model in drawn.parts.values()]
 
 
+def state_of(rig):
+    objects = [(item.name, item.parent, item.users_collection, item.matrix_world.copy()) for item in bpy.data.objects]
+    return objects, len(bpy.data.collections), len(bpy.data.actions), len(rig.wolfmodel_animation.takes)
+
+
 def set_masks(part, clip, **masks):
     assert bpy.ops.wolfmodel.set_part_masks(part=part, clip=clip, **masks) == {"FINISHED"}
 
@@ -303,15 +308,21 @@ def test_a_refusal_leaves_the_scene_as_it_was(fault, words):
             item.data.clear_geometry()
     if fault == "imported":
         select_only(parts_of(import_character(SAMPLES / f"main/{MAUSER}.mdc"))["weapon"].objects[0])
-
-    def state():
-        objects = [(item.name, item.parent, item.users_collection) for item in bpy.data.objects]
-        return objects, len(bpy.data.collections), len(bpy.data.actions), len(rig.wolfmodel_animation.takes)
-
-    before = state()
+    before = state_of(rig)
     with pytest.raises(RuntimeError, match=words):
         new_weapon("bfg" if fault == "like" else "mauser")
-    assert state() == before
+    assert state_of(rig) == before
+
+
+def test_cancelling_leaves_the_scene_as_it_was(addon):
+    rig = weapon_rig()
+    before = state_of(rig)
+    creator = addon("creator.weapon")
+    work = creator.new_weapon(bpy.context, creator.WeaponOptions("", "mauser", str(SAMPLES / "main"), True), [])
+    for _ in range(9):
+        work.send(None)
+    work.close()
+    assert state_of(rig) == before
 
 
 # ---- Imported weapons ----
