@@ -25,6 +25,7 @@ from .parts import PartFiles
 from .sections import Cut, SectionFile
 
 SKELETAL = {".mds", ".mdm"}
+_STANCE = 1  # One rig is sampled at rest, then in its stance, and then in the clips.
 
 
 class Motion(NamedTuple):
@@ -98,6 +99,11 @@ def _levels(part: bpy.types.Collection, model: Model, run: Run, handles: ExitSta
         frames = [frame % whole.frame_count for frame in run.frames]
         levels.append(handles.enter_context(whole.convert(whole.format, frames=frames)))
     return levels
+
+
+def _starts(clip: StoredClip | None, samples: range) -> list[int]:
+    """Each frame of a half goes by the first of its clip. A clip that both halves play goes by the stance."""
+    return [_STANCE if clip and clip.group == "both" else samples.start] * len(samples)
 
 
 class PreviewParts:
@@ -178,13 +184,11 @@ class PreviewParts:
         stance = self._motion(rig, standing_clip(self._character)).run
         legs = self._motion(rig, self._legs)
         torso = self._motion(rig, self._torso or standing_clip(self._character, aiming=True))
-        # The rig at rest is sample 0, and the stance is sample 1.
-        of_legs = range(2, 2 + len(legs.run.frames))
+        of_legs = range(_STANCE + 1, _STANCE + 1 + len(legs.run.frames))
         of_torso = range(of_legs.stop, of_legs.stop + len(torso.run.frames))
-        start = 1 if self._torso and self._torso.group == "both" else of_torso.start
         parts = [Part(rig, "legs", legs, legs), Part(rig, "torso", torso, torso)]
         runs = [Run(stance.frames[:1], stance.takes), legs.run, torso.run]
-        return parts, runs, [(of_legs, []), (of_torso, [start] * len(of_torso))]
+        return parts, runs, [(of_legs, _starts(self._legs, of_legs)), (of_torso, _starts(self._torso, of_torso))]
 
     async def _add_sections(self, rig: bpy.types.Collection) -> None:
         """One rig is cut into the game's models, as Export Mod cuts it."""
@@ -195,8 +199,8 @@ class PreviewParts:
             cut = Cut(self._files, rig, [SectionFile(model) for model in models])
         else:
             parts, runs, frames = self._halves(rig)
-            files = (SectionFile(model, *pair) for model, pair in zip(models, [*frames, ([1], [])], strict=True))
-            cut = Cut(self._files, rig, list(files), stance=1)
+            files = (SectionFile(model, *pair) for model, pair in zip(models, [*frames, ([_STANCE], [])], strict=True))
+            cut = Cut(self._files, rig, list(files), stance=_STANCE)
         self._files.cuts[models[0].path] = cut
         with await self._files.sample(rig, models[0].path, runs) as model:
             self._add(parts[0], model)
