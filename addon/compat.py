@@ -123,6 +123,15 @@ def new_strip(owner: bpy.types.ID, track: bpy.types.NlaTrack, take: Take) -> bpy
     return strip
 
 
+def custom_normal_angles(mesh: bpy.types.Mesh) -> Any:
+    """Returns the two stored angles of each corner's custom normal, or None if the library cannot follow them.
+
+    Each Blender rounds in its own way. Add a version only once tools/bench/compare_normals.py finds no difference.
+    """
+    angles = mesh.attributes.get("custom_normal") if bpy.app.version[:2] == (5, 2) else None
+    return angles.data if angles and (angles.domain, angles.data_type) == ("CORNER", "INT16_2D") else None
+
+
 def node_tree(material: bpy.types.Material) -> Any:
     """Returns the material's nodes. A new material gets a Principled node and an Output node."""
     if bpy.app.version < (5, 0):

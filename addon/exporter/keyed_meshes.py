@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..compat import custom_normal_angles
 from ..ffi.arguments import Floats
 from ..ffi.keys import CustomNormals
 from ..scene.keyed_shapes import keyed_positions
@@ -21,17 +22,16 @@ def _read_flags(mesh: bpy.types.Mesh, name: str, count: int) -> NDArray[np.bool_
 
 
 def _custom_normals_of(mesh: bpy.types.Mesh) -> CustomNormals | None:
-    """Each Blender rounds in its own way. Allow a version only if tools/bench/compare_normals.py passes in it."""
-    angles = mesh.attributes.get("custom_normal")
-    if bpy.app.version[:2] != (5, 2) or not angles or (angles.domain, angles.data_type) != ("CORNER", "INT16_2D"):
+    angles = custom_normal_angles(mesh)
+    if angles is None:
         return None
     face_sizes = read_array(mesh.polygons, "loop_total", np.int32)
-    edges = read_array(mesh.attributes[".corner_edge"].data, "value", np.int32)
+    edges = read_array(mesh.loops, "edge_index", np.uint32)
     are_sharp = _read_flags(mesh, "sharp_edge", len(mesh.edges))[edges]
     are_sharp |= _read_flags(mesh, "sharp_face", len(face_sizes)).repeat(face_sizes)
-    corners = (read_corner_vertices(mesh), edges.astype(np.uint32), are_sharp.astype(np.uint32))
+    corners = (read_corner_vertices(mesh), edges, are_sharp.astype(np.uint32))
     counts = (len(mesh.vertices), len(mesh.edges))
-    return CustomNormals(*counts, face_sizes.astype(np.uint32), *corners, read_array(angles.data, "value", np.int32, 2))
+    return CustomNormals(*counts, face_sizes.astype(np.uint32), *corners, read_array(angles, "value", np.int32, 2))
 
 
 class _NormalsByLibrary:

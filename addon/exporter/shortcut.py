@@ -20,6 +20,7 @@ from .keyed_meshes import KeyedMesh
 from .space import Space
 
 SHORTEST_RUN = 12  # With fewer frames, stepping costs no more than reading the keys and checking them.
+_LONGEST_RUN = 1 << 15  # Only a still scene may be longer, and all of a run is in memory at once.
 _ADDON_NAME = __package__.rpartition(".")[0]
 
 
@@ -98,5 +99,5 @@ def go_through(
         yield from player.set_frames(frames[:1])
         with ExitStack() as undo:
             run = KeyedRun(frames[1:], space, undo)
-            hand_over = _from_keys(context, run, read) if len(frames) >= SHORTEST_RUN else None
+            hand_over = _from_keys(context, run, read) if SHORTEST_RUN <= len(frames) <= _LONGEST_RUN else None
             yield from hand_over or player.set_frames(run.frames)

@@ -14,13 +14,13 @@ from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..progress import pause
 from ..scene.actions import active_take
-from ..scene.keyed_values import require
 from ..scene.state import reveal, set_for_now
 from ..stored.names import is_tag
 from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
 from ..stored.source import open_source
 from ..stored.turn import is_turned
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
+from .keyed_meshes import KeyedMesh
 from .meshes import read_array, read_positions
 from .objects import EvaluatedObject
 from .sampler import Sampler
@@ -207,11 +207,22 @@ class _RigSampler:
         self._hand_over(frames, placed, poses)
         yield from repeat(None, len(frames))
 
+    def _hand_over_measured(
+        self, frames: range, placed: Floats, poses: Floats, meshes: dict[int, tuple[KeyedMesh, Floats]]
+    ) -> Iterator[None]:
+        """Each mesh that is to be measured comes with its transforms."""
+        for place, frame in enumerate(frames):
+            self._hand_over([frame], placed[place, None], poses[place, None])
+            for index, (mesh, transforms) in meshes.items():
+                rig.measure_mesh(self._export, index, transforms[place], mesh.at(place)[0])
+            yield
+
     def _read_keys(self, run: KeyedRun) -> Iterator[None]:
         """This places the armature and the tags by the same sums as `sample_pose`, so that they round alike."""
         armature = self._armature
-        require(not any(self._is_measured), armature, "only its bones must move its meshes")
+        measured = {index: mesh.original for index, mesh in enumerate(self._sampler.meshes) if self._is_measured[index]}
         chosen = [(armature, ""), *self._sampler.placed_tags()]
+        meshes = {index: (run.mesh(item), run.in_model([(item, "")])) for index, item in measured.items()}
         poses = np.empty((len(run.frames), len(self._numbers), 4, 3), np.float32)
         for name, number in self._numbers.items():
             poses[:, number] = unpack_matrices(run.matrices.pose(armature, name))
@@ -220,6 +231,8 @@ class _RigSampler:
             placed = transformed(run.each_frame(run.to_model(armature)), unpack_matrices(worlds))
         else:
             placed = run.in_model(chosen)
+        if meshes:
+            return self._hand_over_measured(run.frames, placed, poses, meshes)
         return self._hand_over_run(run.frames, placed, poses)
 
 

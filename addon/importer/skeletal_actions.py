@@ -38,8 +38,9 @@ def fits(armature: bpy.types.Object, model: Model) -> bool:
 
 def _clip_ends(clips: Sequence[Clip]) -> list[int]:
     """Each curve has keys there, so that a key that the user adds in one clip changes no other."""
-    spans = (span for clip in clips for span in (clip, *clip.parts))
-    return [frame for span in spans for frame in (span.first, span.first + span.count - 1)]
+    spans = [(clip.first, clip.count) for clip in clips]
+    spans += ((part.first, part.count) for clip in clips for part in clip.parts)
+    return [frame for first, count in spans for frame in (first, first + count - 1)]
 
 
 def new_take(

@@ -3,6 +3,7 @@
 import functools
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import bpy
 import numpy as np
@@ -62,7 +63,7 @@ def is_played(curve: bpy.types.FCurve) -> bool:
     return not (curve.mute or curve.is_empty or ((group := curve.group) and group.mute))
 
 
-def _keys_worth_reading(curve: bpy.types.FCurve, frame_count: int) -> bpy.types.FCurveKeyframePoints | tuple[()]:
+def _keys_worth_reading(curve: bpy.types.FCurve, frame_count: int) -> Any:
     """Blender evaluates a curve in one frame in about the time that it takes to read two keys."""
     points = curve.keyframe_points
     is_plain = curve.extrapolation == "CONSTANT" and not curve.modifiers
@@ -81,10 +82,10 @@ def table_of(curves: Sequence[bpy.types.FCurve], frames: range) -> Floats:
             points.foreach_get("co", keys[2 * start : 2 * (start + count)])
             points.foreach_get("interpolation", joins[start : start + count])
         start += count
-    times = np.arange(frames.start, frames.stop, frames.step, np.float32)
+    times = np.arange(frames.start, frames.stop, frames.step, dtype=np.float32)
     values = read_curves(np.array(counts, np.uint32), keys, joins, times)
     unknown = np.isnan(values)
-    for row in np.flatnonzero(unknown.any(axis=1)):
+    for row in np.flatnonzero(unknown.any(axis=1)).tolist():
         values[row, unknown[row]] = list(map(curves[row].evaluate, times[unknown[row]].tolist()))
     return values
 

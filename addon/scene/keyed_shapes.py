@@ -7,6 +7,8 @@ from ..ffi import keys
 from ..ffi.arguments import Floats
 from .keyed_values import KeyedValues, require, require_still
 
+_MOST_AT_ONCE = 1 << 24  # This many vertices over all frames take 200 MB.
+
 
 def _read_numbers(blocks: bpy.types.bpy_prop_collection, name: str) -> Floats:
     numbers = np.empty(len(blocks), np.float32)
@@ -61,5 +63,7 @@ def keyed_positions(item: bpy.types.Object, frames: range) -> Floats | None:
     if owner is None or not mesh.vertices:
         return None
     require(not item.show_only_shape_key, item, "no shape key must be pinned")
+    size = len(frames) * max(len(mesh.vertices), len(owner.key_blocks))
+    require(size <= _MOST_AT_ONCE, item, "all its frames must fit in memory at once")
     play = _relative_frames if owner.use_relative else _absolute_frames
     return play(owner, _read_shapes(mesh), frames)

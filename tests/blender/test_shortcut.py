@@ -6,7 +6,7 @@ import pytest
 from support.blender import addon
 from support.characters import export_character, import_character
 from support.places import BODY, SAMPLES, corpus
-from support.scene import add, add_armature, add_empty, edit_mode, export_model, import_model, key, set_frames
+from support.scene import add, add_armature, add_empty, edit_mode, export_model, import_model, key, reports, set_frames
 
 FRAME_COUNT = 14
 ORDERS = ["QUATERNION", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
@@ -215,6 +215,17 @@ def test_an_edited_skeleton_comes_from_its_keys(ways, tmp_path, name):
     key(armature, "location", {0: (0, 0, 0), 30: (9, 8, 7)})
     export_model(tmp_path / name)
     assert_from_keys(ways, frame_count=bpy.context.scene.frame_end + 1)
+
+
+def test_a_piece_on_a_bone_is_measured_from_its_keys(ways, tmp_path, capfd):
+    import_model(BODY)
+    armature = bpy.context.object
+    hat = add()
+    hat.parent, hat.parent_type, hat.parent_bone = armature, "BONE", armature.data.bones[1].name
+    key(hat, "location", {0: (0, 0, 0), 7: (0, 0, 3), 9: (0, 0, 0)})
+    export_model(tmp_path / "out.mds")
+    assert_from_keys(ways, frame_count=bpy.context.scene.frame_end + 1)
+    assert "frame 7 is 3.000 units from the viewport" in reports(capfd)
 
 
 def test_a_real_body_is_the_same_both_ways(ways, tmp_path):

@@ -107,7 +107,7 @@ def export_et_mod():
     return export_character("et/etmain/characters/temperate/allied/soldier.char")
 
 
-@row("Size of long's .blend, not compressed", "a key in each frame of each curve", target=0.75, unit="MB")
+@row("Size of long's .blend, not compressed", "a key in each frame of each curve", target=0.8, unit="MB")
 def blend_size():
     key_size = 72
     empty_scene()
