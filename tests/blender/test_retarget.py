@@ -149,6 +149,18 @@ def test_a_walk_on_the_spot_or_in_another_direction_becomes_the_same_clip(shown,
     assert judge.distance(shown(character, "a"), shown(character, "b")) < 0.3
 
 
+def test_travel_that_is_keyed_on_the_object_counts_too(shown):
+    usual, _ = walker()
+    other, _ = walker(travels=False)
+    for frame in range(25):
+        other.location = (3, -WALK_SPEED * frame / 24, 0)
+        other.keyframe_insert("location", frame=frame)
+    character = import_character(places.BODY)
+    speeds = [retarget(character, source, clip=name).move_speed for source, name in ((usual, "a"), (other, "b"))]
+    assert speeds == [37, 37]
+    assert judge.distance(shown(character, "a"), shown(character, "b")) < 0.3
+
+
 def test_legs_of_other_proportions_bend_to_keep_the_feet_planted(shown):
     source, roles = made_rig("joints")
     bpy.ops.object.mode_set(mode="EDIT")
@@ -325,6 +337,7 @@ def test_a_real_action_goes_on_a_stock_character(exported, roles_of, name, actio
     source = real_rig(name)
     original = places.corpus("rtcw/main/models/players/doc/body.mds")
     character = import_character(original)
+    action = next(each.name for each in bpy.data.actions if each.name.startswith(action))  # Blender 4.2 adds to it.
     source.animation_data.action = bpy.data.actions[action]
     first, last = bpy.data.actions[action].frame_range
     retarget(character, source, action=action, clip="new", source_rate=rate)

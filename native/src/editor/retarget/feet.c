@@ -11,6 +11,7 @@
 #define SLOW 0.4f /* A planted foot moves less than this in a second. */
 #define HIGHEST_STEP 0.4f
 #define RAISED_HEEL 0.04f
+#define RAISED_TOE 0.01f
 #define LONGEST_SLIP 0.06f
 #define LONGEST_WOBBLE 0.03f
 #define SLACK 0.009f
@@ -86,12 +87,19 @@ static void steady_foot(const planter *p, int side, const wm_stays *toe)
     }
 }
 
+/* Gives how much higher the heel is than the toe, as a share of the leg. It is 0 for a flat foot. */
+static float heel_rise(const planter *p, int side, uint32_t time)
+{
+    const wm_transform *pose = pose_at(p, p->source, time);
+    float toe = wm_actor_lift(p->source, pose, wm_actor_tip(p->source, side), side);
+    return (wm_actor_lift(p->source, pose, WM_ROLE_LEFT_FOOT, side) - toe) / p->leg;
+}
+
 /* A flat foot stands on whichever end moves less. */
 static bool is_on_toe(const planter *p, int side, uint32_t time)
 {
     float toe = wm_length(toe_slide(p, p->source, side, time));
-    float heel_lift = wm_actor_lift(p->source, pose_at(p, p->source, time), WM_ROLE_LEFT_FOOT, side);
-    bool is_raised = heel_lift - sole_of(p, p->source, side, time) > RAISED_HEEL * p->leg;
+    bool is_raised = heel_rise(p, side, time) > RAISED_HEEL;
     return (is_raised && toe <= p->still) || toe < wm_length(heel_slide(p, p->source, side, time));
 }
 
@@ -102,11 +110,13 @@ static void hold_foot(const planter *p, int side)
         bool on_toe = is_on_toe(p, side, t);
         wm_vec3 slip = on_toe ? toe_slide(p, p->source, side, t) : heel_slide(p, p->source, side, t);
         wm_vec3 slide = on_toe ? toe_slide(p, p->target, side, t) : heel_slide(p, p->target, side, t);
-        bool rolls_over_heel = !on_toe && wm_length(slip) > AT_REST * p->still;
+        bool has_raised_toe = heel_rise(p, side, t - 1) < -RAISED_TOE;
+        bool rolls_over_heel = !on_toe && has_raised_toe && wm_length(slip) > AT_REST * p->still;
         if (is_planted(p, wm_length(slip), side, t))
             wm_stays_add(foot, t, slip, slide, rolls_over_heel);
     }
-    wm_stays_drop_glides(foot, AT_REST * p->still);
+    if (p->stage->move_speed == 0)
+        wm_stays_drop_glides(foot, AT_REST * p->still);
     wm_stays_settle(foot, LONGEST_SLIP * p->leg);
     for (wm_frames stay = {0}; wm_stays_next(foot, &stay);) {
         float too_low = 0;
