@@ -147,6 +147,12 @@ static wm_status import_skeleton(editor *e)
     float *axes = (float *)e->axes;
     wm_status status = wm_import_rests(e->import, count, rests, lengths, e->err);
     if (status == WM_OK)
+        status = wm_import_mirror_rolls(e->import, count, rests, e->err);
+    wm_buffer *sided_names = NULL;
+    if (status == WM_OK)
+        status = wm_import_sided_names(e->import, &sided_names, e->err);
+    wm_buffer_free(sided_names);
+    if (status == WM_OK)
         status = wm_import_bone_axes(e->import, count, rests, axes, e->err);
     if (status == WM_OK)
         status = wm_model_bone_curves(e->model, count, e->parents, rests, axes, curves, curve_floats, e->err);
