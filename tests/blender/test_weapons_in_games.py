@@ -1,5 +1,7 @@
 """The walk-through of docs/new-weapons.md, in the whole games. Each picture is compared with the viewport's."""
 
+import re
+
 import bpy
 import numpy as np
 from bpy_extras.object_utils import world_to_camera_view
@@ -10,12 +12,12 @@ from support.characters import notes, play
 from support.exported_mods import export_mod, pictures
 from support.places import SAMPLES, openarena
 from support.silhouettes import HEIGHT, WIDTH, covered, triangles_of
-from support.weapon_rigs import HELD_OUT_FRAME, through_file, weapon_rig
+from support.weapon_rigs import HELD_OUT_FRAME, ROWS, through_file, weapon_rig
 
 SWAY = 8  # The games sway a weapon by about a degree, which is up to this many pixels.
 SAME_SHAPE = 0.95
 TAKE_MAUSER = "give Mauser Rifle; give ammo; wait 10; weapon 4; wait 120"
-FIRE = "+attack; wait 4; -attack; wait 160"
+FIRE = "+attack; wait 2; -attack; wait 160"
 RELOAD = "+reload; wait 6; -reload; wait 60; shot; wait 180"
 
 
@@ -49,18 +51,20 @@ def test_a_weapon(tmp_path):
     mod = export_mod(tmp_path / "_rifle.pk3")
     assert notes() == []
 
-    # RTCW counts a part's frames wrongly at every other start of a clip. Two shots without a pause change which.
-    commands = f"{TAKE_MAUSER}; shot; {FIRE}; {RELOAD}; +attack; wait 120; -attack; wait 160; {RELOAD}; shot"
-    idle, reload, other_reload, idle_again = pictures(
-        "rtcw", tmp_path, commands, [SAMPLES / "main", mod], model="soldier"
-    )
+    commands = f"cg_debugAnim 2; {TAKE_MAUSER}; shot; {FIRE}; {RELOAD}; {FIRE}; {RELOAD}; {FIRE}; shot"
+    played = judge.play("rtcw", tmp_path, commands, [SAMPLES / "main", mod], model="soldier")
+    assert not played.error
+    # RTCW counts a part's frames wrongly at every other start of a clip, so one reload of each kind is needed.
+    starts = re.findall(r"Weap Anim: (\d+)", played.log)
+    assert {number % 2 for number, row in enumerate(starts) if ROWS[int(row)] == "RELOAD1"} == {0, 1}
+
+    idle, reload, other_reload, idle_again = played.pictures
     play("IDLE1")
     at_rest = seen_from_the_eye(weapon)
     play("RELOAD1")
     bpy.context.scene.frame_set(HELD_OUT_FRAME)
     reloading = seen_from_the_eye(weapon)
     overlaps = [overlap(idle, at_rest), overlap(reload, reloading), overlap(other_reload, reloading)]
-    print("overlaps", overlaps, overlap(idle_again, at_rest), overlap(reload, at_rest))
     assert min(*overlaps, overlap(idle_again, at_rest)) > SAME_SHAPE
     assert overlap(reload, at_rest) < 0.5
 
@@ -71,5 +75,4 @@ def test_openarena_shows_a_new_weapon_without_the_stock_barrel(tmp_path):
     mod = export_mod(tmp_path / "_gun.pk3")
     [picture] = pictures("openarena", tmp_path, "wait 60; shot", [mod], cg_fov=90)
     play("IDLE1")
-    print("overlaps", overlap(picture, seen_from_the_eye(weapon)))
     assert overlap(picture, seen_from_the_eye(weapon)) > SAME_SHAPE
