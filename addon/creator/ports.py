@@ -8,6 +8,7 @@ from mathutils import Matrix
 from ..ffi.arguments import Floats
 from ..ffi.editing import Import
 from ..ffi.library import ModelError
+from ..ffi.model import Model
 from ..scene.characters import armature_in, current_parts, objects_of
 from ..scene.sampling import Run, sampling
 from ..stored.rig import axes_of, imported_bones
@@ -36,9 +37,9 @@ def _usual_meshes(job: CharacterJob, character: bpy.types.Collection) -> list[bp
     return meshes
 
 
-def _moves_to_t_pose(armature: bpy.types.Object) -> Floats:
+def _moves_to_t_pose(armature: bpy.types.Object, model: Model) -> Floats:
     """Returns a transform for each bone. One that the user added moves with its parent."""
-    with open_source(armature.wolfmodel.source) as source, Import(source.model, False, "T_POSE") as standing:
+    with Import(model, False, "T_POSE") as standing:
         pose = standing.pose()
     imported = imported_bones(armature.data)
     moves: dict[str, Matrix] = {}
@@ -65,9 +66,9 @@ def _from_skeleton(
         with at_rest(job.context, [armature, *meshes]) as depsgraph:
             copies = copy_meshes(job, depsgraph, meshes)
             body = body_of(depsgraph, armature, meshes, job.warnings)
-    with body:
-        if armature.wolfmodel.source:
-            body.move_bones(_moves_to_t_pose(armature))
+    with body, open_source(armature.wolfmodel.source) as source:
+        if source:
+            body.move_bones(_moves_to_t_pose(armature, source.model))
         return like_stock.build(job, copies, lambda _, goal: body.fitted_to(goal))
 
 

@@ -16,7 +16,7 @@ from ..scene.characters import all_parts, character_of, objects_of
 from ..scene.game_folders import game_folders, open_game
 from .job import CharacterJob
 
-_MAIN_FILES = {"mds": "/body.mds", "mdm": ".char", "md3": "/lower.md3"}  # The first that an engine reads counts.
+_MAIN_FILES = {"mdm": ".char", "mds": "/body.mds", "md3": "/lower.md3"}
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,13 @@ class Stock:
     surfaces: list[bpy.types.Object]  # These are the body's and the head's.
 
 
+def _player_format(engine: str) -> str:
+    """Enemy Territory reads an MDS too, but not as a player."""
+    return next(kind for kind in _MAIN_FILES if engine_reads(engine, kind))
+
+
 def has_skeletons(engine: str) -> bool:
-    return engine_reads(engine, "mds") or engine_reads(engine, "mdm")
+    return _player_format(engine) != "md3"
 
 
 def chosen_engine(engine: str, game_dir: str, like: str) -> str:
@@ -44,8 +49,7 @@ def chosen_engine(engine: str, game_dir: str, like: str) -> str:
 def stock_characters(game_dir: str, engine: str) -> Iterator[str]:
     """Yields the game path of each player that the game has. A game that does not open has none."""
     with suppress(ModelError), open_game("", game_dir, []) as game:
-        engine = chosen_engine(engine, game_dir, "")
-        ending = next(ending for kind, ending in _MAIN_FILES.items() if engine_reads(engine, kind))
+        ending = _MAIN_FILES[_player_format(chosen_engine(engine, game_dir, ""))]
         yield from (
             entry.path for entry in game.entries(ending, every_file=True) if entry.path.lower().endswith(ending)
         )
@@ -54,14 +58,13 @@ def stock_characters(game_dir: str, engine: str) -> Iterator[str]:
 def _require_skeletal_player(job: CharacterJob) -> str:
     """Returns the file to import, which for a player's folder is its body."""
     is_folder = not PurePosixPath(job.like).suffix
-    body = "body.mds" if engine_reads(job.engine, "mds") else "body.mdm"
-    file = str(PurePosixPath(job.like, body)) if is_folder else job.like
+    file = str(PurePosixPath(job.like, f"body.{_player_format(job.engine)}")) if is_folder else job.like
     with open_game(file, job.game_dir, job.warnings) as game:
         assembly = game.assemble(game.opened_path)
     first = assembly.parts[0].path
     if format_of_path(first) not in {"mds", "mdm"}:
         raise ModelError(f"{job.like} has no skeleton to take; choose a body.mds, or the .char of Enemy Territory")
-    if not engine_reads(job.engine, format_of_path(first)):
+    if format_of_path(first) != _player_format(job.engine):
         raise ModelError(f"{job.like} is for another engine; choose a character of the game that the new one is for")
     if not assembly.clips:
         raise ModelError(f"no clips were found for {job.like}; check the Game Folder, or choose another character")

@@ -35,6 +35,7 @@ class PartFiles:
         self.cuts: dict[str, Callable[[Export], Model]] = {}  # The model at each of these paths is cut from one rig.
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
+        self._said: set[tuple[bpy.types.Collection, str]] = set()  # Each MDX of a part would repeat its warnings.
 
     async def sample(self, part: bpy.types.Collection, path: str, runs: Sequence[Run] | None = None) -> Model:
         """Returns the part as a model in the format that `path` names. Without runs, it has its whole timeline."""
@@ -56,7 +57,8 @@ class PartFiles:
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from error
         warn_of_materials(job, model)
-        self.warnings += (f"{path}: {warning}" for warning in job.warnings)
+        self.warnings += (f"{path}: {warning}" for warning in job.warnings if (part, warning) not in self._said)
+        self._said.update((part, warning) for warning in job.warnings)
         return model
 
     def add(self, path: str, data: bytes) -> None:

@@ -254,9 +254,8 @@ def test_a_real_rig_holds_its_weapon_and_runs_in_rtcw(tmp_path, file):
         tmp_path / "weapons",
         {f"models/weapons2/mp40/{each.name}": each.read_bytes() for each in weapon.parent.iterdir()},
     )
-    commands = (
-        f"give mp40; wait 20; weapon 3; {silhouettes.view(silhouettes.SIDE)}; wait 120; shot; g_speed 40; +forward; wait 40; shot"
-    )
+    armed = f"give mp40; wait 20; weapon 3; {silhouettes.view(silhouettes.SIDE)}; wait 120"
+    commands = f"{armed}; shot; g_speed 40; +forward; wait 40; shot"
     standing, running = pictures("rtcw", tmp_path, commands, [weapons, mod], model="hero")
     assert best_overlap(character, "stand_machinegun", standing, silhouettes.SIDE, weapon) > 0.95
     # The game leans a running player forward, and draws him between two frames.

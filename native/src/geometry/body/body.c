@@ -8,6 +8,8 @@ static float distance_to_bone(const wm_body *body, uint32_t bone, wm_vec3 point)
     int32_t next = wm_humanoid_next(&body->humanoid, bone);
     wm_vec3 start = body->bones[bone].head;
     wm_vec3 span = wm_subtract(next == WM_NO_BONE ? start : body->bones[next].head, start);
+    if (wm_humanoid_bone(&body->humanoid, WM_ROLE_HEAD) == (int32_t)bone)
+        span = wm_scale(body->humanoid.space.axis[2], body->humanoid.height / 10);
     wm_vec3 offset = wm_subtract(point, start);
     float along = wm_dot(span, span) > 0 ? wm_dot(offset, span) / wm_dot(span, span) : 0;
     return wm_length(wm_subtract(offset, wm_scale(span, wm_max(0, wm_min(along, 1)))));
@@ -34,7 +36,8 @@ static uint32_t leader_of(const wm_body *body, uint32_t bone)
     for (int32_t above = (int32_t)bone; above >= 0; above = body->bones[above].parent)
         if (wm_humanoid_role(&body->humanoid, (uint32_t)above) != WM_ROLE_NONE)
             return (uint32_t)above;
-    return nearest_bone_with_role(body, wm_scale(wm_add(body->bones[bone].head, body->bones[bone].tail), 0.5f));
+    wm_vec3 span = wm_subtract(body->bones[bone].tail, body->bones[bone].head);
+    return nearest_bone_with_role(body, wm_add(body->bones[bone].head, wm_scale(span, 0.2f)));
 }
 
 wm_status wm_body_of_bones(const wm_named_bone *bones, uint32_t count, wm_body **body, wm_error *err)
