@@ -12,8 +12,9 @@ from ..ffi.mod import Mod, ModOptions
 from ..ffi.model import engine_reads, format_of_path
 from ..importer.character import import_character
 from ..importer.job import ImportOptions
+from ..scene.active import active_character
 from ..scene.characters import all_parts, character_of, objects_of
-from ..scene.game_folders import game_folders, open_game
+from ..scene.game_folders import game_folders, is_on_disk, open_game
 from .job import CharacterJob
 
 _MAIN_FILES = {"mdm": ".char", "mds": "/body.mds", "md3": "/lower.md3"}
@@ -34,6 +35,19 @@ def _player_format(engine: str) -> str:
 
 def has_skeletons(engine: str) -> bool:
     return _player_format(engine) != "md3"
+
+
+def chosen_game_dir(context: bpy.types.Context, game_dir: str) -> str:
+    """With no folder here or in the preferences, it is that of a character in the scene, above all the active one."""
+    if any(game_folders(game_dir)):
+        return str(bpy.path.abspath(game_dir))
+    for character in (active_character(context), *context.scene.collection.children_recursive):
+        stored = character.wolfmodel_figure
+        file = stored.file.replace("\\", "/")
+        above = file[: -len(stored.path)] if "/" in stored.path and file.lower().endswith(stored.path.lower()) else ""
+        if folder := next(filter(is_on_disk, (stored.game_dir, above)), ""):
+            return str(folder)
+    return ""
 
 
 def chosen_engine(engine: str, game_dir: str, like: str) -> str:

@@ -7,13 +7,13 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..compat import RELATIVE_PATH
 from ..creator.character import new_character
-from ..creator.stock import chosen_engine, stock_characters
+from ..creator.stock import chosen_engine, chosen_game_dir, stock_characters
 from ..stored.export_settings import ENGINES, command_word
 from .reporting import Reporting
 
 
-def _search_stock(operator: "NewCharacter", _context: bpy.types.Context, _text: str) -> Iterator[str]:
-    return stock_characters(operator.game_dir, command_word(operator.engine))
+def _search_stock(operator: "NewCharacter", context: bpy.types.Context, _text: str) -> Iterator[str]:
+    return stock_characters(chosen_game_dir(context, operator.game_dir), command_word(operator.engine))
 
 
 class NewCharacter(Reporting, bpy.types.Operator):
@@ -58,8 +58,8 @@ class NewCharacter(Reporting, bpy.types.Operator):
             self.layout.prop(self, name)
 
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
-        game_dir = bpy.path.abspath(self.game_dir)
         like = self.like.strip()
+        game_dir = chosen_game_dir(context, self.game_dir) if like else bpy.path.abspath(self.game_dir)
         engine = chosen_engine(command_word(self.engine), game_dir, like)
         character = new_character(context, engine, self.name, like, game_dir, warnings)
         character.wolfmodel_figure.triangle_limit = self.triangles

@@ -289,7 +289,7 @@ def test_a_bare_mesh_takes_the_weights_of_the_body_under_it(tmp_path):
     bpy.context.view_layer.update()
     body, head = meshes_of(body_of(stock)), meshes_of(parts_of(stock)["head"])[:1]
     select_only(*[bare_copy(item) for item in body + head])
-    character = new_character(**RTCW)
+    character = new_character("ANY", like=RTCW["like"])  # The game is that of the imported character.
 
     bones = main_bones(*meshes_of(body_of(character)))
     wanted = np.concatenate([main_bones(*body), ["head"] * len(head[0].data.vertices)])
