@@ -10,6 +10,7 @@ from ..creator.character import new_character
 from ..creator.stock import chosen_engine, chosen_game_dir, stock_characters
 from ..stored.export_settings import ENGINES, command_word
 from .reporting import Reporting
+from .views import frame_selection
 
 
 def _search_stock(operator: "NewCharacter", context: bpy.types.Context, _text: str) -> Iterator[str]:
@@ -63,6 +64,10 @@ class NewCharacter(Reporting, bpy.types.Operator):
         engine = chosen_engine(command_word(self.engine), game_dir, like)
         character = new_character(context, engine, self.name, like, game_dir, warnings)
         character.wolfmodel_figure.triangle_limit = self.triangles
+        if self.options.is_invoke:  # The figure may have grown forty times.
+            for item in character.all_objects[:]:
+                item.select_set(item.type in {"MESH", "ARMATURE"} and item.visible_get())
+            frame_selection(context)
 
 
 register, unregister = bpy.utils.register_classes_factory((NewCharacter,))
