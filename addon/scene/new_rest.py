@@ -118,7 +118,9 @@ def _move_bones(
     for bone in data.bones:
         if was_given_a_length(bone):
             bone.wolfmodel.has_step = False
-    with editing_bones(context, armature):
+    with ExitStack() as undo:
+        set_for_now(undo, data, "wolfmodel_keeps_lengths", False)  # The pose does not fit the new rest yet.
+        undo.enter_context(editing_bones(context, armature))
         lengths = {bone.name: bone.length for bone in data.edit_bones}
         for bone in data.edit_bones:
             bone.head = pose[bone.name].translation

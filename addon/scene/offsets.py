@@ -18,7 +18,9 @@ from ..ffi.rests import usual_steps
 from ..stored.rig import axes_of, imported_bones
 from ..transforms import as_matrix
 
-_SAME_LENGTH = 0.002  # This is in game units. The export takes a length this near to the file's for the file's.
+# These are in game units. The export takes a length that is within them for the file's.
+_SAME_LENGTH = 0.002
+_LEAST_STRAY = 0.005  # Rounding makes imported keys stray by less.
 
 
 def _rest_distance(bone: bpy.types.Bone) -> float:
@@ -55,12 +57,12 @@ def offset_of(bone: bpy.types.Bone) -> Vector:
     return bone.matrix_local.inverted() @ (parent_in_file @ Vector(bone.wolfmodel.step))
 
 
-def _at_rest_distance(bone: bpy.types.Bone, locations: Floats) -> Floats:
+def _at_true_distance(bone: bpy.types.Bone, locations: Floats) -> Floats:
     step = np.array((bone.head_local - bone.parent.head_local) @ bone.matrix_local.to_3x3(), np.float32)
-    length = np.float32(bone.wolfmodel.rest_distance)
+    length = np.float32(Vector(bone.wolfmodel.step).length)
     distances = np.linalg.norm(locations + step, axis=1, keepdims=True)
     nearest = (locations + step) * (length / np.maximum(distances, _SAME_LENGTH)) - step
-    return np.where((np.abs(distances - length) > _SAME_LENGTH) & (distances > _SAME_LENGTH), nearest, locations)
+    return np.where((np.abs(distances - length) > _LEAST_STRAY) & (distances > _SAME_LENGTH), nearest, locations)
 
 
 def corrected(bone: bpy.types.Bone, locations: Floats) -> Floats:
@@ -71,8 +73,14 @@ def corrected(bone: bpy.types.Bone, locations: Floats) -> Floats:
         return np.where(is_zero, np.array(offset_of(bone), np.float32), locations) if is_zero.any() else locations
     is_kept = bone.id_data.wolfmodel_keeps_lengths and stored.has_step and bone.use_deform
     if is_kept and bone.use_local_location and not was_given_a_length(bone):
-        return _at_rest_distance(bone, locations)
+        return _at_true_distance(bone, locations)
     return locations
+
+
+def _is_animated(item: bpy.types.Object) -> bool:
+    """An armature with no animation has no clip to correct, so a cleared pose shows its true rest pose."""
+    animation = item.animation_data
+    return bool(animation and (animation.action or any(not track.mute for track in animation.nla_tracks)))
 
 
 def _correct_pose(item: bpy.types.Object) -> None:
@@ -98,7 +106,7 @@ def correct_poses(scene: bpy.types.Scene, _depsgraph: bpy.types.Depsgraph | None
     if not any(map(_is_corrected, bpy.data.armatures)):
         return
     for item in scene.objects:
-        if item.pose and item.mode != "EDIT" and _is_corrected(item.data):
+        if item.pose and item.mode != "EDIT" and _is_corrected(item.data) and _is_animated(item):
             _correct_pose(item)
 
 

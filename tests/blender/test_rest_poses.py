@@ -224,7 +224,7 @@ def distance_in_pose(rig, name):
 def test_clearing_the_pose_leaves_the_files_lengths(bone_names, tmp_path):
     import_body(with_other_lengths(tmp_path), bone_names=bone_names)
     rig = the_armature()
-    rig.animation_data.action = None
+    nod(rig)
     select_only(rig)
     bpy.ops.object.mode_set(mode="POSE")
     bpy.ops.pose.select_all(action="SELECT")
@@ -236,7 +236,7 @@ def test_clearing_the_pose_leaves_the_files_lengths(bone_names, tmp_path):
 def test_a_bone_that_was_moved_in_edit_mode_keeps_the_length_it_was_given(tmp_path):
     import_body(with_other_lengths(tmp_path))
     rig = the_armature()
-    rig.animation_data.action = None
+    nod(rig)
     edit_bones(lambda bones: bones["spine2"].translate(Vector((0, 0, 1))))
     clear_pose(rig)
     assert distance_in_pose(rig, "spine2") == pytest.approx(5, abs=0.01)

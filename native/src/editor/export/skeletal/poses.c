@@ -9,7 +9,7 @@
 /* Encoding again does not give the same angles back, so rotations are compared, to a fraction of a stored step. */
 #define SAME_ROTATION ((float)(0.4 * WM_BONE_ANGLE_STEP))
 /* A bind pose is fitted, so a bone that is only turned from its rest may be this far from its length. */
-#define FITTED_LENGTH 0.003f
+#define FITTED_LENGTH 0.006f
 
 /* An IK solver does not quite find the pose that it was given again, least of all in a limb that is nearly straight. */
 #define SAME_SOLVED_ROTATION ((float)(0.045 * WM_DEGREE))
