@@ -198,7 +198,7 @@ def test_a_folder_converts_past_a_bad_file(tmp_path):
     done = wolfmodel("convert", source, tmp_path / "new/out", "--format", "mdc", status=1)
     assert "bad.md3" in done.stderr
     assert "left out 3 MDX or TAG files" in done.stderr
-    assert "Converted 5 of 6 files" in done.stdout
+    assert "Converted 11 of 12 files" in done.stdout
     for name in ["models/rifle.md3", "models/players/soldier/body.mdm", "models/players/soldier/acc/helmet.md3"]:
         wolfmodel("convert", source / name, tmp_path / "alone.mdc")
         assert (tmp_path / "new/out" / name).with_suffix(".mdc").read_bytes() == (tmp_path / "alone.mdc").read_bytes()
@@ -206,7 +206,7 @@ def test_a_folder_converts_past_a_bad_file(tmp_path):
 
 def test_a_folder_keeps_its_formats_unless_one_is_named(tmp_path):
     wolfmodel("convert", SAMPLES / "etmain", tmp_path)
-    assert len(names_in(tmp_path)) == 8
+    assert len(names_in(tmp_path)) == 14
     for name in names_in(tmp_path):
         assert (tmp_path / name).read_bytes() == (SAMPLES / "etmain" / name).read_bytes()
 
@@ -240,7 +240,7 @@ def test_a_folder_shows_progress_on_a_terminal_only(tmp_path):
         shown += os.read(screen, 4096)
     os.close(terminal)
     os.close(screen)
-    assert b"0 of 5 files" in shown
+    assert b"0 of 12 files" in shown
     assert shown.endswith(b" \rend")
 
 

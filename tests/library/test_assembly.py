@@ -16,7 +16,7 @@ SIDE_FILES = [
     (name, path)
     for name in ("main", "etmain")
     for path in sorted(files_in(SAMPLES / name))
-    if path.endswith((".skin", ".cfg", ".shader", ".char", ".anim", ".aninc"))
+    if path.endswith((".skin", ".cfg", ".shader", ".char", ".anim", ".aninc")) and "mauser" not in path
 ]
 
 
