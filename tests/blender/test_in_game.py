@@ -11,6 +11,7 @@ from judge import games
 from judge.debian import unpacked
 from support import scene
 from support.in_game import files_in, is_running_in, script, use_scratch_folders
+from support.made_players import new_character
 from support.places import BODY, SAMPLES, corpus, openarena
 from support.weapon_rigs import PIECES, boxes
 
@@ -149,6 +150,15 @@ def test_openarena_shows_a_painted_player(arena, arena_script, tmp_path, name):
     import_character("models/players/major/lower.md3", game_dir=str(openarena()))
     paint_images_red()
     picture = shoot(arena_script if name else arena, tmp_path / "shot.png", name=name)
+    assert_well_framed(picture)
+    assert red_share(picture) > 0.6
+
+
+def test_openarena_shows_a_player_that_is_one_rig(arena, tmp_path):
+    import_character(BODY)
+    new_character("Q3")
+    paint_images_red()
+    picture = shoot(arena, tmp_path / "shot.png")
     assert_well_framed(picture)
     assert red_share(picture) > 0.6
 

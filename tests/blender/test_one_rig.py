@@ -10,8 +10,10 @@ from support import judge, silhouettes, viewport
 from support.characters import import_character, notes, play
 from support.exported_mods import export_mod
 from support.made_players import Figure, QuakePlayer, new_character
+from support.materials import new_material
 from support.places import BODY, SAMPLES
-from support.scene import reports, select_only
+from support.scene import add, reports, select_only
+from support.snapshot import changes, snapshot
 
 FOLDER = "models/players/hero"
 
@@ -230,6 +232,52 @@ def test_a_port_to_quake_is_the_same_soldier_at_its_height_and_leaves_the_origin
     assert {path.name for path in tmp_path.rglob("*.tga")} >= {"body.tga", "head.tga", "helmet.tga"}
     assert len(old.children) == 4
     assert viewport.world_positions(next(item for item in old.all_objects if item.type == "MESH"))[:, 2].min() < -23
+
+
+def test_a_rigid_piece_goes_with_its_bone_and_the_export_leaves_the_scene(tmp_path):
+    figure = Figure().add_usual_actions()
+    hat = add(size=0.1, location=(0, 0, 1.7))
+    hat.constraints.new("CHILD_OF").target = figure.armature
+    hat.constraints[0].subtarget = figure.bones["head"]
+    hat.active_material = new_material()
+    bpy.context.view_layer.update()
+    select_only(figure.armature)
+    new_character("Q3")
+    before = snapshot()
+    export_mod(tmp_path)
+    assert not changes(before, snapshot())
+    assert "cube," in (tmp_path / FOLDER / "head_default.skin").read_text().lower()
+    assert "cube," not in (tmp_path / FOLDER / "upper_default.skin").read_text().lower()
+
+
+def test_a_retargeted_action_takes_the_place_of_a_held_pose(tmp_path):
+    other = Figure("unreal").add_usual_actions()
+    Figure("joints")
+    for action in bpy.data.actions:
+        action.use_fake_user = True
+    new_character("Q3")
+    assert bpy.ops.wolfmodel.retarget(source=other.armature.name, action="Run_Fwd", clip="LEGS_RUN") == {"FINISHED"}
+    player = quake_player(tmp_path)
+    assert player.row("RUN")[1] == player.row("RUN")[2] > 4
+    assert np.ptp(player.lower.positions[player.frames("RUN")][..., 0], axis=0).max() > 15
+    assert len(player.frames("WALK")) == 1
+
+
+def test_the_body_for_enemy_territory_is_the_viewport(tmp_path, addon):
+    """The renderer of RTCW draws it as an MDS."""
+    Figure().add_usual_actions()
+    character = new_character("ET")
+    folder = export_mod(tmp_path) / FOLDER
+    load = addon("ffi.model").Model.load
+    with load(folder / "body.mdm") as mesh, load(folder / "body.mdx") as frames:
+        mesh.set_skeleton(frames)
+        with mesh.convert("mds") as whole:
+            whole.save(tmp_path / "body.mds")
+    first = next(
+        int(line.split()[1]) for line in (folder / "body.aninc").read_text().splitlines() if line[:4] == "run\t"
+    )
+    drawn = judge.draw(tmp_path / "body.mds").positions[first + 2]
+    assert np.quantile(distances(drawn, shown_in(character, "run", 2)), 0.85) < 0.03
 
 
 def test_mistakes_get_one_sentence_and_write_nothing(tmp_path):
