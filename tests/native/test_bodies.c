@@ -13,7 +13,7 @@ static float random_number(uint32_t *seed, float limit)
 
 static uint32_t below(uint32_t *seed, uint32_t limit)
 {
-    return (uint32_t)fabsf(random_number(seed, (float)limit)) % limit;
+    return (uint32_t)fabsf(random_number(seed, (float)limit - 0.01f));
 }
 
 static void fill(float *numbers, size_t count, uint32_t *seed, float limit)

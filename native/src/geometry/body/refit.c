@@ -144,8 +144,10 @@ wm_status wm_model_fit_skeleton(const wm_model *model, const wm_model *mdx, wm_m
         status = wm_model_convert(model, WM_FORMAT_MDM, WM_ENGINE_ANY, WM_MDC_AUTO, NULL, 0, &mdm, err);
     if (status == WM_OK)
         status = stand(mdm, &old, &scratch, err);
-    if (status == WM_OK)
-        status = wm_fail_in(err, stand(mdx, &goal, &scratch, err), "the new skeleton");
+    if (status == WM_OK) {
+        status = stand(mdx, &goal, &scratch, err);
+        wm_fail_in(err, status, "the new skeleton");
+    }
     if (status == WM_OK)
         status = refit(mdm, &old, &goal, err);
     if (status == WM_OK) {
