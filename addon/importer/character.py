@@ -211,8 +211,8 @@ def switch_skin(
     stored = character.wolfmodel_figure
     if not stored.path:
         raise ModelError(f"{character.name} was not imported from a game, so it has no skins")
-    if is_new_weapon(character):
-        raise ModelError(f"{character.name} is a new weapon, so it has no skins; edit its materials instead")
+    if is_new_weapon(character) or stored.one_rig_engine:
+        raise ModelError(f"{character.name} was made in this scene, so it has no skins; edit its materials instead")
     require_local(character)
     with open_home(character, warnings) as game, all_or_nothing():
         assembly = game.assemble(game.opened_path, skin, head_skin, alone=not stored.is_character)

@@ -68,7 +68,7 @@ WM_API void wm_make_printable(const char *bytes, char *text, size_t text_size);
 /* These limits are far above any real file. They bound the time and memory that a hostile one can cost. */
 #define WM_MAX_FILE_SIZE (1u << 27)     /* bytes, read or written */
 #define WM_MAX_VERTEX_FRAMES (1u << 24) /* vertices x frames of an MD3 or MDC */
-#define WM_MAX_WEIGHT_FRAMES (1u << 28) /* weights x frames of a skeletal model */
+#define WM_MAX_WEIGHT_FRAMES (1u << 30) /* weights x frames of a skeletal model */
 #define WM_MAX_TAG_FRAMES (1u << 20)    /* tags x frames */
 #define WM_MAX_FRAMES 32767u
 #define WM_MAX_SURFACES 4096u

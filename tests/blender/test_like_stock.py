@@ -191,6 +191,14 @@ def test_enemy_territory_gets_no_mdx_and_none_of_the_stock_looks(tmp_path):
     assert np.linalg.norm(limbs[:, None] - drawn, axis=2).min(axis=1).max() < 0.02
 
 
+def test_the_stock_accessories_do_not_come_back_with_a_skin():
+    Figure()
+    character = new_character(**RTCW)
+    with pytest.raises(RuntimeError, match="has no skins"):
+        bpy.ops.wolfmodel.switch_skin(skin="winter")
+    assert sorted(parts_of(character)) == ["body", "head"]
+
+
 def test_a_multiplayer_script_is_fitted_to_single_player(tmp_path):
     game = write_files(
         tmp_path / "main",

@@ -40,7 +40,7 @@ const extreme extremes[] = {
      {WM_FORMAT_MDC, .frames = 256, .tags = 4096},
      AT(frames), "tags over all its frames"},
     {"many weights and frames",
-     {WM_FORMAT_MDS, .frames = 16384, .surfaces = 1, .bones = 8, .vertices = 1024, .triangles = 1024, .weights = 16},
+     {WM_FORMAT_MDS, .frames = 16384, .surfaces = 1, .bones = 8, .vertices = 4096, .triangles = 4096, .weights = 16},
      AT(frames), "weights over all its frames"},
     {"one vertex with every weight",
      {WM_FORMAT_MDS, .frames = 1, .surfaces = 1, .bones = 128, .vertices = 1, .triangles = 1, .weights = 1 << 21},

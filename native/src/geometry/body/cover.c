@@ -2,6 +2,7 @@
 #include "geometry/body/body.h"
 
 #define LEAST_WEIGHT 0.02f
+#define MIDDLE_WIDTH 0.005f /* Within this share of the body's height from its middle, a vertex may have both legs. */
 
 typedef struct patch {
     wm_vec3 corners[3];
@@ -89,18 +90,35 @@ static place nearest_place(const patch *patches, size_t count, const patch *last
     return best;
 }
 
+/* Wide trousers cross the middle of the body, so the surface nearest to one leg may be the other's. */
+static void add_weight(const wm_body *body, uint32_t bone, float weight, wm_vec3 point, float *sums)
+{
+    const wm_humanoid *humanoid = &body->humanoid;
+    if (body->bones[bone].is_control) /* A head hangs from a tag. */
+        bone = body->leaders[bone];
+    wm_role role = wm_humanoid_role(humanoid, bone);
+    int32_t twin = wm_humanoid_bone(humanoid, wm_role_mirrored(role));
+    float share = 0;
+    if (wm_role_unsided(role) >= WM_ROLE_LEFT_THIGH && twin != WM_NO_BONE) {
+        float leftwards = wm_dot(wm_subtract(point, humanoid->space.origin), humanoid->space.axis[1]);
+        float across = role == wm_role_unsided(role) ? -leftwards : leftwards;
+        share = wm_max(0, wm_min(across / (MIDDLE_WIDTH * humanoid->height), 1));
+        sums[twin] += share * weight;
+    }
+    sums[bone] += (1 - share) * weight;
+}
+
 /* `sums` has a zero for each bone, and is left so. */
 static void add_vertex(wm_body *body, wm_body_part *mesh, const place *at, wm_vec3 point, float *sums)
 {
+    for (int c = 0; c < 3; c++) {
+        const wm_body_weight *first = at->on->weights[c];
+        for (const wm_body_weight *w = first; w < at->on->end && w->vertex == first->vertex; w++)
+            add_weight(body, w->bone, at->shares[c] * w->weight, point, sums);
+    }
     float heaviest = 0;
-    for (int c = 0; c < 3; c++)
-        for (const wm_body_weight *w = at->on->weights[c]; w < at->on->end && w->vertex == at->on->weights[c]->vertex;
-             w++) {
-            uint32_t bone =
-                body->bones[w->bone].is_control ? body->leaders[w->bone] : w->bone; /* A head is on a tag. */
-            sums[bone] += at->shares[c] * w->weight;
-            heaviest = wm_max(heaviest, sums[bone]);
-        }
+    for (uint32_t b = 0; b < body->bone_count; b++)
+        heaviest = wm_max(heaviest, sums[b]);
     float total = 0;
     for (uint32_t b = 0; b < body->bone_count; b++) {
         sums[b] = sums[b] < LEAST_WEIGHT * heaviest ? 0 : sums[b];
