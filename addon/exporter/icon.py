@@ -11,8 +11,12 @@ import numpy as np
 from mathutils import Euler, Matrix, Vector
 
 from ..ffi.images import tga_bytes
+from ..ffi.library import ModelError
 from ..scene.characters import current_parts, objects_of
+from ..scene.materials import slot_materials
+from ..scene.state import set_for_now
 from ..stored.names import name_in_file
+from .unsaved_paint import keeping_paint, show_paint
 
 _SIDE = 64
 _MARGIN = 1.25
@@ -76,13 +80,22 @@ def _studio(context: bpy.types.Context, undo: ExitStack) -> bpy.types.Scene:
     return scene
 
 
+def _show_as_exported(item: bpy.types.Object, undo: ExitStack) -> None:
+    """The game gets a mesh that is disabled in renders too, and its unsaved paint."""
+    set_for_now(undo, item, "hide_render", item.wolfmodel_is_concealed)
+    for material in slot_materials(item):
+        if material and material.node_tree:
+            show_paint(material.node_tree, undo)
+
+
 def _rendered_pixels(scene: bpy.types.Scene, undo: ExitStack) -> np.ndarray:
     """Python can read a render only from a file."""
     file = Path(undo.enter_context(tempfile.TemporaryDirectory())) / "icon.png"
     scene.render.filepath = str(file)
     before = set(bpy.data.images)
     undo.callback(lambda: bpy.data.batch_remove(set(bpy.data.images) - before))
-    bpy.ops.render.render(write_still=True, scene=scene.name)
+    with keeping_paint():
+        bpy.ops.render.render(write_still=True, scene=scene.name)
     return np.array(bpy.data.images.load(str(file)).pixels[:], np.float32)
 
 
@@ -98,4 +111,10 @@ def render_icon(context: bpy.types.Context, character: bpy.types.Collection) -> 
         for item in (*everything, camera):
             scene.collection.objects.link(item)
         scene.camera = camera
-        return tga_bytes(_SIDE, _SIDE, _rendered_pixels(scene, undo))
+        try:
+            for item in everything:
+                _show_as_exported(item, undo)
+            return tga_bytes(_SIDE, _SIDE, _rendered_pixels(scene, undo))
+        except RuntimeError as error:
+            reason = str(error).removeprefix("Error: ").strip()
+            raise ModelError(f"{character.name} needs an icon, which could not be rendered: {reason}") from error

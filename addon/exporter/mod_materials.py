@@ -55,8 +55,9 @@ def _is_new(image: bpy.types.Image) -> bool:
     """True unless the image was imported, and has been neither painted nor saved over since."""
     if image.is_dirty or not _was_imported(image):
         return True
+    path = image_game_path(image)
     looks = (material.wolfmodel_look for material in bpy.data.materials)
-    identities = {look.image_identity for look in looks if look.image_path == image_game_path(image)}
+    identities = {look.image_identity for look in looks if look.image_path == path}
     return bool(identities - {"", image_identity(image)})
 
 
