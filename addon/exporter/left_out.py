@@ -54,27 +54,37 @@ def objects_left_out(scene: bpy.types.Scene, character: bpy.types.Collection) ->
             yield f"{model.name} is not one of the parts, and was left out; move its objects into a part's collection"
 
 
-def _mixed_in(owner: bpy.types.ID) -> Iterator[str]:
+def _users_tracks(owner: bpy.types.ID) -> list[bpy.types.NlaTrack]:
+    """Returns the NLA tracks that play something other than the timeline and the clips."""
+    known = {None, owner.wolfmodel_animation.timeline.action, *clip_actions(owner)}
+    tracks = (track for track in owner.animation_data.nla_tracks if not track.mute)
+    return [track for track in tracks if any(strip.action not in known or strip.strips for strip in track.strips)]
+
+
+def _without_active_action(owner: bpy.types.ID) -> Iterator[str]:
     """A timeline that was pushed down is sampled with the user's other NLA tracks, as the viewport shows it."""
-    timeline = timeline_of(owner)
-    if timeline is None or users_take(owner):
-        return
-    known = {timeline.action, *clip_actions(owner)}
-    for track in owner.animation_data.nla_tracks:
-        if not track.mute and any(strip.action not in known for strip in track.strips):
+    tracks = _users_tracks(owner) if owner.animation_data else []
+    if timeline := timeline_of(owner):
+        for track in tracks:
             yield (
                 f'the NLA track "{track.name}" of {name_of(owner)} was mixed into the frames of '
                 f'"{timeline.action.name}"; to leave it out, mute it'
             )
+    elif owner.wolfmodel_animation.timeline.is_set and not tracks:
+        yield (
+            f"the action of {name_of(owner)} was deleted, so it now stands still in every clip that has no action of "
+            "its own; undo that, or make another action active"
+        )
 
 
 def replaced_actions(part: bpy.types.Collection) -> Iterator[str]:
-    """Yields a warning for each owner whose timeline is written although the viewport shows something else."""
+    """Yields a warning for each owner whose timeline is gone, or is written although the viewport shows another."""
     for owner in owners_in(objects_of(part)):
         timeline = displaced_timeline(owner)
         active = users_take(owner)
         if timeline is None:
-            yield from _mixed_in(owner)
+            if active is None:
+                yield from _without_active_action(owner)
             continue
         remedy = f'delete "{timeline.action.name}" in the Outliner'
         if active is None:

@@ -4,7 +4,8 @@ import bpy
 import pytest
 from support import habits
 from support.characters import SOLDIER, export_character, import_character, notes
-from support.differences import differences, in_viewport
+from support.differences import at_steps, differences, in_viewport
+from support.materials import new_image, node_of
 from support.places import BODY
 from support.scene import add_empty, move_to, select_only
 from support.sequences import Sequence, write_games
@@ -198,3 +199,24 @@ def test_a_weighted_mesh_that_was_moved_to_another_part_is_warned_of(start, tmp_
     start("et")
     move_to(bpy.data.objects["u_lfthand"], bpy.data.collections["head"])
     assert_warned(tmp_path, "u_lfthand follows body of another part")
+
+
+@pytest.mark.parametrize(
+    ("subject", "action", "owner"), [("quake", "upper u_arms", "u_arms"), ("soldier", "body", "body")]
+)
+def test_what_stands_still_because_its_action_was_deleted_is_named(subject, action, owner, start, tmp_path):
+    start(subject)
+    bpy.data.actions.remove(bpy.data.actions[action])
+    assert_warned(tmp_path, f"the action of {owner} was deleted, so it now stands still")
+
+
+def test_a_new_image_in_a_cut_out_is_drawn_by_a_shader_of_the_mod(start, tmp_path):
+    sequence = start("et")
+    node = node_of(bpy.data.objects["net"].active_material, "TEX_IMAGE")
+    node.image = new_image(sequence.game / "textures/lace.tga")
+    mod = export_character(tmp_path / "mod")
+    shown = in_viewport(["idle"], range(1))
+    assert not differences(at_steps(sequence.in_game(["idle"], mod.joinpath), [0]), shown)
+    (script,) = mod.glob("scripts/*.shader")
+    script.write_text(script.read_text().replace("lace", "other"))
+    assert differences(at_steps(sequence.in_game(["idle"], mod.joinpath), [0]), shown)

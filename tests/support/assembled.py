@@ -80,16 +80,32 @@ def _skin(text):
     return {name.strip('"').lower(): shader for name, shader in reversed(entries)}
 
 
+def _first_images(script):
+    """Yields the name of each shader in the script, and the first image that it draws."""
+    text = re.sub(r"//.*", "", script.decode())
+    for name, body in re.findall(r"([^\s{}]+)\s*{((?:[^{}]|{[^{}]*})*)}", text):
+        image = re.search(r"(?i)\b(?:map|clampmap|implicit\w+)\s+(\S+)", body)[1]
+        yield name.lower(), name if image == "-" else image
+
+
 def _frames(first, count):
     return list(range(int(first), int(first) + int(count)))
 
 
 class Assembly:
-    """Collects the pieces of a character. `read` gives the bytes at a game path."""
+    """Collects the pieces of a character. `read` gives the bytes at a game path, and `scripts` are game paths."""
 
-    def __init__(self, read):
+    def __init__(self, read, scripts):
         self.read = read
         self.pieces = []
+        self._shaders = [shader for path in scripts for shader in _first_images(read(path))]
+
+    def _texture_of(self, shader):
+        """A script's shader hides an image of its name. The games differ on which of two scripts wins."""
+        name = shader.removesuffix(PurePosixPath(shader).suffix).lower()
+        images = {image for each, image in self._shaders if each == name} or {shader}
+        assert len(images) == 1, f"the scripts give {shader} several images"
+        return PurePosixPath(*images).stem
 
     def add(self, path, frames, place=None, skin=None, mdx=None):
         """`place` has a transform for each pose. Returns a function that gives the place of one of the model's tags."""
@@ -105,7 +121,7 @@ class Assembly:
             first += count
             shader = own_shader if entries is None else entries.get(name.lower(), "")
             uvs = drawn.uvs[triangles] * (1, -1) + (0, 1)
-            texture = PurePosixPath(shader).stem
+            texture = self._texture_of(shader)
             self.pieces.append(Piece(f"{name} in {path}", {path, name}, texture, positions[:, triangles], uvs))
 
         def place_of(tag_name):

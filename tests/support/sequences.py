@@ -50,6 +50,7 @@ EXCUSES = {
         r"the game puts NAME on",
         r"NAME follows .* of another part",
         r"the armature NAME is no longer in",
+        r"the action of NAME was deleted, so it now stands still",
         r'timeline was changed after it was split into actions, and no longer matches [^;]*"NAME"',
     ],
     "texture": [r'several surfaces of .* are named "NAME" and show different textures'],
@@ -145,7 +146,8 @@ class Sequence:
             files = (*(place(path) for place in places), self.game / path)
             return next(file for file in files if file.exists()).read_bytes()
 
-        made = Assembly(read)
+        folders = (*(place("scripts") for place in places), self.game / "scripts")
+        made = Assembly(read, {f"scripts/{file.name}" for folder in folders for file in folder.glob("*.shader")})
         self.subject.assemble(made, clips, habits.the_character().wolfmodel_figure.skin)
         return made.pieces
 
