@@ -7,11 +7,20 @@ from pathlib import PurePosixPath
 import bpy
 import numpy as np
 
-from ..ffi.clips import ClipPlan, ModelToPlan, PlannedModel, PlanOptions, animated_bit, name_frames, plan_clips
+from ..ffi.clips import (
+    ClipPlan,
+    ModelToPlan,
+    PlannedModel,
+    PlanOptions,
+    animated_bit,
+    level_paths,
+    name_frames,
+    plan_clips,
+)
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.characters import current_parts, objects_of, range_in
-from ..scene.clip_lists import lacks_lists, level_path, levels_of
+from ..scene.clip_lists import lacks_lists, levels_of
 from ..scene.sampling import Run
 from ..stored.game import StoredClip
 from ..stored.source import model_bytes
@@ -219,7 +228,7 @@ def level_files(export: PartFiles, layout: Layout, path: str, model: Model) -> d
         frames = None
     files = {}
     for level, stock in levels.items():
-        name = level_path(path, level)
+        name = level_paths(path)[level]
         data = _stock_level(stock, model, export.engine, frames) if frames else None
         if data is None:
             with model.level_of_detail(level) as reduced:

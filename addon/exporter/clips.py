@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 import bpy
 
-from ..ffi.clips import PlanOptions
+from ..ffi.clips import PlanOptions, level_paths
 from ..ffi.library import ModelError
 from ..ffi.model import Model, format_of_path
 from ..scene.active import has_clips_of_its_own
@@ -50,7 +50,7 @@ def _add_levels(export: PartFiles, layout: Layout, file: Path, model: Model) -> 
     """Levels of detail go only beside a model that keeps its name. Those that still match it are left alone."""
     if file.stem.lower() != PurePosixPath(layout.file.part.wolfmodel_part.path).stem.lower():
         return
-    first_level = file.with_stem(f"{file.stem}_1")
+    first_level = file.with_name(level_paths(file.name)[1])
     if not (layout.keeps_frames and _has_frame_count(first_level, model.frame_count)):
         for name, data in level_files(export, layout, file.name, model).items():
             export.add(name, data)

@@ -15,6 +15,7 @@ from .model import AnyPath, Model, choices
 _ONLY_CLIPS = 1
 _REVERSED = 1
 _OWN_FRAMES = 2
+_STILL = 1
 
 
 def clip_named(names: Sequence[str], wanted: str) -> int | None:
@@ -33,6 +34,25 @@ def playback(frame_count: int, loop: int, fps: float, timeline_fps: float, lengt
 def animated_bit(motion: int) -> int:
     """Gives a part's bit in a Clip's `animated_mask`, or 0 if it is no moving part of a weapon."""
     return int(call("wm_motion_animated_bit", motion))
+
+
+def motion_on_tag(tag_name: str) -> int | None:
+    """Gives the motion of the weapon part that the games put on this tag, if they put one there."""
+    motion = int(call("wm_motion_on_tag", tag_name))
+    return None if motion == _STILL else motion
+
+
+def file_suffix(motion: int) -> str:
+    """Gives what a weapon part's file name adds to the gun's, and "" for any other model."""
+    return call_for_bytes("wm_motion_file_suffix", motion).decode()
+
+
+def level_paths(path: str) -> dict[int, str]:
+    """Gives the path of each level of detail that a game would look for."""
+    paths: dict[int, str] = {}
+    while found := call_for_bytes("wm_level_of_detail_path", path, len(paths) + 1):
+        paths[len(paths) + 1] = os.fsdecode(found)
+    return paths
 
 
 def clips_in_frame_names(model: Model) -> tuple[Clip, ...]:

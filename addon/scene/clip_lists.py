@@ -1,19 +1,17 @@
 """The game's clip lists, which a character keeps so that an export can edit them in place."""
 
-import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
 
 import bpy
 
-from ..ffi.clips import ListText
+from ..ffi.clips import ListText, level_paths
 from ..ffi.game import Assembly, Clip, Game
 from ..ffi.library import ModelError
 from ..stored.clip_records import COLUMNS, add_range
 from ..stored.game import StoredClip
 
 HEAD_LIST = "head.anim"
-_LEVELS = (1, 2, 3)
 
 
 def fill_clip(kept: StoredClip, clip: Clip, places: Sequence[str], record: int) -> None:
@@ -69,20 +67,14 @@ def record_of(clip: StoredClip) -> StoredClip | None:
     return clip.id_data.wolfmodel_figure.imported_clips[clip.record] if clip.record >= 0 else None
 
 
-def level_path(path: str, level: int) -> str:
-    """Returns the path of a level of detail, such as lower_1.md3."""
-    stem, extension = posixpath.splitext(path)
-    return f"{stem}_{level}{extension}"
-
-
 def keep_levels(part: bpy.types.Collection, game: Game) -> None:
     """Stores the part's levels of detail. They count the same frames, so they must follow when frames move."""
-    for level in _LEVELS:
+    for level, path in level_paths(part.wolfmodel_part.imported_path).items():
         with suppress(ModelError):
-            data = game.read(level_path(part.wolfmodel_part.imported_path, level))
-            part.wolfmodel.source[f"wolfmodel_level_{level}"] = data
+            part.wolfmodel.source[f"wolfmodel_level_{level}"] = game.read(path)
 
 
 def levels_of(part: bpy.types.Collection) -> dict[int, bytes]:
     source = part.wolfmodel.source or {}
-    return {level: data for level in _LEVELS if (data := source.get(f"wolfmodel_level_{level}"))}
+    levels = level_paths(part.wolfmodel_part.imported_path)
+    return {level: data for level in levels if (data := source.get(f"wolfmodel_level_{level}"))}

@@ -1,13 +1,13 @@
 """Making the user's own objects a new part of a weapon."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 import bpy
 
+from ..ffi.clips import file_suffix, motion_on_tag
 from ..ffi.library import ModelError
-from ..ffi.weapon import FIRST_PART_MOTION, MOST_PARTS, Weapon
+from ..ffi.weapon import Weapon
 from ..stored.names import is_tag, name_in_file, remember_name
 from ..stored.properties import DATA_VERSION
 from .attaching import hang
@@ -15,12 +15,10 @@ from .characters import add_part, character_of, current_parts, objects_of, requi
 from .home import open_home
 from .models import model_of
 
-_BARREL_TAG = re.compile(r"tag(_barrel\d*)")  # The game names a part's file and its tag with the same ending.
 
-
-def _number_of(tag_name: str) -> int:
-    """The games count parts from 0, and tag_barrel2 carries the second."""
-    return int(tag_name.removeprefix("tag_barrel") or 1) - 1
+def _suffix_for(tag_name: str) -> str:
+    """The game finds the part for a tag by the end of its file's name."""
+    return file_suffix(motion_on_tag(tag_name) or 0)
 
 
 def _with_role(character: bpy.types.Collection, role: str) -> bpy.types.Collection | None:
@@ -29,7 +27,7 @@ def _with_role(character: bpy.types.Collection, role: str) -> bpy.types.Collecti
 
 def weapon_with_free_tag(tag: bpy.types.Object) -> bpy.types.Collection | None:
     """Returns the weapon that this is a barrel tag of, unless a part is on the tag already."""
-    model = model_of([tag]) if is_tag(tag) and _BARREL_TAG.fullmatch(name_in_file(tag)) else None
+    model = model_of([tag]) if is_tag(tag) and motion_on_tag(name_in_file(tag)) else None
     if model is None or model.wolfmodel_part.role not in {"hand", "weapon"}:
         return None
     weapon = character_of(model)
@@ -40,7 +38,7 @@ def weapon_with_free_tag(tag: bpy.types.Object) -> bpy.types.Collection | None:
 def _proposed_path(weapon: bpy.types.Collection, tag: bpy.types.Object) -> PurePosixPath:
     parts = (part.wolfmodel_part for part in current_parts(weapon).values())
     gun = PurePosixPath(next(stored.path or stored.imported_path for stored in parts if stored.role == "weapon"))
-    return gun.with_name(f"{gun.stem}{name_in_file(tag).removeprefix('tag')}.md3")
+    return gun.with_name(f"{gun.stem}{_suffix_for(name_in_file(tag))}.md3")
 
 
 def _share_hand_skin(weapon: bpy.types.Collection, part: bpy.types.Collection) -> None:
@@ -62,8 +60,7 @@ def _make_part(weapon: bpy.types.Collection, part: bpy.types.Collection, tag: bp
     if stored.path == stored.imported_path:
         stored.path = str(_proposed_path(weapon, tag))
     stored.imported_path = ""
-    if 0 <= (number := _number_of(name_in_file(tag))) < MOST_PARTS:
-        stored.motion = FIRST_PART_MOTION + number
+    stored.motion = motion_on_tag(name_in_file(tag))
     part.wolfmodel.version = DATA_VERSION
     part.wolfmodel.use_frame_range = True
     part.wolfmodel.frame_start = 0
@@ -99,9 +96,9 @@ def _free_tag_name(weapon: bpy.types.Collection, warnings: list[str]) -> str:
         names = found.describe().part_tags
     parts = [part.wolfmodel_part for part in current_parts(weapon).values()]
     taken = {part.tag_name.lower() for part in parts}
-    numbers = {part.motion - FIRST_PART_MOTION for part in parts}
+    motions = {part.motion for part in parts}
     for name in names:
-        if name not in taken and _number_of(name) not in numbers:
+        if name not in taken and motion_on_tag(name) not in motions:
             return name
     raise ModelError(f"{weapon.name} has all the parts that its game draws; put the mesh into one of them")
 
@@ -170,7 +167,7 @@ def misnamed_parts(weapon: bpy.types.Collection) -> Iterator[str]:
     """Yields a warning for each new part whose game path does not go with its tag."""
     for part in current_parts(weapon).values():
         stored = part.wolfmodel_part
-        ending = stored.tag_name.removeprefix("tag")
+        ending = _suffix_for(stored.tag_name)
         if stored.place and not (stored.imported_path or PurePosixPath(stored.path).stem.lower().endswith(ending)):
             yield (
                 f"the game puts a part on {stored.tag_name} only if the name of its file ends in {ending}; change the "

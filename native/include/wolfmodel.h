@@ -295,6 +295,8 @@ WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_en
 WM_API wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err);
 /* Makes the model's level of detail NAME_1, NAME_2 or NAME_3, with the usual share of its triangles. */
 WM_API wm_status wm_model_level_of_detail(const wm_model *model, uint32_t level, wm_model **reduced, wm_error *err);
+/* Gives the path of a level, such as lower_1.md3 for level 1 of lower.md3. It is empty if no game reads that level. */
+WM_API wm_status wm_level_of_detail_path(const char *path, uint32_t level, wm_buffer **level_path, wm_error *err);
 
 /* For a model made by converting or exporting, this says how far encoding moved a vertex along any axis. */
 WM_API float wm_model_encoding_error(const wm_model *model);
@@ -1120,6 +1122,10 @@ enum {
 
 /* Gives the model's bit in a clip's `animated_mask`, or 0 if it is no moving part of a weapon. */
 WM_API uint32_t wm_motion_animated_bit(wm_motion motion);
+/* Gives the weapon part that the games put on a tag such as tag_barrel2, or else WM_MOTION_STILL. */
+WM_API wm_motion wm_motion_on_tag(const char *tag);
+/* Gives what a weapon part's file name adds to the gun's, such as _barrel2. It is empty for any other motion. */
+WM_API wm_status wm_motion_file_suffix(wm_motion motion, wm_buffer **suffix, wm_error *err);
 
 enum {
     /* The models hold only the clips, back to back. A row that is not among them is removed or, where rows go by

@@ -75,6 +75,25 @@ def test_a_new_part_is_drawn_on_its_tag(how, tmp_path):
     assert not any("left out" in note for note in notes())
 
 
+def test_the_seventh_part_gets_the_only_name_that_rtcw_loads_it_by(tmp_path):
+    """CG_RegisterWeapon puts _barrel6b in the place of any _barrel7."""
+    weapon = import_gun(tmp_path)
+    attach(add(), add_tag(parts_of(weapon)["hand"], "tag_barrel7"))
+    mod = export_character(tmp_path / "mod")
+    assert [file.name for file in mod.rglob("*_barrel*")] == ["v_gun_barrel6b.md3"]
+    assert not any("ends in" in note for note in notes())
+
+
+@pytest.mark.parametrize("name", ["tag_barrel0", "tag_barrel1", "tag_barrel02", "tag_barrel13"])
+def test_a_tag_that_no_game_puts_a_part_on_makes_no_part(name, tmp_path):
+    weapon = import_gun(tmp_path)
+    cube = add()
+    move_to(cube, new_collection("sight", weapon))
+    cube.parent = add_tag(parts_of(weapon)["hand"], name)
+    assert not list(export_character(tmp_path / "mod").rglob("*_barrel*"))
+    assert any("Cube is in no part" in note for note in notes())
+
+
 def test_a_new_part_is_added_to_the_weap(tmp_path):
     weapon = import_gun(tmp_path, "etmain", {"weapons/gun.weap": WEAP})
     attach(add(), add_tag(parts_of(weapon)["hand"], "tag_barrel4"))

@@ -11,6 +11,13 @@ const char *wm_level_path(wm_arena *arena, const char *path, uint32_t level)
     return wm_print(arena, "%s_%u%s", wm_path_without_extension(arena, path), level, wm_path_extension(path));
 }
 
+wm_status wm_level_of_detail_path(const char *path, uint32_t level, wm_buffer **level_path, wm_error *err)
+{
+    wm_lookup scratch = {0};
+    const char *text = level >= 1 && level <= WM_LAST_LEVEL ? wm_level_path(&scratch.arena, path, level) : "";
+    return wm_lookup_answer(&scratch, wm_buffer_create(text, strlen(text), level_path, err), level_path, err);
+}
+
 const char *wm_model_stem(wm_arena *arena, const char *path)
 {
     const char *stem = wm_path_stem(arena, path);
@@ -32,6 +39,29 @@ bool wm_names_model(wm_arena *arena, const wm_token *token, const char *path)
 const char *wm_weapon_part_suffix(wm_arena *arena, uint32_t part)
 {
     return part > 0 ? wm_print(arena, "_barrel%u", part + 1) : "_barrel";
+}
+
+wm_motion wm_motion_on_tag(const char *tag)
+{
+    wm_arena scratch = {0};
+    wm_motion motion = WM_MOTION_STILL;
+    for (uint32_t part = 0; part < WM_MOST_WEAPON_PARTS; part++)
+        if (strcmp(tag, wm_print(&scratch, "tag%s", wm_weapon_part_suffix(&scratch, part))) == 0)
+            motion = wm_motion_of_part(part);
+    wm_arena_free(&scratch);
+    return motion;
+}
+
+wm_status wm_motion_file_suffix(wm_motion motion, wm_buffer **suffix, wm_error *err)
+{
+    wm_lookup scratch = {0};
+    uint32_t part = motion - WM_MOTION_WEAPON_PART;
+    const char *text = "";
+    if (part == WM_SEVENTH_PART)
+        text = WM_SEVENTH_PART_SUFFIX;
+    else if (part < WM_MOST_WEAPON_PARTS)
+        text = wm_weapon_part_suffix(&scratch.arena, part);
+    return wm_lookup_answer(&scratch, wm_buffer_create(text, strlen(text), suffix, err), suffix, err);
 }
 
 wm_weapon_name wm_weapon_name_of(wm_arena *arena, const char *path)
