@@ -76,6 +76,19 @@ def test_what_the_base_game_had_wrong_is_not_blamed_on_the_mod(tmp_path):
     assert brief(check(tmp_path, {script: broken[script]}, base, "rtcw-sp")) == [("error", "script-clip", script)]
 
 
+@pytest.mark.parametrize(("spoiled", "found"), [([7], []), ([7, 8, 9], [("warning", "bounds", f"{SOLDIER}/body.mds")])])
+def test_bounds_are_blamed_on_the_mod_only_if_they_are_worse_than_the_base_games(tmp_path, spoiled, found):
+    def body(frames):
+        data = bytearray(BODY.read_bytes())
+        bone_count, frames_at = struct.unpack_from("<2i", data, 84)
+        for frame in frames:
+            struct.pack_into("<f", data, frames_at + frame * (52 + 12 * bone_count) + 36, 1)  # This is the radius.
+        return {f"{SOLDIER}/body.mds": bytes(data)}
+
+    base = write_archive(tmp_path / "main/pak0.pk3", files_in(MAIN) | body([7, 8])).parent
+    assert brief(check(tmp_path, body(spoiled), base, "rtcw-sp")) == found
+
+
 def test_a_copy_of_stock_files_brings_none_of_their_warnings(tmp_path):
     assert rules(findings(ETMAIN), "warning") == {"clip-columns"}
     assert findings(write_archive(tmp_path / "_mod.pk3", files_in(ETMAIN)), "--game", ETMAIN) == []

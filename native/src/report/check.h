@@ -44,6 +44,14 @@ static inline wm_severity wm_check_spoiled(const wm_check *check)
 /* Fills in `level` and `full_detail_path`. */
 void wm_check_find_level(wm_check *check);
 
+typedef struct wm_bounds_misses {
+    uint32_t frame_count, worst_frame;
+    float worst; /* A vertex is this far outside. */
+} wm_bounds_misses;
+
+/* Finds the frames whose bounds miss vertices. `scratch` says whether memory ran out. */
+wm_bounds_misses wm_find_bounds_misses(const wm_model *model, wm_arena *scratch);
+
 void wm_check_contents(wm_check *check);
 void wm_check_skinning(wm_check *check); /* This is for MDS, MDM and MDX. */
 void wm_check_skins(wm_check *check);

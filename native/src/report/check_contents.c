@@ -39,26 +39,31 @@ static float distance_outside(const wm_bounds *bounds, const wm_mesh *mesh)
     return wm_max(past_box, sqrtf(furthest_squared) - bounds->radius);
 }
 
+wm_bounds_misses wm_find_bounds_misses(const wm_model *model, wm_arena *scratch)
+{
+    wm_mesh mesh = wm_mesh_make(model, scratch);
+    wm_bounds_misses misses = {0};
+    for (uint32_t f = 0; f < model->frame_count && mesh.triangle_count > 0 && !scratch->failed; f++) {
+        wm_mesh_pose(&mesh, f);
+        float distance = distance_outside(&model->frames[f].bounds, &mesh);
+        misses.frame_count += distance > BOUNDS_SLACK;
+        if (distance > misses.worst) {
+            misses.worst = distance;
+            misses.worst_frame = f;
+        }
+    }
+    return misses;
+}
+
 static void check_bounds(wm_check *check)
 {
     const wm_model *model = check->model;
-    wm_mesh mesh = wm_mesh_make(model, &check->lookup.arena);
-    uint32_t count = 0, worst_frame = 0;
-    float worst = 0;
-    for (uint32_t f = 0; f < model->frame_count && mesh.triangle_count > 0 && !check->lookup.arena.failed; f++) {
-        wm_mesh_pose(&mesh, f);
-        float distance = distance_outside(&model->frames[f].bounds, &mesh);
-        count += distance > BOUNDS_SLACK;
-        if (distance > worst) {
-            worst = distance;
-            worst_frame = f;
-        }
-    }
-    if (count > 0)
+    wm_bounds_misses misses = wm_find_bounds_misses(model, &check->lookup.arena);
+    if (misses.frame_count > 0)
         wm_check_report(check, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "bounds",
                         "the bounds miss vertices in %u of %u frames, by up to %.1f units in frame %u, so the model "
                         "can vanish at the edge of the screen; %s",
-                        count, model->frame_count, worst, worst_frame,
+                        misses.frame_count, model->frame_count, misses.worst, misses.worst_frame,
                         model->format == WM_FORMAT_MDM ? "they are the MDX's, so convert to MDS and back for a new one"
                         : model->format == WM_FORMAT_MDS ? "convert to MDM and back, which fits new ones"
                                                          : "converting between MD3 and MDC fits new ones");

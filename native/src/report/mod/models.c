@@ -41,7 +41,29 @@ void wm_review_skin(wm_review *review, const char *path)
     }
 }
 
+/* Gives the base game's model that this one is a changed copy of, or NULL. The caller frees it. */
+static wm_model *load_replaced(wm_review *review, const wm_found *found)
+{
+    wm_model *stock = NULL;
+    if (review->mod->base && wm_review_is_changed(review, found))
+        review->arena->failed |=
+            wm_game_load_model(review->mod->base, found->path, NULL, &stock, NULL) == WM_ERR_MEMORY;
+    return stock;
+}
+
 /* ---- The rules of a single model ---- */
+
+/* A new clip changes the numbers in the warning, so its text cannot tell that the base game had the fault. */
+static bool inherits_bad_bounds(wm_review *review, const wm_found *found, const wm_model *model)
+{
+    wm_model *stock = load_replaced(review, found);
+    if (!stock)
+        return false;
+    wm_bounds_misses was = wm_find_bounds_misses(stock, &review->lookup.arena);
+    wm_model_free(stock);
+    wm_bounds_misses now = wm_find_bounds_misses(model, &review->lookup.arena);
+    return now.frame_count <= was.frame_count && now.worst <= was.worst;
+}
 
 static wm_engine only_engine(const wm_overlay *mod)
 {
@@ -68,6 +90,8 @@ static void apply_model_rules(wm_review *review, const wm_found *found, const wm
     bool is_released_prop = mod->is_base_game && found->entry && use == WM_USED_AS_PROP;
     for (uint32_t f = 0; f < findings->count; f++) {
         const wm_finding *finding = &findings->items[f];
+        if (strcmp(finding->rule, "bounds") == 0 && inherits_bad_bounds(review, found, model))
+            continue;
         wm_severity severity = is_released_prop ? WM_SEVERITY_WARNING : finding->severity;
         if (strcmp(finding->rule, "side-file") == 0)
             wm_review_note_mistake(review, severity, WM_EVERY_ENGINE, finding->rule, found->path, finding->message);
@@ -127,10 +151,7 @@ static bool has_shrunk(const wm_bounds *now, const wm_bounds *was)
 /* An MDX holds the bounds of every body that it poses. */
 static void check_shared_bounds(wm_review *review, const wm_found *found, const wm_model *mdx)
 {
-    wm_model *stock = NULL;
-    if (review->mod->base && wm_review_is_changed(review, found))
-        review->arena->failed |=
-            wm_game_load_model(review->mod->base, found->path, NULL, &stock, NULL) == WM_ERR_MEMORY;
+    wm_model *stock = load_replaced(review, found);
     uint32_t count = 0;
     for (uint32_t f = 0; stock && stock->frame_count == mdx->frame_count && f < mdx->frame_count; f++)
         count += has_shrunk(&mdx->frames[f].bounds, &stock->frames[f].bounds);
