@@ -6,6 +6,7 @@ from mathutils import Matrix
 from ..ffi.library import ModelError
 from ..scene import preview
 from ..scene.characters import current_parts, frames_of, objects_of
+from ..scene.clip_lists import list_text
 from ..scene.playing import find_clip
 from ..scene.shown import has_faces
 from ..stored.game import StoredClip
@@ -111,6 +112,8 @@ async def open_preview(
     engine = engine or character.wolfmodel_figure.one_rig_engine
     parts = PreviewParts(PartFiles(context, character, engine, writes_skins=True), legs, torso)
     await parts.export()
+    text = list_text(character, of_head=False)
+    listed = text.read() if text else None
 
     stored = scene.wolfmodel_preview
     place = stored.item.matrix_world.copy() if preview.is_open(scene) and stored.character == character else None
@@ -121,6 +124,8 @@ async def open_preview(
     stored.legs_clip = legs.name if legs else ""
     stored.torso_clip = torso.name if torso else ""
     stored.has_torso = "torso" in halves
+    stored.fixed_legs = bool(listed and listed.fixed_legs)
+    stored.fixed_torso = bool(listed and listed.fixed_torso)
     for part in parts.parts:
         _store(stored.parts.add(), part, stored.item.data)
     preview.draw(scene)

@@ -109,6 +109,8 @@ class ClipList:
     clips: tuple[Clip, ...]
     warnings: tuple[str, ...]
     clip_lists: tuple[ListFiles, ...] = field(default=(), kw_only=True)
+    fixed_legs: bool = field(default=False, kw_only=True)
+    fixed_torso: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

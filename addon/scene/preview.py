@@ -86,7 +86,8 @@ class _Drawing:
         self._handles = handles
         self._placed: list[tuple[Matrix, Floats]] = []  # Each part so far has its own place, and its tags.
         self._view_pitch = -math.degrees(preview.pitch)
-        self._torso_pitch = torso_pitch(self._view_pitch) if preview.has_torso else 0
+        self._torso_pitch = torso_pitch(self._view_pitch) if preview.has_torso and not preview.fixed_torso else 0
+        self._legs_yaw = preview.yaw if preview.fixed_legs else 0
 
     def _read(self, file: PreviewFile) -> Model:
         return self._handles.enter_context(Model.read(file.get("data", b""), "the Game Preview"))
@@ -106,14 +107,14 @@ class _Drawing:
     def _turn_on_tag(self, part: PreviewPart) -> Matrix:
         angles = (0.0, 0.0, 0.0)
         if part.role == "torso":
-            angles = (0, math.radians(self._torso_pitch), self._preview.yaw)
+            angles = (0, math.radians(self._torso_pitch), self._preview.yaw - self._legs_yaw)
         elif part.role == "head" and self._preview.has_torso:
             angles = (0, math.radians(self._view_pitch - self._torso_pitch), 0)
         return Euler(angles).to_matrix().to_4x4()
 
     def _place(self, part: PreviewPart) -> Matrix:
         if part.parent < 0:
-            return Matrix.Identity(4)
+            return Matrix.Rotation(self._legs_yaw, 4, "Z")
         parent, tags = self._placed[part.parent]
         tag = as_matrix(tags[part.tag]) if part.tag >= 0 else Matrix.Identity(4)
         return parent @ tag @ self._turn_on_tag(part)

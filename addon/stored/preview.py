@@ -52,6 +52,8 @@ class StoredPreview(bpy.types.PropertyGroup):
     legs_clip: StringProperty()
     torso_clip: StringProperty()
     has_torso: BoolProperty()
+    fixed_legs: BoolProperty()  # These two are keywords of a Quake 3 player's clip list.
+    fixed_torso: BoolProperty()
     pitch: FloatProperty()  # This and the yaw are in radians. A positive pitch looks up.
     yaw: FloatProperty()
     distance: FloatProperty()

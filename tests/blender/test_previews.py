@@ -10,6 +10,7 @@ import pytest
 from ffi.model import Model
 from judge.pictures import Silhouette
 from judge.renderer import Pose
+from mathutils import Matrix
 from support import judge, scene
 from support.characters import (
     SOLDIER,
@@ -130,6 +131,18 @@ def test_a_quake_3_player_aims_on_its_tags_and_has_its_own_levels_of_detail(dist
 
     with pytest.raises(RuntimeError, match="TORSO_ATTACK has no frames for the legs"):
         bpy.ops.wolfmodel.show_preview(legs="TORSO_ATTACK")
+
+
+def test_fixed_legs_turn_with_the_torso_and_a_fixed_torso_leaves_the_pitch_to_the_head(tmp_path):
+    folder = shutil.copytree(SAMPLES / "baseq3", tmp_path / "baseq3") / "models/players/soldier"
+    rows = (folder / "animation.cfg").read_bytes()
+    (folder / "animation.cfg").write_bytes(b"fixedlegs\nFixedTorso\n" + rows)
+    import_character(folder / "lower.md3")
+    show(legs="BOTH_DEATH1", pitch=-0.4, yaw=0.5)
+    lower = Drawing(folder / "lower.md3", at(0))
+    upper = Drawing(folder / "upper.md3", at(0), lower.tag("tag_torso"))
+    head = Drawing(folder / "head.md3", at(0), upper.tag("tag_head", 0.4))
+    assert gap(previewed() @ np.array(Matrix.Rotation(0.5, 3, "Z")), lower, upper, head) < UNITS
 
 
 def test_it_shows_the_users_edits_once_it_is_updated(tmp_path):

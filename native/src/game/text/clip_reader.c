@@ -180,7 +180,11 @@ static bool accept_counted_keyword(reader *in)
     /* Tremulous says this of a model in one piece, whose rows are not Quake 3's. */
     if (accept(in, "nonsegmented"))
         return in->table.is_unnamed = true;
-    return accept_header_keyword(in) || accept(in, "fixedlegs") || accept(in, "fixedtorso");
+    if (accept(in, "fixedlegs"))
+        return in->table.has_fixed_legs = true;
+    if (accept(in, "fixedtorso"))
+        return in->table.has_fixed_torso = true;
+    return accept_header_keyword(in);
 }
 
 static void read_counted_list(reader *in)

@@ -358,6 +358,8 @@ void wm_clip_table_describe(wm_json *json, wm_json_node *node, const wm_clip_tab
 {
     wm_json_text(json, node, "clip_list", table->path);
     wm_json_text(json, node, "clip_list_kind", wm_clip_list_name(table->kind));
+    wm_json_bool(json, node, "fixed_legs", table->has_fixed_legs);
+    wm_json_bool(json, node, "fixed_torso", table->has_fixed_torso);
     wm_json_node *list = wm_json_array(json, node, "warnings");
     for (uint32_t w = 0; w < warnings->count; w++)
         wm_json_text(json, list, NULL, warnings->text[w]);

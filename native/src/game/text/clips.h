@@ -41,6 +41,8 @@ typedef struct wm_clip_table {
     bool has_names;           /* Its rows start with their names. */
     bool has_halves;          /* Its rows are for the legs, the torso or both, according to their position. */
     bool has_masks;           /* It is a weapon.cfg that says newfmt. */
+    bool has_fixed_legs;      /* It says fixedlegs, so the legs turn with the torso. */
+    bool has_fixed_torso;     /* It says fixedtorso, so only the head looks up and down. */
     bool is_unnamed;          /* No game that we know gives its positions a meaning. */
     const wm_token *skeletal; /* This is wolfanim.cfg's keyword, or NULL. */
     uint32_t closing_brace;   /* An animation group ends at this byte of its own file. It is 0 if that is not known. */
