@@ -46,6 +46,9 @@ class Retarget(Handle):
         call("wm_retarget_set_target", self, len(names), *_roles_and_places(names, body), *rig)
         self._bone_count = len(names)
 
+    def set_replaces_t_pose(self, replaces: bool) -> None:
+        call("wm_retarget_set_replaces_t_pose", self, replaces)
+
     def run(self, poses: Floats, fps: float) -> Motion:
         """`poses` is (frames, bones of the source, 4, 3)."""
         curves = np.empty((self._bone_count, 7, len(poses)), np.float32)

@@ -166,6 +166,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_retarget_free": (None, HANDLE),
     "wm_retarget_set_source": (STATUS, HANDLE, U32, INDICES, INDICES, FLOATS),
     "wm_retarget_set_target": (STATUS, HANDLE, U32, INDICES, INDICES, FLOATS, INTEGERS, FLOATS, FLOAT),
+    "wm_retarget_set_replaces_t_pose": (None, HANDLE, U32),
     "wm_retarget_run": (STATUS, HANDLE, U32, FLOATS, FLOAT, FLOATS, SIZE),
     "wm_retarget_move_speed": (I32, HANDLE),
     "wm_retarget_is_cycle": (U32, HANDLE),

@@ -18,7 +18,7 @@ from .actions import active_take, timeline_of
 from .characters import character_of, frames_of, loop_of, takes_of
 from .models import model_of
 from .sampling import Run, sampling
-from .state import set_for_now
+from .state import set_for_now, unstretch_time
 
 _FASTEST = 30  # Frames beyond this many a second would only make the file larger.
 
@@ -29,6 +29,7 @@ class Performance:
     take: Take
     times: Sequence[float]  # These are frames of the action, and may have fractions.
     fps: float  # This is the rate at which `times` follow each other.
+    replaces_t_pose: bool = False  # True if an opening frame of T pose is not wanted.
 
 
 def scene_rate(scene: bpy.types.Scene) -> float:
@@ -116,6 +117,7 @@ async def sample(
             undo.callback(armature.animation_data_clear)
         player = undo.enter_context(sampling(context, [armature], own_timelines=False, idle=idle))
         show = undo.enter_context(progress(context, len(poses), f"Retargeting {performance.take.action.name}"))
+        unstretch_time(context.scene, undo)
         set_for_now(undo, armature.data, "pose_position", "POSE")
         start = int(performance.times[0])
         next(player.step([Run(range(start, start + 1), {armature: performance.take})]))

@@ -81,10 +81,10 @@ def _move_out(scene: bpy.types.Scene, character: bpy.types.Collection, source: b
         return
     inside = {character, *character.children_recursive, *all_parts(character)}
     for item in members.intersection((root, *root.children_recursive)):
+        if inside.issuperset(item.users_collection):  # An object that is in no collection for a moment is deselected.
+            scene.collection.objects.link(item)
         for collection in inside.intersection(item.users_collection):
             collection.objects.unlink(item)
-        if not item.users_collection:
-            scene.collection.objects.link(item)
     yield f"{source.name} was in a collection of {character.name}, and was moved out so that it is not exported"
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
-from mathutils import Euler, Quaternion
+from mathutils import Euler, Matrix, Quaternion
 
 from ..compat import NewAction, Take
 from ..ffi.arguments import Floats
@@ -99,6 +99,7 @@ async def retargeted(
         with _about(source):
             [standing] = transformed(as_transforms([placement]), standing_pose(source))
             retarget.set_source(source.data.bones.keys(), source_body, standing)
+            retarget.set_replaces_t_pose(performance.replaces_t_pose)
             motion = retarget.run(poses, performance.fps)
     motion.warnings.extend(_constraint_warnings(target))
     return motion
@@ -126,11 +127,34 @@ def _keyed_bones(armature: bpy.types.Object) -> set[str]:
     return {bone.name for bone in (*body, *above, *others)}
 
 
+def _as_inherited(bones: Sequence[bpy.types.Bone], curves: Floats) -> Floats:
+    """The library's curves are for bones that inherit as usual. A hinge needs other values for the same pose."""
+    unusual = [bone for bone in bones if not (bone.use_inherit_rotation and bone.use_local_location)]
+    numbers = {bone: number for number, bone in enumerate(bones)}
+    needed = {each for bone in unusual for each in (bone, *bone.parent_recursive)}
+    changed = curves.copy()
+    for frame in range(curves.shape[2]):
+        poses: dict[bpy.types.Bone | None, Matrix] = {None: Matrix.Identity(4)}
+        for bone in sorted(needed, key=numbers.__getitem__):
+            values = curves[numbers[bone], :, frame]
+            parent_rest = bone.parent.matrix_local if bone.parent else Matrix.Identity(4)
+            carried = poses[bone.parent] @ parent_rest.inverted() @ bone.matrix_local
+            poses[bone] = carried @ Matrix.LocRotScale(values[:3], Quaternion(values[3:]), None)
+            if bone in unusual:
+                above = {"parent_matrix": poses[bone.parent], "parent_matrix_local": parent_rest}
+                own = bone.convert_local_to_pose(poses[bone], bone.matrix_local, **above, invert=True)
+                turn = own.to_quaternion()
+                turn.make_compatible(Quaternion(changed[numbers[bone], 3:, max(frame - 1, 0)]))
+                changed[numbers[bone], :, frame] = (*own.translation, *turn)
+    return changed
+
+
 def key_motion(armature: bpy.types.Object, curves: Floats, name: str) -> Take:
     """Makes an action that starts at frame 0. It is not assigned."""
     new = NewAction(name, armature)
     frames = np.arange(curves.shape[2], dtype=np.float32)
     keyed = _keyed_bones(armature)
+    curves = _as_inherited(list(armature.data.bones), curves)
     for bone_name, values in zip(armature.data.bones.keys(), curves, strict=True):
         bone = armature.pose.bones[bone_name]
         if bone_name not in keyed:

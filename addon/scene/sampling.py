@@ -26,7 +26,7 @@ from .actions import (
 )
 from .curves import is_played, values_at, write_keys
 from .retiming import retiming_track
-from .state import disable, leave_edit_mode, reveal, set_for_now
+from .state import disable, leave_edit_mode, reveal, set_for_now, unstretch_time
 from .unkeyed import UnkeyedValues
 
 _Channel = tuple[str, int]  # A curve's data path and array index.
@@ -206,6 +206,8 @@ def sampling(
         undo.callback(values.restore)
         undo.callback(lambda: player.unkeyed.extend(filter(values.differs_from_keys, owners)))
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        if own_timelines:
+            unstretch_time(scene, undo)
         disable(context, idle, undo)
         reveal(context, objects, undo)
         for owner in owners_in([*objects, *rigs_of(objects)]):

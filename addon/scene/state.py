@@ -15,6 +15,11 @@ def set_for_now(undo: ExitStack, owner: Any, name: str, value: Any) -> None:
         setattr(owner, name, value)
 
 
+def unstretch_time(scene: bpy.types.Scene, undo: ExitStack) -> None:
+    """With Time Stretching, a frame of the scene is another frame of each action."""
+    set_for_now(undo, scene.render, "frame_map_new", scene.render.frame_map_old)
+
+
 def leave_edit_mode(context: bpy.types.Context, undo: ExitStack) -> None:
     """An edit reaches the mesh, and its other shape keys, only when Edit Mode is left."""
     active = context.view_layer.objects.active

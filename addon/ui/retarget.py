@@ -1,10 +1,11 @@
 """The Retarget operator."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 import bpy
-from bpy.props import FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from ..ffi.library import ModelError
 from ..scene import performances
@@ -14,6 +15,7 @@ from ..scene.characters import armature_in
 from ..scene.performances import Performance
 from ..scene.playing import play
 from ..scene.retargeted_clips import add_retargeted_clip, clip_name_for, part_with_armature
+from ..scene.state import leave_edit_mode
 from .bone_match import draw_table, fill_table
 from .cancellable import Cancellable
 
@@ -113,12 +115,19 @@ class Retarget(Cancellable, bpy.types.Operator):
         max=10000,
         options={"SKIP_SAVE"},
     )
+    replace_t_pose: BoolProperty(
+        name="Replace T Pose",
+        description="If the action opens with one frame of T pose, lead into the motion instead",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if self.attempt(lambda _warnings: _character(context)) == {"CANCELLED"}:
             return {"CANCELLED"}
         self.source = self.source or next(iter(_source_names(self, context, "")), "")
         self.source_rate = self.source_rate or performances.scene_rate(context.scene)
+        if not self.properties.is_property_set("replace_t_pose"):
+            self.replace_t_pose = True
         _show_match(self, context)
         return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH))
 
@@ -128,7 +137,7 @@ class Retarget(Cancellable, bpy.types.Operator):
         column.prop(self, "source", icon="ARMATURE_DATA")
         column.prop(self, "action", icon="ACTION", placeholder="Active action")
         column.prop(self, "clip", placeholder="New clip")
-        for name in ("frame_start", "frame_end", "source_rate"):
+        for name in ("frame_start", "frame_end", "source_rate", "replace_t_pose"):
             column.prop(self, name)
         draw_table(self.layout, context.window_manager.wolfmodel_match)
 
@@ -158,9 +167,11 @@ class Retarget(Cancellable, bpy.types.Operator):
 
     async def work(self, context: bpy.types.Context, warnings: list[str]) -> None:
         character = _character(context)
-        performance = self._performance(context)
-        name = self.clip.strip() or clip_name_for(self.action or performance.take.action.name)
-        clip = await add_retargeted_clip(context, character, performance, name, warnings)
+        with ExitStack() as undo:
+            leave_edit_mode(context, undo)
+            performance = replace(self._performance(context), replaces_t_pose=self.replace_t_pose)
+            name = self.clip.strip() or clip_name_for(self.action or performance.take.action.name)
+            clip = await add_retargeted_clip(context, character, performance, name, warnings)
         self.report({"INFO"}, f"{clip.name}: {clip.length} frames at rate {clip.fps:g}, move speed {clip.move_speed}")
         if self.options.is_invoke:
             play(context, character, character.wolfmodel_figure.active_clip)

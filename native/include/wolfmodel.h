@@ -757,6 +757,10 @@ WM_API wm_status wm_retarget_set_target(wm_retarget *retarget, uint32_t bone_cou
                                         const uint32_t *places, const float *standing, const int32_t *parents,
                                         const float *rests, float unit, wm_error *err);
 
+/* Many motion captures open with one frame of T pose. Unless `replaces` is 0, a run puts a frame that leads into the
+ * motion in its place. Either way it warns. */
+WM_API void wm_retarget_set_replaces_t_pose(wm_retarget *retarget, uint32_t replaces);
+
 /* Each frame of `poses` has a transform for each bone of the source, in the space of its `standing`. `fps` is their
  * rate. Gives as many frames for the target, as the curves of wm_model_bone_curves. */
 WM_API wm_status wm_retarget_run(wm_retarget *retarget, uint32_t frame_count, const float *poses, float fps,
@@ -992,6 +996,7 @@ WM_API void wm_clip_playback(uint32_t frame_count, uint32_t loop, float fps, flo
 
 /*   {"clip_list": game path, or null,    "clip_list_kind": name,    "warnings": [sentences],
  *    "clip_lists": [{"path": game path, "kind": name, "files": [that path, and those that it includes]}],
+ *    "fixed_legs" and "fixed_torso": bool, for Quake 3's keywords: the legs turn with the torso, or that never pitches,
  *    "clips": [{"name": text, "first": frame, "count": frames, "loop": how many of the last frames repeat,
  *               "fps": rate, "reversed": bool, "move_speed": units a second, "blend": milliseconds,
  *               "priority": RTCW's, or 0, "animated_mask" and "hidden_mask": as in wm_clips_set_extras,

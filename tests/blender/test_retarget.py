@@ -19,7 +19,7 @@ from support.retargeting import (
     key_walk,
     leg_length,
 )
-from support.scene import add, select_only
+from support.scene import add, reports, select_only
 
 ET_SOLDIER = places.SAMPLES / "etmain/characters/soldier.char"
 SIDE_VIEW = f"{judge.FRONT_VIEW}; cg_thirdpersonangle 90"
@@ -223,6 +223,49 @@ def test_a_rest_pose_that_is_no_pose_is_replaced_by_the_first_frame(shown):
     assert_faithful(errors)
 
 
+def test_an_opening_t_pose_is_named_and_can_be_replaced(shown, capfd):
+    source, roles = walker("joints")
+    wanted = joints_shown(source, roles, range(21))
+    for bone in source.pose.bones:
+        bone.matrix_basis = Matrix()
+        bone.keyframe_insert("location", frame=0)
+        bone.keyframe_insert("rotation_quaternion", frame=0)
+    character = import_character(places.BODY)
+    retarget(character, source, clip="kept", frame_end=20)
+    assert "start one frame later" in reports(capfd)
+    clip = retarget(character, source, clip="replaced", frame_end=20, replace_t_pose=True)
+    assert "it was replaced" in reports(capfd)
+    assert (clip.length, clip.move_speed) == (21, 37)
+    errors = errors_of(wanted, shown(character, "replaced"), clip.fps, clip.move_speed)
+    assert errors.arms < 5
+    assert errors.slide < 1
+
+
+@pytest.mark.parametrize("edited", ["source", "target"])
+def test_a_bone_may_have_been_added_in_edit_mode(edited):
+    character = import_character(places.BODY)
+    source, _ = walker()
+    character.children[0].objects.link(source)
+    armature = source if edited == "source" else armature_of(character)
+    select_only(armature)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bone = armature.data.edit_bones.new("added")
+    bone.parent, bone.tail.z = armature.data.edit_bones[0], 1
+    assert bpy.ops.wolfmodel.retarget(source=source.name, clip="new") == {"FINISHED"}
+    assert (character.wolfmodel_figure.clips["new"].move_speed, armature.mode) == (37, "EDIT")
+
+
+def test_time_stretching_changes_neither_the_clip_nor_the_mod(exported):
+    source, _ = walker()
+    character = import_character(places.BODY)
+    bpy.context.scene.render.frame_map_new = 200
+    retarget(character, source, clip="new")
+    _, (frames, *row), data = exported(character, "new")
+    assert row == [24, 24, 37]
+    assert_rest_of_file_kept(places.BODY.read_bytes(), [], data, frames)
+    assert bpy.context.scene.render.frame_map_new == 200
+
+
 def test_one_character_takes_a_clip_of_another(shown):
     source = import_character(ET_SOLDIER, bone_names="BLENDER")
     wanted = shown(source, "walk")
@@ -256,11 +299,13 @@ def test_enemy_territory_gets_a_small_new_mdx(tmp_path, roles_of):
     assert_faithful(errors_of(joints_shown(source, roles, range(24)), made, fps, speed))
 
 
-def test_a_character_with_its_own_rig_takes_a_walk(shown):
+@pytest.mark.parametrize("has_hinges", [False, True])
+def test_a_character_with_its_own_rig_takes_a_walk(shown, has_hinges):
     source, roles = walker("unreal")
     own, _ = made_rig("mixamo")
     for bone in own.pose.bones:
         bone.rotation_mode = "ZXY"
+        bone.bone.use_inherit_rotation = bone.bone.use_local_location = not has_hinges
     block = add(size=1, location=(0, 0, 0.9))
     block.scale.z = 1.8
     block.vertex_groups.new(name="mixamorig:Hips").add(range(8), 1, "REPLACE")

@@ -13,6 +13,7 @@ struct wm_retarget {
     int32_t *parents;
     wm_transform *rests;
     float unit;
+    bool replaces_t_pose;
     int32_t move_speed;
     bool is_cycle;
     wm_warnings warnings;
@@ -122,6 +123,11 @@ wm_status wm_retarget_set_target(wm_retarget *retarget, uint32_t bone_count, con
     return WM_OK;
 }
 
+void wm_retarget_set_replaces_t_pose(wm_retarget *retarget, uint32_t replaces)
+{
+    retarget->replaces_t_pose = replaces;
+}
+
 /* Takes a bone off the stage. */
 static wm_transform posed_bone(const wm_actor *target, const wm_transform *pose, uint32_t bone)
 {
@@ -185,6 +191,7 @@ wm_status wm_retarget_run(wm_retarget *retarget, uint32_t frame_count, const flo
                       .unit = retarget->unit,
                       .frame_count = frame_count,
                       .fps = fps,
+                      .replaces_t_pose = retarget->replaces_t_pose,
                       .warnings = &retarget->warnings};
     status = run_steps(&stage, (const wm_transform *)poses, err);
     if (status == WM_OK)

@@ -19,6 +19,7 @@ typedef struct wm_stage {
     float unit;             /* This many game units make one unit of the stage. */
     uint32_t frame_count;
     float fps;
+    bool replaces_t_pose;
     bool is_cycle;
     int32_t move_speed;
     wm_vec3 floor_step; /* The floor moves this far under the body in each frame. */

@@ -3,7 +3,8 @@
 
 #define SAME_POSE ((float)(4 * WM_DEGREE))
 #define SUDDEN ((float)(30 * WM_DEGREE))
-#define OTHER_FLOOR 0.6f /* This is a share of the leg. */
+#define OUTSTRETCHED ((float)(70 * WM_DEGREE)) /* The arms of an A pose are this far apart. */
+#define OTHER_FLOOR 0.6f                       /* This is a share of the leg. */
 
 static wm_vec3 torso_of(const wm_actor *actor, const wm_transform *pose)
 {
@@ -96,14 +97,44 @@ static bool ends_as_it_starts(const wm_stage *stage)
     return last > 0 && is_level && change_between(source, 0, last) < SAME_POSE;
 }
 
-static void warn_of_first_frame(const wm_stage *stage)
+static wm_vec3 reach_of_arm(const wm_actor *actor, const wm_transform *pose, int side)
 {
-    if (stage->frame_count < 3 || stage->is_cycle)
+    wm_vec3 shoulder = wm_actor_joint(actor, pose, WM_ROLE_LEFT_ARM, side);
+    return wm_subtract(wm_actor_joint(actor, pose, WM_ROLE_LEFT_FOREARM, side), shoulder);
+}
+
+/* A blow may start as suddenly, but not from outstretched arms. */
+static bool opens_with_t_pose(const wm_stage *stage)
+{
+    const wm_actor *source = &stage->source;
+    if (stage->frame_count < 3 || ends_as_it_starts(stage))
+        return false;
+    const wm_transform *first = wm_actor_pose(source, 0);
+    float spread = wm_angle_between(reach_of_arm(source, first, WM_LEFT), reach_of_arm(source, first, WM_RIGHT));
+    float change = change_between(source, 0, 1);
+    return spread > OUTSTRETCHED && change > SUDDEN && change > 5 * change_between(source, 1, 2);
+}
+
+/* Each joint gets the place that it was coming from, so the clip keeps its length and its speed. */
+static void replace_first_frame(const wm_actor *actor)
+{
+    wm_transform *first = wm_actor_pose(actor, 0);
+    const wm_transform *second = wm_actor_pose(actor, 1);
+    const wm_transform *third = wm_actor_pose(actor, 2);
+    for (uint32_t b = 0; b < actor->bone_count; b++) {
+        first[b] = second[b];
+        first[b].origin = wm_subtract(wm_scale(second[b].origin, 2), third[b].origin);
+    }
+}
+
+static void mind_t_pose(const wm_stage *stage)
+{
+    if (!opens_with_t_pose(stage))
         return;
-    float first = change_between(&stage->source, 0, 1);
-    if (first > SUDDEN && first > 10 * change_between(&stage->source, 1, 2))
-        wm_warn(stage->warnings, "the first frame is unlike the rest, as the T pose that opens a motion capture is; to "
-                                 "leave it out, start one frame later");
+    if (stage->replaces_t_pose)
+        replace_first_frame(&stage->source);
+    wm_warn(stage->warnings, "the first frame is a T pose that is no part of the motion; %s",
+            stage->replaces_t_pose ? "it was replaced" : "to leave it out, start one frame later");
 }
 
 wm_status wm_stage_source(wm_stage *stage, const wm_transform *poses, wm_error *err)
@@ -121,8 +152,8 @@ wm_status wm_stage_source(wm_stage *stage, const wm_transform *poses, wm_error *
     for (size_t p = 0; p < (size_t)stage->frame_count * source->bone_count; p++)
         if (!wm_transform_within(&source->poses[p], WM_LARGEST_VALUE))
             return wm_fail(err, WM_ERR_DOES_NOT_FIT, "the bones move much too far for their size; check their keys");
+    mind_t_pose(stage);
     find_floor(stage);
     stage->is_cycle = ends_as_it_starts(stage);
-    warn_of_first_frame(stage);
     return WM_OK;
 }
