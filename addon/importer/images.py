@@ -1,8 +1,9 @@
 """A game's images as Blender's."""
 
 import os
+import posixpath
 import re
-from pathlib import PurePosixPath
+from itertools import chain
 
 import bpy
 
@@ -12,10 +13,11 @@ from ..scene.game_folders import is_on_disk
 
 
 def _packed(path: str, data: bytes) -> bpy.types.Image:
-    for image in bpy.data.images:
+    name = posixpath.basename(path)
+    for image in chain(filter(None, [bpy.data.images.get(name)]), bpy.data.images):  # The likeliest comes first.
         if image.wolfmodel_game_path == path and image.packed_file and image.packed_file.data == data:
             return image
-    image = bpy.data.images.new(PurePosixPath(path).name, 1, 1)
+    image = bpy.data.images.new(name, 1, 1)
     image.filepath_raw = f"//{path}"  # Unpack puts it there.
     if data:
         image.pack(data=data, data_len=len(data))

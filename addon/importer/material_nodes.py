@@ -19,16 +19,26 @@ Value = Any  # A value is an output socket or a constant.
 
 
 class _Nodes:
-    def __init__(self, material: bpy.types.Material) -> None:
+    def __init__(self, material: bpy.types.Material, is_blank: bool = False) -> None:
+        """The two nodes of a blank material are used if they are wanted, because adding and removing nodes is slow."""
         self._tree = node_tree(material)
-        self._tree.nodes.clear()
+        if not is_blank:
+            self._tree.nodes.clear()
+        self._spares = {node.bl_idname: node for node in self._tree.nodes}
+        self._count = 0
+
+    def remove_spares(self) -> None:
+        for node in self._spares.values():
+            self._tree.nodes.remove(node)
 
     def add(self, kind: str, inputs: dict[Any, Value] | None = None, **settings: Any) -> bpy.types.Node:
         """Adds a node to the right of the last one."""
-        node = self._tree.nodes.new(f"ShaderNode{kind}")
-        node.location.x = _COLUMN * len(self._tree.nodes)
+        node = self._spares.pop(f"ShaderNode{kind}", None) or self._tree.nodes.new(f"ShaderNode{kind}")
+        self._count += 1
+        node.location = (_COLUMN * self._count, 0)
         for name, value in settings.items():
-            setattr(node, name, value)
+            if getattr(node, name) != value:  # Each change makes Blender look through every node tree.
+                setattr(node, name, value)
         for name, value in (inputs or {}).items():
             if isinstance(value, bpy.types.NodeSocket):
                 self._tree.links.new(value, node.inputs[name])
@@ -91,16 +101,21 @@ def _surface(nodes: _Nodes, look: Material, colour: Value | None, glow: Value | 
 
 
 def paint(
-    material: bpy.types.Material, look: Material, image: bpy.types.Image | None, glow: bpy.types.Image | None = None
+    material: bpy.types.Material,
+    look: Material,
+    image: bpy.types.Image | None,
+    glow: bpy.types.Image | None = None,
+    is_blank: bool = False,
 ) -> None:
     material.use_backface_culling = look.sides == "outside"
     material.surface_render_method = "BLENDED" if look.blend in {"blend", "add", "filter"} else "DITHERED"
     if image is None and look.script is None:
         return
-    nodes = _Nodes(material)
+    nodes = _Nodes(material, is_blank)
     glow_colour = _texture(nodes, look, glow).outputs[0] if glow else None
     colour, alpha = _texture(nodes, look, image).outputs if image else (None, None)
     nodes.add("OutputMaterial", {"Surface": _surface(nodes, look, colour, glow_colour, _opacity(nodes, look, alpha))})
+    nodes.remove_spares()
 
 
 def _input_state(socket: bpy.types.NodeSocket) -> Any:

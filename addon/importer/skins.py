@@ -84,7 +84,7 @@ class _MaterialCache:
             return
         image = self._image(look.image, look.file)
         glow = image and self._image(look.glow, look.glow_file)
-        paint(material, look, image, glow)
+        paint(material, look, image, glow, is_blank=is_new and not stored.drawn_as)
         if image:
             stored.image_path = image_game_path(image)
             stored.image_identity = image_identity(image)

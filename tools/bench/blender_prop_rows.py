@@ -75,12 +75,17 @@ def bare_image(path, data):
 
 def bare_material(nodes, links, images):
     material = bpy.data.materials.new("material")
+    material.use_backface_culling = True
     if not nodes:
         return material
     tree = addon("compat").node_tree(material)
     tree.nodes.clear()
     made = [tree.nodes.new(kind) for kind, _ in nodes]
-    for node, (_, image) in zip(made, nodes, strict=True):
+    for number, (node, (_, image)) in enumerate(zip(made, nodes, strict=True)):
+        node.location.x = 300 * number
+        if node.type == "BSDF_PRINCIPLED":
+            node.inputs["Roughness"].default_value = 1
+            node.inputs["Specular IOR Level"].default_value = 0
         if image:
             node.image = images[image[0]] = images.get(image[0]) or bare_image(*image)
     for (start, output), (end, socket) in links:
