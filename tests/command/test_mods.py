@@ -264,7 +264,7 @@ def test_a_game_folder_lists_every_model_and_a_folder_inside_it_is_only_models(t
     (game / SOLDIER / "wolfanim.script").unlink()
     listed = [file["file"] for file in json.loads(wolfmodel("check", game, "--json", status=1).stdout)["files"]]
     assert set(listed) == {str(path) for path in game.rglob("*.md?")} | {str(game / SOLDIER / "wolfanim.script")}
-    assert wolfmodel("check", game / "models").stdout == "Checked 5 files: 0 errors, 0 warnings\n"
+    assert wolfmodel("check", game / "models").stdout == "Checked 12 files: 0 errors, 0 warnings\n"
 
 
 def test_an_install_folder_stands_for_its_games(tmp_path):
@@ -291,9 +291,12 @@ def test_info_lists_what_an_archive_holds(tmp_path):
     mod = write_archive(tmp_path / "mod.pk3", files_in(MAIN) | crate(tmp_path) | {f"{CRATE}_1.md3": md3(tmp_path)})
     held = info(mod)
     assert held["players"] == [{"name": "soldier", "path": SOLDIER}]
-    assert held["weapons"] == [{"name": "rifle", "path": "models/weapons2/rifle/rifle.md3"}]
+    assert held["weapons"] == [
+        {"name": "v_mauser", "path": "models/weapons2/mauser/v_mauser.md3"},
+        {"name": "rifle", "path": "models/weapons2/rifle/rifle.md3"},
+    ]
     assert held["props"] == [{"name": "crate", "path": f"{CRATE}.md3"}]
-    assert len(held["models"]) == 7
+    assert len(held["models"]) == 14
     assert f"soldier  {SOLDIER}\n" in wolfmodel("info", mod).stdout
 
 
