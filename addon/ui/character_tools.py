@@ -163,7 +163,8 @@ class OnChosenClips(Reporting):
 
     def chosen_clips(self, character: bpy.types.Collection) -> list[StoredClip]:
         rows = character.wolfmodel_figure.clips
-        named = [rows[find_clip(character, name.strip())] for name in self.clips.split(",") if name.strip()]
+        names = filter(None, map(str.strip, self.clips.split(",")))
+        named = list(dict.fromkeys(rows[find_clip(character, name)] for name in names))
         clips = [clip for clip in named or rows if (named or clip.is_chosen) and longest_frames(clip, character)]
         if not clips:
             raise ModelError(f"no clip of {character.name} with any frames is chosen; tick some in the Clips panel")

@@ -105,6 +105,15 @@ def test_changing_the_tracks_of_a_playing_clip_changes_no_file(change, tmp_path)
     assert judge.distance(positions_of(body), still) == 0
 
 
+def test_a_clip_that_is_named_twice_is_split_and_written_once(tmp_path):
+    import_character(BODY)
+    before = set(bpy.data.actions)
+    bpy.ops.wolfmodel.split_clips(clips="walk,WALK")
+    assert [action.name for action in set(bpy.data.actions) - before] == ["walk"]
+    export_clips(tmp_path / "body.mds", "idle, idle")
+    assert (tmp_path / "wolfanim.cfg").read_text().count("\nidle") == 1
+
+
 def test_a_clip_whose_action_was_deleted_is_refused(tmp_path):
     import_character(BODY)
     bpy.ops.wolfmodel.split_clips()
