@@ -8,7 +8,7 @@ import bpy
 from ..ffi.clips import clip_named, playback
 from ..ffi.library import ModelError
 from ..stored.game import StoredClip
-from .actions import active_take, displaced_timeline, owners_in, timeline_of
+from .actions import active_take, clip_tracks, displaced_timeline, owners_in, timeline_of
 from .characters import all_parts, current_parts, frames_of, longest_frames, loop_of, objects_of, takes_of
 from .retiming import release, retime, show_take
 
@@ -19,6 +19,10 @@ def find_clip(character: bpy.types.Collection, name: str) -> int:
     if index is None:
         raise ModelError(f'{character.name} has no clip named "{name}"; the Clips panel lists those that it has')
     return index
+
+
+def _has_unmuted_clip(owner: bpy.types.ID) -> bool:
+    return bool(owner.animation_data) and not all(track.mute for track in clip_tracks(owner))
 
 
 def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: range, fps: float) -> None:
@@ -36,8 +40,8 @@ def _drive(part: bpy.types.Collection, clips: Sequence[StoredClip], timeline: ra
             if track.is_solo:  # Blender would play that track and nothing else.
                 track.is_solo = False
         take = takes.get(owner) or displaced_timeline(owner)
-        if take is None and is_retimed and not active_take(owner):
-            take = timeline_of(owner)  # It was pushed down in the NLA, and only an active action can be retimed.
+        if take is None and not active_take(owner) and (is_retimed or _has_unmuted_clip(owner)):
+            take = timeline_of(owner)  # It was pushed down, where it cannot be retimed and other tracks can cover it.
         if take:
             show_take(owner, take)
         if is_retimed:

@@ -220,3 +220,13 @@ def test_a_new_image_in_a_cut_out_is_drawn_by_a_shader_of_the_mod(start, tmp_pat
     (script,) = mod.glob("scripts/*.shader")
     script.write_text(script.read_text().replace("lace", "other"))
     assert differences(at_steps(sequence.in_game(["idle"], mod.joinpath), [0]), shown)
+
+
+def test_a_clip_of_a_pushed_down_timeline_plays_although_another_clip_s_track_is_unmuted(start):
+    sequence = start("quake")
+    animation = bpy.data.objects["u_torso"].data.shape_keys.animation_data
+    animation.nla_tracks.new().strips.new("pushed down", 0, animation.action)
+    animation.action = None
+    bpy.ops.wolfmodel.split_clips(clips="TORSO_ATTACK")
+    animation.nla_tracks["TORSO_ATTACK"].mute = False
+    assert_plays_as_in_the_game(sequence)
