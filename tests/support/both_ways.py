@@ -46,7 +46,8 @@ def _record(patch, ways):
 def watch(patch):
     """`patch` is pytest's monkeypatch. Even runs of two frames then come from the keys."""
     shortcut, sampler = addon("exporter.shortcut"), addon("exporter.sampler")
-    make_model, shade_meshes = addon("exporter.model").make_model, sampler.shade_meshes
+    exporter, progress = addon("exporter.model"), addon("progress")
+    make_model, shade_meshes = exporter.make_model, sampler.shade_meshes
     ways = Ways()
     shadings = []
 
@@ -58,7 +59,8 @@ def watch(patch):
         with pytest.MonkeyPatch.context() as stepping:
             stepping.setattr(shortcut, "SHORTEST_RUN", sys.maxsize)
             stepping.setattr(sampler, "shade_meshes", lambda *_: shadings)  # Baking again would be slow.
-            return addon("progress").finish(make_model(context, replace(job, warnings=[])))
+            stepping.setattr(exporter, "progress", progress.progress)  # A test may be watching the first export's.
+            return progress.finish(make_model(context, replace(job, warnings=[])))
 
     async def both_ways(context, job):
         before = ways.frames_from_keys
