@@ -12,6 +12,7 @@ from ..scene.attaching import attach, selected_tag
 from ..scene.characters import longest_frames, require_local
 from ..scene.clips import add_clip, split_into_actions
 from ..scene.migration import migrate
+from ..scene.performances import moves_bones
 from ..scene.playing import can_play, find_clip, play, replay, show_frames, stop
 from ..scene.weapon_parts import add_weapon_part, is_new_to, weapon_with_free_tag
 from ..stored.game import StoredClip
@@ -116,12 +117,17 @@ class AddClip(_Edit, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return set(context.window_manager.invoke_props_dialog(self))
 
-    def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
+    def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         if self.action and self.action not in bpy.data.actions:
             raise ModelError(f'there is no action named "{self.action}"')
         character = active_character(context)
         part = part_with_clips(character, active_part(context))
-        add_clip(context.scene, character, part, bpy.data.actions.get(self.action), self.clip)
+        action = bpy.data.actions.get(self.action)
+        add_clip(context.scene, character, part, action, self.clip)
+        if action and not any(item.pose and moves_bones(item, action) for item in character.all_objects):
+            warnings.append(
+                f"{action.name} moves no bone of {character.name}; if it is another rig's action, use Retarget"
+            )
 
 
 class RemoveClip(_Edit, bpy.types.Operator):

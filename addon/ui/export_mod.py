@@ -22,6 +22,7 @@ from .exporting import Exporting
 
 UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
 _LISTED_FILES = 40
+_NOTED_WARNINGS = 3
 
 
 def _archive_for(name: str) -> str:
@@ -187,7 +188,13 @@ async def _export(
     destination = operator.destination()
     contents = await gather(context, subject, options, game_dir, scale, may_be_prop)
     with planned(contents, options, game_dir, scale, destination) as (mod, plan):
-        mod.save(destination)
+        try:
+            mod.save(destination)
+        except ModelError as error:
+            if plan.written or not contents.warnings:
+                raise
+            # The mod may be empty because an edit was left out, and a warning then says why.
+            raise ModelError(f"{error}. Also, {'. Also, '.join(contents.warnings[:_NOTED_WARNINGS])}") from error
     findings = check_written_mod(plan, destination, contents.completed(options).engine)
     operator.tell(context, _summary(plan, destination), [*contents.warnings, *plan.warnings], findings)
 

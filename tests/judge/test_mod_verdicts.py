@@ -137,6 +137,8 @@ RTCW = {
     "no version": Case(clip_list("VERSION 2", ""), "clip-list"),
     "no ENDANIMS": Case(clip_list("ENDANIMS", ""), warning="side-file"),
     "byte-order mark": Case(clip_list("VERSION", "\ufeffVERSION")),
+    "still clip with a space": Case(clip_list("ENDANIMS", '"my idle" 0 20 20 20 0\nENDANIMS')),
+    "moving clip with a space": Case(clip_list("ENDANIMS", '"my walk" 20 20 20 20 46\nENDANIMS'), "clip-name"),
     "256 clips": Case(many_clips(256)),
     "300 clips": Case(many_clips(300), "clip-count"),
     "list that lacks a stock script's clip": Case(

@@ -2,6 +2,8 @@
 #include "game/text/exact_tokens.h"
 #include "report/check.h"
 
+#include <string.h>
+
 enum { WOLFANIM_COLUMNS = 6, GROUP_COLUMNS = 7, ALT_SWITCH_ROWS = 2 };
 
 static void check_clip_count(wm_check *check, const wm_clip_table *list)
@@ -56,10 +58,24 @@ static void check_columns(wm_check *check, const wm_clip_table *list, wm_engine 
     }
 }
 
+/* RTCW hands each move speed to its server after the clip's name, with no quotation marks. */
+static void check_names(wm_check *check, const wm_clip_table *list)
+{
+    for (uint32_t c = 0; c < list->count && list->kind == WM_CLIP_LIST_WOLFANIM; c++)
+        if (list->clips[c].move_speed != 0 && strchr(list->clips[c].name, ' '))
+            wm_check_report(
+                check, WM_SEVERITY_ERROR, WM_EVERY_ENGINE, "clip-name",
+                "%s:%u: the clip \"%s\" has a move speed and a space in its name, so the game ends the map; "
+                "rename it, with _ for the space",
+                list->clips[c].file, list->clips[c].line, list->clips[c].name);
+}
+
 void wm_check_clip_list(wm_check *check, const wm_clip_table *list)
 {
-    if (list->has_names)
+    if (list->has_names) {
         check_clip_count(check, list);
+        check_names(check, list);
+    }
     /* No list can suit every engine, so these rules wait for one to be named. */
     if (check->named_engine == WM_ENGINE_ANY)
         return;
