@@ -16,7 +16,7 @@ from ..progress import pause
 from ..scene.actions import active_take
 from ..scene.state import reveal, set_for_now
 from ..stored.names import is_tag
-from ..stored.rig import axes_of, bone_name_in_file, imported_bones, rests_of, torso_of
+from ..stored.rig import axes_of, bone_name_in_file, imported_bones, is_rehung, rests_of, torso_of
 from ..stored.source import open_source
 from ..stored.turn import is_turned
 from ..transforms import as_transform, as_transforms, transformed, unpack_matrices
@@ -83,6 +83,7 @@ def _describe_bones(armature: bpy.types.Object, numbers: dict[str, int]) -> list
             is_control=not bone.use_deform or bone.name in targets,
             has_exact_axes=has_exact_axes,
             is_solved=bone.name in solved,
+            is_rehung=is_rehung(bone),
         )
         for bone in armature.data.bones
     ]
@@ -237,11 +238,16 @@ class _RigSampler:
 
 
 def _open_motion_source(sampler: Sampler, armature: bpy.types.Object, handles: ExitStack) -> Model | None:
-    """Returns the file that the armature's motion was imported from."""
+    """Returns the file that the armature's motion was imported from. That of another skeleton does not count."""
+
+    def model_in(text: bpy.types.Text | None) -> Model | None:
+        source = sampler.source if text == sampler.text else handles.enter_context(open_source(text))
+        return source.model if source else None
+
+    own = model_in(armature.wolfmodel.source)
     take = active_take(armature)
-    text = (take and take.action.wolfmodel.source) or armature.wolfmodel.source
-    source = sampler.source if text == sampler.text else handles.enter_context(open_source(text))
-    return source.model if source else None
+    played = model_in(take.action.wolfmodel.source) if take and take.action.wolfmodel.source else None
+    return played if played and (own is None or played.bone_parents == own.bone_parents) else own
 
 
 def sample_weights(sampler: Sampler, frame: int) -> None:

@@ -10,7 +10,7 @@ from .editing import Export, Import
 from .library import call
 from .model import Model
 
-_CONTROL, _TORSO_PARENT, _EXACT_AXES, _SOLVED = 1, 2, 4, 8
+_CONTROL, _TORSO_PARENT, _EXACT_AXES, _SOLVED, _REHUNG = 1, 2, 4, 8, 16
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,12 @@ class Bone:
     is_control: bool  # True if it moves no vertex, like the bone of an MDS tag.
     has_exact_axes: bool = False  # True to keep the library from looking for a roll.
     is_solved: bool = False  # True if an IK constraint moves it.
+    is_rehung: bool = False  # True to write the parent that it has in the imported file.
 
     @property
     def flags(self) -> int:
         roles = _CONTROL * self.is_control | _TORSO_PARENT * self.is_torso_parent
-        return roles | _EXACT_AXES * self.has_exact_axes | _SOLVED * self.is_solved
+        return roles | _EXACT_AXES * self.has_exact_axes | _SOLVED * self.is_solved | _REHUNG * self.is_rehung
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ def rests_and_lengths(source: Import) -> tuple[Floats, Floats]:
     rests, lengths = np.empty((count, 4, 3), np.float32), np.empty(count, np.float32)
     call("wm_import_rests", source, count, rests, lengths)
     return rests, lengths
+
+
+def editor_parents(source: Import) -> Integers:
+    parents = np.empty(call("wm_model_bone_count", source.model), np.int32)
+    call("wm_import_parents", source, len(parents), parents)
+    return parents
 
 
 def bone_axes(source: Import, rests: Floats) -> Floats:

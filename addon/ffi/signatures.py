@@ -128,6 +128,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_model_torso_parent": (U32, HANDLE),
     "wm_bone_is_tag": (U32, HANDLE, U32),
     "wm_import_rests": (STATUS, HANDLE, U32, FLOATS, FLOATS),
+    "wm_import_parents": (STATUS, HANDLE, U32, INTEGERS),
     "wm_import_mirror_rolls": (STATUS, HANDLE, U32, FLOATS),
     "wm_import_sided_names": (STATUS, HANDLE, NEW_HANDLE),
     "wm_limb_pole_angle": (FLOAT, U32, FLOATS, FLOAT),

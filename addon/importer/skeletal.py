@@ -30,15 +30,16 @@ def _add_bones(
     """Returns the new bones in the file's order."""
     names = mirroring.sided_names(source) if can_mirror else [bone.name for bone in stored]
     rests, lengths = rig.rests_and_lengths(source)
+    parents = rig.editor_parents(source).tolist()
     if can_mirror:
         rests = into_armature(mirroring.with_mirrored_rolls(source, rests))
         turn_armature(armature)
     with editing_bones(context, armature):
         made = [armature.data.edit_bones.new(name or "bone") for name in names]
-        for bone, wanted, rest, length in zip(made, stored, rests, lengths, strict=True):
+        for bone, wanted, parent, rest, length in zip(made, stored, parents, rests, lengths, strict=True):
             bone.head, bone.tail = rest[0], rest[0] + length * rest[2]
             bone.align_roll(rest[3])
-            bone.parent = made[wanted.parent] if wanted.parent >= 0 else None
+            bone.parent = made[parent] if parent >= 0 else None
             bone.use_deform = not wanted.is_control
         names = [bone.name for bone in made]
     return [armature.data.bones[name] for name in names]
@@ -50,6 +51,16 @@ def _remember(bone: bpy.types.Bone, original: rig.Bone, axes: Floats, rest: Floa
     stored.axes, stored.rest = axes.ravel(), rest.ravel()
     stored.has_torso_weight, stored.torso_weight = True, original.torso_weight
     stored.is_torso_parent = original.is_torso_parent
+
+
+def _remember_parents(bones: Sequence[bpy.types.Bone], originals: Sequence[rig.Bone]) -> None:
+    for bone, original in zip(bones, originals, strict=True):
+        stored = bone.wolfmodel
+        given = bone.parent.wolfmodel.index if bone.parent else -1
+        if given != original.parent:
+            stored.was_rehung = True
+            stored.file_parent = original.parent
+            stored.given_parent = given
 
 
 def _sort_into_collections(armature: bpy.types.Armature) -> None:
@@ -115,6 +126,7 @@ def build_rig(
     axes = rig.bone_axes(source, rests)
     for bone, original, own_axes, rest in zip(bones, stored, axes, rests, strict=True):
         _remember(bone, original, own_axes, rest)
+    _remember_parents(bones, stored)
     _sort_into_collections(armature.data)
     for index, item in enumerate(made.surfaces):
         bind_surface(item, armature, bones, rig.weights_of(source, index))

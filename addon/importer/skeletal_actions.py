@@ -15,7 +15,8 @@ from ..progress import progress
 from ..scene.curves import write_keys
 from ..scene.ik_switches import key_switches
 from ..scene.models import model_of
-from ..stored.rig import axes_of, imported_bones, remember_rolls, rests_in_file
+from ..scene.offsets import allow_lengths
+from ..stored.rig import axes_of, imported_bones, is_rehung, remember_rolls, rests_in_file
 from ..stored.source import keep_source
 from .job import ImportedModel
 from .rollback import all_or_nothing
@@ -33,7 +34,8 @@ def _bones_and_parents(armature: bpy.types.Object) -> tuple[list[bpy.types.Bone]
 
 def fits(armature: bpy.types.Object, model: Model) -> bool:
     """True if the model has the armature's bones. They are paired by their order alone, as in the game."""
-    return _bones_and_parents(armature)[1] == model.bone_parents
+    pairs = zip(*_bones_and_parents(armature), strict=True)
+    return [bone.wolfmodel.file_parent if is_rehung(bone) else parent for bone, parent in pairs] == model.bone_parents
 
 
 def _clip_ends(clips: Sequence[Clip]) -> list[int]:
@@ -49,7 +51,10 @@ def new_take(
     """Makes an action with every frame of a model that fits the armature. The action is not assigned."""
     bones, parents = _bones_and_parents(armature)
     curves = rig.bone_curves(model, parents, rests_in_file(bones), axes_of(bones))
+    rehung = [bone.wolfmodel.was_rehung for bone in bones]
+    exact = curves[rehung]  # The leeway of such a bone would add to that of its parent in the file.
     thin_bone_curves(model, _clip_ends(clips), curves)
+    curves[rehung] = exact
     frames = np.arange(model.frame_count, dtype=np.float32)
     new = NewAction(name, armature)
     with progress(context, len(bones)) as show:
@@ -69,6 +74,7 @@ def add_animation(
     """Keeps a further MDX as an action that remembers its file. `path` is used only to name it."""
     take = new_take(context, armature, mdx, PurePath(path).stem, clips)
     key_switches(armature, take)
+    allow_lengths(armature.data, mdx)
     take.action.use_fake_user = True
     take.action.wolfmodel.source = keep_source(path, mdx, None, weld=False)
     return take

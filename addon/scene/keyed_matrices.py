@@ -107,13 +107,18 @@ class KeyedMatrices:
             self._worlds[item] = keys.place_object(parents, offset, _order_of(item), channels, deltas)
         return self._worlds[item]
 
+    def _bone_channels(self, armature: bpy.types.Object, bone: bpy.types.Bone) -> Floats:
+        posed = armature.pose.bones[bone.name]
+        return _read_channels(self._values_of(armature), posed, f"{posed.path_from_id()}.", "")
+
     def _pose_bone(self, armature: bpy.types.Object, bone: bpy.types.Bone) -> Floats:
         posed = armature.pose.bones[bone.name]
         offset = _offset_of(bone)
         parents = self._poses[armature][bone.parent.name] if bone.parent else None
-        channels = _read_channels(self._values_of(armature), posed, f"{posed.path_from_id()}.", "")
+        channels = self._bone_channels(armature, bone)
         locations = channels[:3].T
-        require(np.array_equal(corrected(bone, locations), locations), bone, "its length must need no correction")
+        shown = corrected(bone, locations, lambda other: self._bone_channels(armature, other)[:3].T)
+        require(np.array_equal(shown, locations), bone, "its length must need no correction")
         if bone.use_connect:
             channels[:3] = 0
         return keys.pose_bone(parents, offset, _order_of(posed), channels)

@@ -24,6 +24,10 @@ _SAME_DIRECTION = 1e-4
 _LEAST_ROLL = 0.002  # This is in radians. Entering and leaving Edit Mode changes a roll by less.
 
 
+class StoredLength(bpy.types.PropertyGroup):
+    length: FloatProperty()
+
+
 class StoredBone(bpy.types.PropertyGroup):
     index: IntProperty(default=-1)  # This is the bone's index in the imported file.
     file_name: StringProperty()
@@ -33,9 +37,13 @@ class StoredBone(bpy.types.PropertyGroup):
     has_torso_weight: BoolProperty()  # False if the bone has the default weight.
     torso_weight: FloatProperty()
     is_torso_parent: BoolProperty()
+    was_rehung: BoolProperty()  # True if the import gave it another parent than the file does.
+    file_parent: IntProperty()  # These are then the indices of the two parents, or -1.
+    given_parent: IntProperty()
     # The rest are for scene/offsets.py.
     has_step: BoolProperty()
     step: FloatVectorProperty()  # Where the file usually has the bone, in the axes that it gives the parent.
+    other_lengths: CollectionProperty(type=StoredLength)  # Further MDX files have it at these distances.
     needs_offset: BoolProperty()  # True if the rest pose has it at another distance.
     rest_distance: FloatProperty()  # That distance, which shows whether the bone was moved in Edit Mode.
 
@@ -63,6 +71,26 @@ def imported_bones(armature: bpy.types.Armature) -> dict[int, bpy.types.Bone]:
         if stored.index >= 0 and (stored.index not in found or bone.name == stored.imported_as):
             found[stored.index] = bone
     return found
+
+
+def imported_parent(bone: bpy.types.Bone) -> bpy.types.Bone | None:
+    """Bones that the user added are skipped."""
+    return next((above for above in bone.parent_recursive if above.wolfmodel.index >= 0), None)
+
+
+def is_rehung(bone: bpy.types.Bone) -> bool:
+    """True if the file gives the bone another parent than Blender does. A parent that the user chose is meant."""
+    if not bone.wolfmodel.was_rehung:
+        return False
+    parent = imported_parent(bone)
+    return bool(bone.wolfmodel.given_parent == (parent.wolfmodel.index if parent else -1))
+
+
+def parent_in_file(bone: bpy.types.Bone) -> bpy.types.Bone | None:
+    if not is_rehung(bone):
+        return bone.parent
+    index = bone.wolfmodel.file_parent
+    return next((other for other in bone.id_data.bones if 0 <= index == other.wolfmodel.index), None)
 
 
 def rests_of(bones: Sequence[bpy.types.Bone]) -> Floats:
@@ -147,6 +175,7 @@ def _set_torso_parent(armature: bpy.types.Armature, name: str) -> None:
 
 def register() -> None:
     bpy.utils.register_class(StoredRoll)
+    bpy.utils.register_class(StoredLength)
     # This is the action that an armature was imported with.
     bpy.types.Object.wolfmodel_own_action = PointerProperty(type=bpy.types.Action)
     bpy.types.Armature.wolfmodel_has_offsets = BoolProperty()  # True if any of its bones needs one.
@@ -183,3 +212,4 @@ def unregister() -> None:
     bpy.utils.unregister_class(StoredBone)
     bpy.utils.unregister_class(StoredAction)
     bpy.utils.unregister_class(StoredRoll)
+    bpy.utils.unregister_class(StoredLength)

@@ -391,6 +391,9 @@ WM_API uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone);
  * and below. */
 WM_API wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths,
                                  wm_error *err);
+/* Gives each bone's parent for an editor, or -1. In the T pose the hips are the root and carry the thighs, whatever the
+ * file has, so that characters can share actions. Export a bone that this moves with WM_BONE_REHUNG. */
+WM_API wm_status wm_import_parents(const wm_import *import, uint32_t bone_count, int32_t *parents, wm_error *err);
 /* Rolls the rests so that a pose can be mirrored: a bone on the right is the image of its twin, with X turned round. */
 WM_API wm_status wm_import_mirror_rolls(const wm_import *import, uint32_t bone_count, float *rests, wm_error *err);
 /* Gives each bone's name, with a NUL after each. Twins on the left and right have one name, and end in .L and .R. */
@@ -508,7 +511,8 @@ enum {
 
 enum {
     WM_BONE_EXACT_AXES = 4, /* its axes allow for any roll, so they are not compared with the bind pose to find one */
-    WM_BONE_SOLVED = 8      /* an IK solver moves it, so it counts as untouched within that solver's error */
+    WM_BONE_SOLVED = 8,     /* an IK solver moves it, so it counts as untouched within that solver's error */
+    WM_BONE_REHUNG = 16     /* it is written with the parent that it has in the source, not the editor's */
 };
 
 /* Fills in the torso settings that a user has not chosen, going by the bones' names and places. The weights rise evenly

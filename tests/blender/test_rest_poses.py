@@ -33,6 +33,12 @@ def lengths_in(path):
     return {bone["name"].split(b"\0")[0].decode(): float(bone["distance"]) for bone in bones if bone["parent"] >= 0}
 
 
+def parents_in(path):
+    bones = skeleton(path.read_bytes())[0]
+    names = [name.split(b"\0")[0].decode() for name in bones["name"]]
+    return {name: names[parent] for name, parent in zip(names, bones["parent"], strict=True) if parent >= 0}
+
+
 def playable(path):
     return as_mds(path, path.with_suffix(".mdx")) if path.suffix == ".mdm" else path
 
@@ -84,15 +90,15 @@ def test_an_arm_that_the_mesh_leaves_free_mirrors_its_twin(tmp_path):
     assert the_armature().data.bones["right_hand"].head_local.z < 20
 
 
-@pytest.mark.parametrize("name", ["sample", "sample-et", *REAL])
+@pytest.mark.parametrize("name", ["sample", "sample-et", "biped", *REAL])
 def test_the_t_pose_has_the_files_lengths_plays_exactly_and_exports_the_same_bytes(name, tmp_path, capfd):
     files = short_files(name, tmp_path)
     meshes = import_body(files, rest="T_POSE")
     reported = float(re.search(r"up to ([\d.]+) units from the game", reports(capfd))[1])
     rig, lengths = the_armature(), lengths_in(files[-1])
     for bone_name, length in lengths.items():
-        bone = rig.data.bones[bone_name]
-        assert (bone.head_local - bone.parent.head_local).length == pytest.approx(length, abs=1e-3)
+        bone, parent = rig.data.bones[bone_name], rig.data.bones[parents_in(files[-1])[bone_name]]
+        assert (bone.head_local - parent.head_local).length == pytest.approx(length, abs=1e-3)
     # The stock MDX of Enemy Territory gives the two thighs different distances.
     assert asymmetry(rig) < 0.01 + max(abs(lengths[left.name] - lengths[right.name]) for left, right in twins(rig))
     for left, _ in twins(rig):
@@ -133,28 +139,32 @@ def test_a_character_is_imported_in_the_t_pose():
 
 def two_characters(names, folder, **options):
     found = []
-    for name in names:
-        meshes = import_body(short_files(name, folder), rest="T_POSE", **options)
+    for files in [short_files(name, folder) for name in names]:
+        meshes = import_body(files, rest="T_POSE", **options)
         found.append((meshes[0].parent, meshes, bpy.context.collection))
     return found
 
 
-@pytest.mark.parametrize("names", [("sample", "sample-et"), ("multi", "doc"), ("doc", "soldier-et")])
+@pytest.mark.parametrize(
+    "names",
+    [("sample", "biped"), ("biped", "sample-et"), ("doc", "multi"), ("soldier-et", "director"), ("director", "multi")],
+)
 def test_an_action_turns_the_limbs_of_another_character_the_same_way(names, tmp_path, addon):
-    (one, _, _), (other, _, _) = two_characters(names, tmp_path)
+    (one, _, _), (other, _, _) = two_characters(names, tmp_path, bone_names="BLENDER")
     compat = addon("compat")
     compat.assign_take(other, compat.Take(one.animation_data.action))
     for frame in range(0, 12, 3):
         bpy.context.scene.frame_set(frame)
-        for bone in (bone for bone in one.pose.bones if bone.bone.use_deform):
+        for bone in (bone for bone in one.pose.bones if bone.bone.use_deform and bone.name in other.pose.bones):
             turn = bone.matrix.to_quaternion().rotation_difference(other.pose.bones[bone.name].matrix.to_quaternion())
             assert np.degrees(2 * np.arcsin(np.linalg.norm(turn[1:]))) < 0.5, bone.name
 
 
-@pytest.mark.parametrize("names", [("sample", "sample-et"), ("soldier-et", "doc")])
+@pytest.mark.parametrize("names", [("sample", "sample-et"), ("sample", "biped"), ("soldier-et", "doc")])
 def test_an_action_of_another_character_exports_with_this_ones_lengths(names, tmp_path, addon, capfd):
     (giver, _, home), (taker, _, _) = two_characters(names, tmp_path)
-    key(giver.pose.bones[1], "location", {5: (0.5, 1, 0)})
+    spine = next(bone for bone in giver.pose.bones if bone.name.lower().endswith("spine"))
+    key(spine, "location", {5: (0.5, 1, 0)})
     addon("compat").assign_take(taker, addon("compat").Take(giver.animation_data.action))
     bpy.data.batch_remove([giver, *giver.children, home])
     for tag in taker.children:
@@ -167,6 +177,41 @@ def test_an_action_of_another_character_exports_with_this_ones_lengths(names, tm
     assert lengths_in(written.with_suffix(files[-1].suffix)) == lengths_in(files[-1])
     game = viewport.in_game(playable(written))
     assert all(judge.tag_errors(game.tags[tag], shown.tags[tag])[0] < 0.02 for tag in game.tags)
+
+
+def test_a_further_mdx_keeps_lengths_of_its_own(tmp_path):
+    files = short_files("sample-et", tmp_path)
+    data = bytearray(files[1].read_bytes())
+    bones = skeleton(data)[0]
+    bones["distance"][bones["name"] == b"spine2"] = 1
+    further = tmp_path / "further.mdx"
+    further.write_bytes(data)
+    import_body(files, rest="T_POSE")
+    import_model(further)
+    assert distance_in_pose(the_armature(), "spine2") == pytest.approx(1, abs=1e-3)
+    assert export_model(tmp_path / "out.mdx").read_bytes() == data
+
+
+def test_the_action_of_another_skeletons_mdx_exports_with_this_ones_bones(tmp_path, addon):
+    giver_files = short_files("sample-et", tmp_path)
+    import_body(giver_files, rest="T_POSE")
+    import_model(giver_files[1])
+    action = the_armature().animation_data.action
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections])
+    [path] = short_files("biped", tmp_path)
+    import_body([path], rest="T_POSE")
+    addon("compat").assign_take(the_armature(), addon("compat").Take(action))
+    written = export_model(tmp_path / "out.mds")
+    assert skeleton(written.read_bytes())[0].tobytes() == skeleton(path.read_bytes())[0].tobytes()
+
+
+@pytest.mark.parametrize(("child", "parent"), [("left_thigh", "spine1"), ("spine", "left_thigh")])
+def test_a_parent_that_the_user_chooses_is_exported(child, parent, tmp_path):
+    import_body(short_files("biped", tmp_path), rest="T_POSE")
+    assert the_armature().data.bones["left_thigh"].parent.name == "pelvis"
+    edit_bones(lambda bones: setattr(bones[child], "parent", bones[parent]))
+    parents = parents_in(export_model(tmp_path / "out.mds"))
+    assert (parents[child], parents["right_thigh"]) == (parent, "spine")
 
 
 @pytest.mark.parametrize("names", [("sample", "sample-et"), ("doc", "multi"), ("doc", "soldier-et")])

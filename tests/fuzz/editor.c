@@ -136,6 +136,7 @@ static wm_status import_skeleton(editor *e)
     e->rests = WM_NEW(&e->arena, wm_transform, count);
     e->axes = WM_NEW(&e->arena, wm_transform, count);
     e->parents = WM_NEW(&e->arena, int32_t, count);
+    int32_t *editor_parents = WM_NEW(&e->arena, int32_t, count);
     float *lengths = WM_NEW(&e->arena, float, count);
     float *curves = WM_NEW(&e->arena, float, curve_floats);
     float distance = 0;
@@ -148,6 +149,8 @@ static wm_status import_skeleton(editor *e)
     wm_status status = wm_import_rests(e->import, count, rests, lengths, e->err);
     if (status == WM_OK)
         status = wm_import_mirror_rolls(e->import, count, rests, e->err);
+    if (status == WM_OK)
+        status = wm_import_parents(e->import, count, editor_parents, e->err);
     wm_buffer *sided_names = NULL;
     if (status == WM_OK)
         status = wm_import_sided_names(e->import, &sided_names, e->err);

@@ -19,7 +19,7 @@ uint32_t wm_bone_is_tag(const wm_model *model, uint32_t bone)
     return bone < model->skeleton.bone_count && wm_find_tag_bones(model).has[bone];
 }
 
-static wm_status require_bone_count(const wm_model *model, uint32_t count, wm_error *err)
+wm_status wm_require_bone_count(const wm_model *model, uint32_t count, wm_error *err)
 {
     if (count > 0 && count == model->skeleton.bone_count)
         return WM_OK;
@@ -28,7 +28,7 @@ static wm_status require_bone_count(const wm_model *model, uint32_t count, wm_er
 
 wm_status wm_model_usual_steps(const wm_model *model, uint32_t bone_count, float *steps, wm_error *err)
 {
-    wm_status status = require_bone_count(model, bone_count, err);
+    wm_status status = wm_require_bone_count(model, bone_count, err);
     if (status == WM_OK)
         status = wm_model_require_frames(model, 0, 1, err);
     if (status != WM_OK)
@@ -100,7 +100,7 @@ static wm_transform pointed_along(const wm_transform *bone, wm_vec3 y)
 
 wm_status wm_import_pose(const wm_import *import, uint32_t bone_count, float *pose, wm_error *err)
 {
-    wm_status status = require_bone_count(import->model, bone_count, err);
+    wm_status status = wm_require_bone_count(import->model, bone_count, err);
     if (status == WM_OK)
         memcpy(pose, import->bind, bone_count * sizeof *import->bind);
     return status;
@@ -108,7 +108,7 @@ wm_status wm_import_pose(const wm_import *import, uint32_t bone_count, float *po
 
 wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *rests, float *lengths, wm_error *err)
 {
-    wm_status status = require_bone_count(import->model, bone_count, err);
+    wm_status status = wm_require_bone_count(import->model, bone_count, err);
     if (status != WM_OK)
         return status;
     const wm_skeleton *skeleton = &import->model->skeleton;
@@ -137,7 +137,7 @@ wm_status wm_import_rests(const wm_import *import, uint32_t bone_count, float *r
 wm_status wm_import_bone_axes(const wm_import *import, uint32_t bone_count, const float *rests, float *axes,
                               wm_error *err)
 {
-    wm_status status = require_bone_count(import->model, bone_count, err);
+    wm_status status = wm_require_bone_count(import->model, bone_count, err);
     if (status != WM_OK)
         return status;
     wm_transform *bones = (wm_transform *)axes;
@@ -184,7 +184,7 @@ wm_status wm_model_bone_curves(const wm_model *model, uint32_t bone_count, const
                                const float *axes, float *curves, size_t float_count, wm_error *err)
 {
     size_t frame_count = model->frame_count;
-    wm_status status = require_bone_count(model, bone_count, err);
+    wm_status status = wm_require_bone_count(model, bone_count, err);
     if (status == WM_OK)
         status = wm_require_room(float_count, 7 * frame_count * bone_count, err);
     for (uint32_t b = 0; b < bone_count && status == WM_OK; b++)

@@ -9,4 +9,6 @@
  * many. */
 uint32_t wm_editor_weights(const wm_surface *surface, uint32_t vertex, wm_weight weights[WM_MAX_BONES]);
 
+wm_status wm_require_bone_count(const wm_model *model, uint32_t count, wm_error *err);
+
 #endif

@@ -3,6 +3,7 @@
 #include "editor/import/skeleton.h"
 #include "geometry/humanoid/humanoid.h"
 #include "geometry/humanoid/words.h"
+#include "geometry/skeleton/t_pose.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -192,16 +193,11 @@ static void roll_to_hinge(wm_transform *rest)
     roll_towards(rest, fabsf(rest->axis[1].y) > SIDEWAYS ? back : wm_cross(left, rest->axis[1]));
 }
 
-static wm_vec3 mirrored(wm_vec3 v)
-{
-    return (wm_vec3){v.x, -v.y, v.z};
-}
-
 /* In a pose that is not symmetric, the twin's image is first swung onto the bone. */
 static void roll_as_twin(wm_transform *rest, const wm_transform *twin)
 {
-    wm_vec3 half_way = wm_normalise(wm_add(mirrored(twin->axis[1]), rest->axis[1]));
-    wm_vec3 z = mirrored(twin->axis[2]);
+    wm_vec3 half_way = wm_normalise(wm_add(wm_other_side(twin->axis[1]), rest->axis[1]));
+    wm_vec3 z = wm_other_side(twin->axis[2]);
     roll_towards(rest, wm_subtract(z, wm_scale(half_way, 2 * wm_dot(half_way, z))));
 }
 
@@ -217,12 +213,12 @@ static void roll_bones(const pairing *p, wm_transform *rests)
 
 wm_status wm_import_mirror_rolls(const wm_import *import, uint32_t bone_count, float *rests, wm_error *err)
 {
-    uint32_t own_count = import->model->skeleton.bone_count;
-    if (bone_count != own_count)
-        return wm_fail(err, WM_ERR_ARGUMENT, "the model has %u bones, not %u", own_count, bone_count);
+    wm_status status = wm_require_bone_count(import->model, bone_count, err);
+    if (status != WM_OK)
+        return status;
     wm_arena scratch = {0};
     pairing p;
-    wm_status status = find_twins(import, &scratch, &p, err);
+    status = find_twins(import, &scratch, &p, err);
     if (status == WM_OK)
         roll_bones(&p, (wm_transform *)rests);
     wm_arena_free(&scratch);

@@ -110,6 +110,25 @@ static uint32_t root_of(const wm_rigger *r, uint32_t joint)
     return joint;
 }
 
+static bool is_rehung(const wm_rigger *r, const wm_joint *joint)
+{
+    return r->rig->bones[joint->bone].flags & WM_BONE_REHUNG && wm_stored_bone(r, joint);
+}
+
+/* The user may have deleted a stored parent, or put it below its child. The child is then left loose. */
+static void restore_stored_parents(wm_rigger *r)
+{
+    for (uint32_t j = 0; j < r->joint_count; j++)
+        if (is_rehung(r, &r->joints[j]))
+            r->joints[j].parent = WM_NONE;
+    for (uint32_t j = 0; j < r->joint_count; j++) {
+        int32_t stored = is_rehung(r, &r->joints[j]) ? wm_stored_bone(r, &r->joints[j])->parent : -1;
+        for (uint32_t other = 0; stored >= 0 && other < r->joint_count; other++)
+            if (r->joints[other].source == (uint32_t)stored && root_of(r, other) != j)
+                r->joints[j].parent = other;
+    }
+}
+
 static uint32_t find_main_root(const wm_rigger *r)
 {
     uint32_t sizes[WM_GAME_MAX_BONES] = {0};
@@ -243,6 +262,11 @@ static bool is_ground(const wm_rigger *r, const wm_joint *joint)
            joint->parent == WM_NONE;
 }
 
+static bool has_lost_its_parent(const wm_rigger *r, const wm_joint *joint)
+{
+    return !is_rehung(r, joint) && r->bone_joints[r->rig->bones[joint->bone].parent] == WM_NONE;
+}
+
 static void hang_loose_bones(wm_rigger *r, uint32_t root)
 {
     for (uint32_t j = 0, count = r->joint_count; j < count; j++) {
@@ -250,8 +274,7 @@ static void hang_loose_bones(wm_rigger *r, uint32_t root)
         if (joint->parent == WM_NONE) {
             if (j != root && !stays_a_root(r, j, root))
                 hang(r, j, choose_parent(r, j, root));
-        } else if (r->bone_joints[r->rig->bones[joint->bone].parent] == WM_NONE || joint->is_tag ||
-                   is_ground(r, &r->joints[joint->parent])) {
+        } else if (has_lost_its_parent(r, joint) || joint->is_tag || is_ground(r, &r->joints[joint->parent])) {
             hang(r, j, joint->parent);
         }
     }
@@ -448,6 +471,7 @@ wm_status wm_choose_joints(wm_rigger *r)
     add_bones(r, needs);
     if (r->scratch.failed)
         return wm_out_of_memory(r->err);
+    restore_stored_parents(r);
     uint32_t root = find_main_root(r);
     hang_loose_bones(r, root);
     for (uint32_t t = 0; t < r->model->tag_count; t++)
