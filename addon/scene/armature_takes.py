@@ -21,7 +21,7 @@ def _records(armature: bpy.types.Object) -> list[Any]:
     return [stored.timeline, stored.set_aside, *stored.takes]
 
 
-def _held_takes(armature: bpy.types.Object) -> list[Take]:
+def held_takes(armature: bpy.types.Object) -> list[Take]:
     own = armature.wolfmodel_own_action
     takes = [*map(take_in, _players(armature)), *map(read_take, _records(armature)), own and Take(own)]
     return [take for take in takes if take]
@@ -68,8 +68,8 @@ def claim_takes(armature: bpy.types.Object, warnings: list[str]) -> list[Take]:
     An action that is linked, or that another armature may need as it is, is replaced with a copy.
     """
     others = [item for item in bpy.data.objects if item.pose and item != armature]
-    of_others = [take for item in others for take in _held_takes(item)]
-    held = _held_takes(armature)
+    of_others = [take for item in others for take in held_takes(item)]
+    held = held_takes(armature)
     taken = {take.action for take in held + of_others}
     loose = [Take(action) for action in bpy.data.actions if action not in taken and not action.library]
     added = set(_added_actions(armature))

@@ -8,17 +8,18 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ..compat import Take, ensure_curve
+from ..compat import Take, ensure_curve, is_same_take
 from ..ffi.arguments import Floats
 from ..ffi.library import ModelError
 from ..ffi.poles import aims, pole_angle, poles
 from ..progress import pause, progress
 from ..transforms import as_transforms
 from .actions import active_take, read_take, timeline_of, users_take
+from .armature_takes import held_takes
 from .curves import digest_of, start_action
 from .humanoids import humanoid_of
 from .ik_controls import Controls, Limb, add_controls, controls_of, placed_at
-from .ik_switches import CONSTRAINT, key_switches, switch_curve, switch_off
+from .ik_switches import CONSTRAINT, key_switches, switch_curve, switch_off, switches_of
 from .key_ranges import replace_keys
 from .sampling import Run, sampling
 from .state import set_for_now
@@ -150,6 +151,17 @@ def _as_no_edit(takes: Sequence[Take]) -> Iterator[None]:
         action.wolfmodel.split_digest = digest_of(action)
 
 
+def _require_unshared(armature: bpy.types.Object, takes: Sequence[Take]) -> None:
+    """All controls have the same names, so new keys for these would replace the other armature's."""
+    for other in (item for item in bpy.data.objects if item != armature and any(switches_of(item))):
+        for held in held_takes(other):
+            if any(is_same_take(take, held) for take in takes):
+                raise ModelError(
+                    f'the action "{held.action.name}" also moves the controls of {other.name}; '
+                    f"give {armature.name} a copy of its own"
+                )
+
+
 async def add_ik(
     context: bpy.types.Context, armature: bpy.types.Object, take: Take | None, frames: range, warnings: list[str]
 ) -> int:
@@ -164,6 +176,9 @@ async def add_ik(
         for limb, found in poses.items()
         if not controls_of(armature, limb)
     }
+    if poses:
+        rewritten = _known_takes(armature) if pole_angles else []
+        _require_unshared(armature, [take, *rewritten] if take else rewritten)
     if pole_angles:
         add_controls(context, armature, pole_angles)
     take = take or start_action(armature, armature.name).take

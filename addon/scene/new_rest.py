@@ -26,6 +26,7 @@ from .sampling import Run, sampling
 from .state import leave_edit_mode, reveal, set_for_now
 
 _SAME_SCALE = 1e-3
+_FURTHEST = 1e6  # This is in lengths of a bone. Further out, rounding puts its tail on its head.
 _NOTICEABLE = 0.02  # This is in game units.
 _FRAMES_COMPARED = 12
 _PROBE = 100.0  # A step this long is measured well, even far from the armature's origin.
@@ -55,6 +56,8 @@ def _shown_pose(context: bpy.types.Context, armature: bpy.types.Object) -> dict[
     for bone in bones:
         if not all(abs(size - 1) < _SAME_SCALE for size in bone.matrix.to_scale()):
             raise ModelError(f'bone "{bone.name}" is scaled, which a rest pose cannot be; clear its scale')
+        if not bone.head.length < _FURTHEST * bone.bone.length:
+            raise ModelError(f'bone "{bone.name}" is too far from its armature to rest there; check its location')
     return {bone.name: Matrix.LocRotScale(bone.head, bone.matrix.to_quaternion(), None) for bone in bones}
 
 

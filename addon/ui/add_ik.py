@@ -1,5 +1,7 @@
 """The operator that gives hands and feet controls."""
 
+from contextlib import ExitStack
+
 import bpy
 from bpy.props import StringProperty
 
@@ -11,6 +13,7 @@ from ..scene.characters import frames_of, takes_of
 from ..scene.ik import add_ik
 from ..scene.models import keyed_frames, model_of
 from ..scene.playing import find_clip
+from ..scene.state import leave_edit_mode
 from .cancellable import Cancellable
 
 
@@ -49,7 +52,10 @@ class AddIK(Cancellable, bpy.types.Operator):
         if armature is None:
             raise ModelError("there is no armature to add IK to; select a character that has a skeleton")
         take, frames = self._of_clip(armature) or _of_action(context.scene, armature)
-        if await add_ik(context, armature, take, frames, warnings):
+        with ExitStack() as undo:
+            leave_edit_mode(context, undo)
+            count = await add_ik(context, armature, take, frames, warnings)
+        if count:
             self.report({"INFO"}, f"The hands and feet follow their controls in frames {min(frames)} to {max(frames)}")
         else:
             self.report({"INFO"}, "The hands and feet follow their controls here already")

@@ -229,3 +229,27 @@ def test_what_is_no_humanoid_is_refused(make, message):
     with pytest.raises(RuntimeError, match=message):
         add_ik()
     assert changes(before, snapshot()) == []
+
+
+def test_a_bone_that_was_just_deleted_in_edit_mode_gets_no_control(capfd):
+    import_model(BODY)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = the_armature().data.edit_bones
+    bones.remove(bones["left_hand"])
+    add_ik()
+    assert "the left hand got no control" in reports(capfd)
+    assert the_armature().mode == "EDIT"
+
+
+def test_an_action_that_another_armatures_controls_play_is_refused(addon):
+    import_model(BODY, rest="T_POSE")
+    first = the_armature()
+    add_ik()
+    move("IK Hand.L", (0, 0, 5), [3])
+    second = import_model(BODY, rest="T_POSE")[0].parent
+    addon("compat").assign_take(second, addon("scene.actions").active_take(first))
+    bpy.context.view_layer.update()
+    before = snapshot()
+    with pytest.raises(RuntimeError, match="a copy of its own"):
+        add_ik()
+    assert changes(before, snapshot()) == []

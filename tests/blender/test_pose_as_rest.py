@@ -47,6 +47,7 @@ def exports_as(files, folder, **options):
         ("sample", {}),
         ("sample", {"weld": True, "bone_names": "BLENDER"}),
         ("sample-et", {"rest": "T_POSE"}),
+        ("biped", {"rest": "T_POSE"}),
         ("doc", {"weld": True}),
         ("soldier-et", {}),
     ],
@@ -205,4 +206,17 @@ def test_a_scaled_bone_is_refused_and_nothing_changes(tmp_path):
     with pytest.raises(RuntimeError, match=r'"head" is scaled'):
         use_pose(rig)
     rig.pose.bones["head"].scale = (1, 1, 1)
+    assert exports_as([BODY], tmp_path)
+
+
+def test_a_bone_that_is_out_of_reach_is_refused_and_nothing_changes(tmp_path):
+    import_model(BODY)
+    rig = the_armature()
+    helper = bpy.data.objects.new("far", None)
+    bpy.context.scene.collection.objects.link(helper)
+    helper.location.x = 1e12
+    rig.pose.bones["head"].constraints.new("COPY_LOCATION").target = helper
+    with pytest.raises(RuntimeError, match=r'"head" is too far'):
+        use_pose(rig)
+    rig.pose.bones["head"].constraints.remove(rig.pose.bones["head"].constraints[0])
     assert exports_as([BODY], tmp_path)
