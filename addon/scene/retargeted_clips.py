@@ -25,9 +25,9 @@ def part_with_armature(character: bpy.types.Collection) -> bpy.types.Collection 
     return next(filter(armature_in, current_parts(character).values()), None)
 
 
-def clip_name_for(action_name: str) -> str:
+def _as_word(name: str) -> str:
     """A clip list needs a single word, and an importer names an action such as "Armature|Take 001|BaseLayer"."""
-    return re.sub(r"\W+", "_", action_name, flags=re.ASCII).strip("_")[:_LONGEST_PATH] or "clip"
+    return re.sub(r"\W+", "_", name, flags=re.ASCII).strip("_")[:_LONGEST_PATH] or "clip"
 
 
 def _namesake(character: bpy.types.Collection, name: str) -> StoredClip | None:
@@ -36,12 +36,19 @@ def _namesake(character: bpy.types.Collection, name: str) -> StoredClip | None:
     return None if index is None else clips[index]
 
 
+def clip_name_for(character: bpy.types.Collection, action_name: str) -> str:
+    """Two names in another alphabet can give one word, and the second must not replace the first clip."""
+    word = _as_word(action_name)
+    names = (f"{word}_{number}" if number > 1 else word for number in count(1))
+    return next(name for name in names if action_name.isascii() or _namesake(character, name) is None)
+
+
 def _new_mdx_path(part: bpy.types.Collection, clip_name: str) -> str:
     """The file lies beside the part's own MDX, and is named for the clip."""
     own = PurePosixPath(part.wolfmodel_part.mdx_path)
     taken = {path.lower() for path in (str(own), *further_mdx(part))}
     room = max(_LONGEST_PATH - len(f"{own.parent}/_99.mdx".encode()), 1)
-    stem = clip_name_for(clip_name).lower()[:room]
+    stem = _as_word(clip_name).lower()[:room]
     paths = (own.with_name(f"{stem}_{number}.mdx" if number > 1 else f"{stem}.mdx") for number in count(1))
     return next(str(path) for path in paths if str(path).lower() not in taken)
 

@@ -136,7 +136,7 @@ class Retarget(Cancellable, bpy.types.Operator):
         column.use_property_split = True
         column.prop(self, "source", icon="ARMATURE_DATA")
         column.prop(self, "action", icon="ACTION", placeholder="Active action")
-        column.prop(self, "clip", placeholder="New clip")
+        column.prop(self, "clip", placeholder="Named after the action")
         for name in ("frame_start", "frame_end", "source_rate", "replace_t_pose"):
             column.prop(self, name)
         draw_table(self.layout, context.window_manager.wolfmodel_match)
@@ -167,12 +167,15 @@ class Retarget(Cancellable, bpy.types.Operator):
 
     async def work(self, context: bpy.types.Context, warnings: list[str]) -> None:
         character = _character(context)
+        clip_count = len(character.wolfmodel_figure.clips)
         with ExitStack() as undo:
             leave_edit_mode(context, undo)
             performance = replace(self._performance(context), replaces_t_pose=self.replace_t_pose)
-            name = self.clip.strip() or clip_name_for(self.action or performance.take.action.name)
+            name = self.clip.strip() or clip_name_for(character, self.action or performance.take.action.name)
             clip = await add_retargeted_clip(context, character, performance, name, warnings)
-        self.report({"INFO"}, f"{clip.name}: {clip.length} frames at rate {clip.fps:g}, move speed {clip.move_speed}")
+        done = "Added" if len(character.wolfmodel_figure.clips) > clip_count else "Replaced"
+        figures = f"{clip.length} frames at rate {clip.fps:g}, move speed {clip.move_speed}"
+        self.report({"INFO"}, f"{done} {clip.name}: {figures}")
         if self.options.is_invoke:
             play(context, character, character.wolfmodel_figure.active_clip)
 

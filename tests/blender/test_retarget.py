@@ -266,6 +266,16 @@ def test_time_stretching_changes_neither_the_clip_nor_the_mod(exported):
     assert bpy.context.scene.render.frame_map_new == 200
 
 
+def test_a_clip_is_named_after_its_action_and_replaces_only_a_true_namesake(capfd):
+    source, _ = walker()
+    character = import_character(places.BODY)
+    for name in ("Walk", "歩く", "走る"):
+        source.animation_data.action.name = name
+        retarget(character, source)
+    assert character.wolfmodel_figure.clips.keys() == ["idle", "walk", "clip", "clip_2"]
+    assert "Replaced walk" in reports(capfd)
+
+
 def test_one_character_takes_a_clip_of_another(shown):
     source = import_character(ET_SOLDIER, bone_names="BLENDER")
     wanted = shown(source, "walk")
