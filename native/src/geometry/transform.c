@@ -109,7 +109,8 @@ static wm_status move_vertex_frames(mover *m)
 {
     wm_model *to = m->to;
     wm_mdc_mode mode = WM_MDC_EXACT; /* An MDC without deltas does not gain any. */
-    for (wm_surface *surface = to->surfaces; surface && surface < to->surfaces + to->surface_count; surface++) {
+    for (uint32_t s = 0; s < to->surface_count; s++) {
+        wm_surface *surface = &to->surfaces[s];
         if (surface->delta_count > 0)
             mode = WM_MDC_AUTO;
         surface->bases = NULL;
