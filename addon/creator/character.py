@@ -14,7 +14,7 @@ from ..scene.models import activate
 from ..scene.state import leave_edit_mode
 from . import own_port, own_skeleton
 from .bare_meshes import bare_meshes, from_bare_meshes, is_bare
-from .humanoid import armature_of, find_humanoid
+from .humanoid import armature_of
 from .job import CharacterJob
 from .like_stock import from_rig
 from .ports import port
@@ -42,7 +42,7 @@ def _build(job: CharacterJob, active: bpy.types.Object) -> bpy.types.Collection:
     if armature and takes_skeleton:
         return from_rig(job, armature)
     if armature:
-        return own_skeleton.build(job, find_humanoid(job, armature))
+        return own_skeleton.build(job, armature)
     meshes = bare_meshes(job, active)
     if not meshes:
         raise ModelError(f"{active.name} is neither an armature nor a mesh; click the figure first")

@@ -12,13 +12,13 @@ from ..ffi.library import ModelError
 from ..ffi.players import FLOOR
 from ..scene.characters import armature_in, current_parts, frames_of, objects_of
 from ..scene.clip_sources import Source
-from ..scene.clip_table import fill_clips
 from ..scene.humanoids import humanoid_of
 from ..scene.one_rig import has_own_clips, standing_clip
 from ..scene.playing import stop
 from ..scene.sampling import Run, sampling
 from ..stored.clip_records import add_range
 from ..stored.names import is_tag, name_in_file, remember_name
+from .clips import add_clips
 from .humanoid import find_humanoid
 from .job import CharacterJob
 from .like_stock import hide
@@ -119,8 +119,8 @@ def build(job: CharacterJob, old: bpy.types.Collection) -> bpy.types.Collection:
     if old_armature is None:
         raise ModelError(f"{old.name} has no skeleton to keep; set Like to a character of RTCW or Enemy Territory")
     humanoid_of(old_armature)
-    stop(job.context, old)
     character, part = empty_character(job)
+    stop(job.context, old)
     armature = _copy_body(job, body, part)
     for other in (each for each in others if not each.wolfmodel_part.is_occasional):
         for piece in list(_copy_as_pieces(job, other, old_armature, armature)):
@@ -132,7 +132,7 @@ def build(job: CharacterJob, old: bpy.types.Collection) -> bpy.types.Collection:
     if has_skeletons(job.engine) != has_skeletons(old.wolfmodel_figure.one_rig_engine or "et"):
         _resize(job, armature)
     _keep_clips(old, body, character, part.wolfmodel_part.place)
-    if at_rest := fill_clips(job.context.scene, character, part, job.engine, "", job.warnings):
+    if at_rest := add_clips(job, character, part):
         _stand_on_floor(job, armature, at_rest)
     if standing_clip(character, aiming=True).is_stand_in:  # The old tag was not made for this pose.
         bpy.data.batch_remove([item for item in objects_of(part) if name_in_file(item) == "tag_weapon"])

@@ -6,16 +6,17 @@ import bpy
 
 from ..ffi.library import ModelError
 from ..ffi.players import player_files, player_sections
+from ..scene.actions import active_take
 from ..scene.characters import add_part, set_tag
 from ..scene.clip_lists import keep_lists
-from ..scene.clip_table import fill_clips
 from ..scene.game_folders import open_game
 from ..scene.humanoids import humanoid_of, skeleton_of
 from ..scene.one_rig import standing_clip
 from ..scene.origins import add_character
 from ..scene.playing import find_clip, play
 from ..stored.properties import DATA_VERSION
-from .humanoid import Humanoid, place
+from .clips import add_clips
+from .humanoid import find_humanoid, place
 from .job import CharacterJob
 from .player_tags import add_player_tags
 from .stock import has_skeletons
@@ -81,9 +82,19 @@ def finish_character(
     play(job.context, character, find_clip(character, standing_clip(character).name))
 
 
-def build(job: CharacterJob, humanoid: Humanoid) -> bpy.types.Collection:
+def _rewind(job: CharacterJob, armature: bpy.types.Object) -> None:
+    """An action may carry the armature object itself away from where the figure stands."""
+    scene = job.context.scene
+    if take := active_take(armature):
+        job.undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        scene.frame_set(round(take.action.frame_range[0]))
+
+
+def build(job: CharacterJob, armature: bpy.types.Object) -> bpy.types.Collection:
+    _rewind(job, armature)
+    humanoid = find_humanoid(job, armature)
     character, part = empty_character(job)
     place(job, humanoid, part, character.wolfmodel_figure.origin)
-    fill_clips(job.context.scene, character, part, job.engine, "", job.warnings)
-    finish_character(job, character, part, humanoid.armature)
+    add_clips(job, character, part)
+    finish_character(job, character, part, armature)
     return character

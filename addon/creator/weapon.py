@@ -1,6 +1,6 @@
 """New Weapon: making a first-person weapon of a rig, which stays one rig."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
@@ -11,11 +11,12 @@ from ..exporter.job import ExportJob
 from ..exporter.weapon import SampledRig, lay_out_clips, sampled_rig
 from ..ffi.game import Game
 from ..ffi.library import ModelError
+from ..ffi.players import match_clips
 from ..ffi.weapon import BENDS, MOST_PARTS, Weapon, WeaponPlan
 from ..importer.rollback import all_or_nothing
 from ..importer.tags import new_tag
 from ..scene.active import character_holding
-from ..scene.characters import add_part, objects_of, require_local, set_tag
+from ..scene.characters import add_part, longest_frames, objects_of, require_local, set_tag
 from ..scene.game_folders import game_folders
 from ..scene.models import activate
 from ..scene.origins import add_character
@@ -25,10 +26,10 @@ from ..stored.names import is_tag, name_in_file, remember_name, unnumbered
 from ..stored.properties import DATA_VERSION
 from ..stored.tags import is_tag_triangle, tag_bones
 from ..transforms import as_matrix
+from .clips import add_clips
 from .humanoid import move_into
 from .job import CharacterJob
 from .stock import chosen_engine
-from .weapon_clips import add_clips
 
 
 @dataclass(frozen=True)
@@ -173,44 +174,61 @@ def _add_parts(weapon: bpy.types.Collection, plan: WeaponPlan, carriers: Sequenc
             part.item, part.bone = carriers[found.carrier]
 
 
-async def _build(
-    context: bpy.types.Context, active: bpy.types.Object, weapon: Weapon, options: WeaponOptions, warnings: list[str]
-) -> bpy.types.Collection:
-    stock = weapon.describe()
-    objects = _rig_around(context, active)
+def _set_loops(weapon: bpy.types.Collection, engine: str, looping: Collection[str]) -> None:
+    """`looping` names the clips that the replaced weapon repeats, as an automatic one does while it fires."""
+    repeated = {*looping, *(each.name for each in match_clips(engine, "weapon.cfg") if each.loops)}
+    for clip in weapon.wolfmodel_figure.clips:
+        clip.loop = len(longest_frames(clip, weapon)) if clip.name in repeated else 0
+
+
+async def _build(job: CharacterJob, active: bpy.types.Object, weapon: Weapon, place: bool) -> bpy.types.Collection:
+    objects = _rig_around(job.context, active)
     _require_free(objects)
-    with all_or_nothing(), ExitStack() as undo:
-        name = f"new {stock.name.removeprefix('v_')}"
-        job = CharacterJob(context, stock.engine, name, stock.path, options.game_dir, warnings, undo)
-        character = _new_weapon(context, name)
-        holder = _hang_rig(job, character, objects)
-        add_clips(job, character, stock.looping_clips)
-        plan, rig, rest = await _survey(context, character, weapon, options.place)
-        holder.matrix_basis = placement = as_matrix(plan.placement)
-        places = {each: placement @ as_matrix(at) for each, at in zip(rig.carriers, rig.places[rest], strict=True)}
-        _add_tags(rig_of(character), plan, places)
-        _add_parts(character, plan, rig.carriers)
-        undo.pop_all()
+    character = _new_weapon(job.context, job.name)
+    holder = _hang_rig(job, character, objects)
+    add_clips(job, character, rig_of(character), "weapon.cfg")
+    character.wolfmodel_figure.active_clip = 0
+    plan, rig, rest = await _survey(job.context, character, weapon, place)
+    holder.matrix_basis = placement = as_matrix(plan.placement)
+    places = {each: placement @ as_matrix(at) for each, at in zip(rig.carriers, rig.places[rest], strict=True)}
+    _add_tags(rig_of(character), plan, places)
+    _add_parts(character, plan, rig.carriers)
     return character
 
 
+async def _complete(job: CharacterJob, character: bpy.types.Collection, weapon: Weapon) -> None:
+    """Another game may have more clips, and Quake 3 has no parts."""
+    require_local(character)
+    add_clips(job, character, rig_of(character), "weapon.cfg")
+    if all(part.kind == "CHOSEN" for part in character.wolfmodel_weapon.parts):
+        plan, rig, _ = await _survey(job.context, character, weapon, place=False)
+        _add_parts(character, plan, rig.carriers)
+
+
 async def new_weapon(context: bpy.types.Context, options: WeaponOptions, warnings: list[str]) -> bpy.types.Collection:
-    """A rig that is a new weapon already is only given the other game, or the other weapon to replace."""
+    """A rig that is a new weapon already keeps its place, its tags and its table."""
     active = context.view_layer.objects.active
     if active is None:
         raise ModelError("nothing is active; click the rig of the weapon")
     with (
         _open_game(options.game_dir, options.engine) as game,
         Weapon.create(game, options.like.strip(), options.engine) as weapon,
+        ExitStack() as mode,
+        all_or_nothing(),
         ExitStack() as undo,
     ):
-        leave_edit_mode(context, undo)
+        leave_edit_mode(context, mode)
         stock = weapon.describe()
         warnings += stock.warnings
+        name = f"new {stock.name.removeprefix('v_')}"
+        job = CharacterJob(context, stock.engine, name, stock.path, options.game_dir, warnings, undo)
         character = character_holding(active)
-        if not (character and is_new_weapon(character)):
-            character = await _build(context, active, weapon, options, warnings)
-    require_local(character)
+        if character and is_new_weapon(character):
+            await _complete(job, character, weapon)
+        else:
+            character = await _build(job, active, weapon, options.place)
+        undo.pop_all()
+    _set_loops(character, stock.engine, stock.looping_clips)
     character.wolfmodel_figure.game_dir = bpy.path.abspath(options.game_dir)
     character.wolfmodel_figure.path = rig_of(character).wolfmodel_part.imported_path = stock.path
     character.wolfmodel_weapon.engine = stock.engine

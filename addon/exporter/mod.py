@@ -133,7 +133,8 @@ def _defaults_of(character: bpy.types.Collection) -> ModOptions:
     stored = character.wolfmodel_figure
     name = "" if has_own_clips(character) else stored.new_name
     engine = stored.one_rig_engine or character.wolfmodel_weapon.engine
-    return ModOptions(name=name, engine=engine, all_files=bool(stored.source_clips), new_meshes=bool(name))
+    is_port = bool(stored.source_clips)
+    return ModOptions(name=name, engine=engine, all_files=is_port, new_meshes=bool(stored.one_rig_engine))
 
 
 async def gather(

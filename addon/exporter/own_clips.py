@@ -95,8 +95,9 @@ def _frame_step(export: PartFiles, part: bpy.types.Collection, clips: Sequence[S
     depsgraph = export.context.evaluated_depsgraph_get()
     meshes = (item.evaluated_get(depsgraph).data for item in objects_of(part) if item.type == "MESH")
     vertex_count = sum(len(mesh.vertices) for mesh in meshes)
-    is_reduced = export.character.wolfmodel_figure.triangle_limit > 0
-    step = math.ceil(vertex_count * reel.end / (_MOST_SAMPLED if is_reduced else _MOST_WRITTEN))
+    limit = export.character.wolfmodel_figure.triangle_limit
+    written_count = min(vertex_count, limit or vertex_count)  # With its seams, a mesh has about a vertex a triangle.
+    step = math.ceil(reel.end * max(vertex_count / _MOST_SAMPLED, written_count / _MOST_WRITTEN))
     if step > 1:
         export.warnings.append(
             f"{vertex_count} vertices in {reel.end} frames are too many for the game's memory, so one frame in {step} "

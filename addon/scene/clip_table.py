@@ -2,21 +2,37 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 import bpy
 
+from ..compat import NewAction, Take, curves_for
 from ..ffi.clips import clip_named
 from ..ffi.library import ModelError
 from ..ffi.players import MatchedClip, match_clips
 from ..stored.clip_records import add_range
 from ..stored.game import StoredClip
-from ..stored.properties import DATA_VERSION
-from .actions import TrackNames, owners_in, store_take
-from .characters import objects_of, require_local
+from .actions import (
+    TrackNames,
+    add_take,
+    name_of,
+    owners_in,
+    read_take,
+    store_take,
+    stored_take,
+    timeline_of,
+    users_take,
+)
+from .characters import frames_of, objects_of, require_local
 from .clip_sources import Source, as_loop, rest_source, sources_of
+from .curves import write_keys
 
 _MEASURED_BY_GAME = -1  # With this move speed, the game measures it from the feet.
 _LISTED_NAMES = 8
+
+
+def _actions_on(track: str, owners: Iterable[bpy.types.ID]) -> frozenset[tuple[bpy.types.ID, bpy.types.Action]]:
+    return frozenset((owner, stored.action) for owner in owners if (stored := stored_take(owner, track)))
 
 
 class _Filler:
@@ -25,19 +41,22 @@ class _Filler:
     def __init__(self, character: bpy.types.Collection, part: bpy.types.Collection, warnings: list[str]) -> None:
         self._part = part
         self._warnings = warnings
-        self._names = TrackNames(owners_in(objects_of(part)), (clip.track for clip in character.wolfmodel_figure.clips))
-        self._tracks: dict[object, str] = {}
+        owners = owners_in(objects_of(part))
+        tracks = [clip.track for clip in character.wolfmodel_figure.clips]
+        self._names = TrackNames(owners, tracks)
+        self._tracks = {_actions_on(track, owners): track for track in tracks if track}
         self._loops: dict[Source, Source] = {}
 
     def _track_for(self, source: Source) -> str:
-        key = frozenset(source.takes.items())
-        if source.takes and key not in self._tracks:
+        """When a bone is renamed, Blender corrects only the actions that are active or on an NLA track."""
+        if not source.takes:
+            return ""
+        key = frozenset((owner, take.action) for owner, take in source.takes.items())
+        if key not in self._tracks:
             self._tracks[key] = self._names.new(source.name)
             for owner, take in source.takes.items():
-                owner.animation_data_create()
-                owner.wolfmodel_animation.version = DATA_VERSION
-                store_take(owner, self._tracks[key], take)
-        return self._tracks.get(key, "")
+                add_take(owner, self._tracks[key], take)
+        return self._tracks[key]
 
     def _played(self, source: Source, play: str, loops: bool) -> Source:
         if play in {"first", "last"}:
@@ -61,6 +80,26 @@ class _Filler:
         added.has_takes = bool(played.takes)
 
 
+def _held_take(owner: bpy.types.ID, take: Take, frame: int) -> Take:
+    """The new take has the start of the old one, as a key in this frame."""
+    start = take.action.frame_range[0]
+    held = NewAction(f"{name_of(owner)} held", owner)
+    for curve in curves_for(owner, take):
+        write_keys(held.curve(curve.data_path, curve.array_index), [frame], [curve.evaluate(start)])
+    return held.take
+
+
+def _hold_unkeyed_pieces(character: bpy.types.Collection, part: bpy.types.Collection) -> None:
+    """An object that only some clips move would play its active action in the others. It gets one that holds it."""
+    clips = [clip for clip in character.wolfmodel_figure.clips if clip.track and frames_of(clip, part)]
+    for owner in filterfalse(timeline_of, owners_in(objects_of(part))):
+        takes = [read_take(stored_take(owner, clip.track)) for clip in clips]
+        first = next(filter(None, takes), None) or users_take(owner)
+        for clip in clips:
+            if first and stored_take(owner, clip.track) is None:
+                store_take(owner, clip.track, _held_take(owner, first, min(frames_of(clip, part))))
+
+
 def _add_clip(character: bpy.types.Collection, wanted: MatchedClip) -> StoredClip:
     clip = character.wolfmodel_figure.clips.add()
     clip.name = wanted.name
@@ -75,14 +114,16 @@ def _some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED_NAMES]) + more
 
 
-def _report(matches: Sequence[MatchedClip], sources: Sequence[Source]) -> Iterable[str]:
+def _report(
+    character: bpy.types.Collection, matches: Sequence[MatchedClip], sources: Sequence[Source]
+) -> Iterable[str]:
     remedy = "choose another in the Clip Table panel"
     if nearest := [f'{each.name} ("{sources[each.source].name}")' for each in matches if each.found == "nearest"]:
         yield f"no action is named for {', '.join(nearest)}, so each plays the nearest one; {remedy}"
     if held := [each.name for each in matches if each.found == "held"]:
         yield f"no action is named for {', '.join(held)}, so each holds one pose; {remedy}"
-    used = {each.source for each in matches}
-    if unused := [f'"{source.name}"' for number, source in enumerate(sources) if number not in used]:
+    used = {clip.source for clip in character.wolfmodel_figure.clips}
+    if unused := [f'"{source.name}"' for source in sources if source.name not in used]:
         yield f"no clip of the game plays {_some_of(unused)}; to use one, choose it in the Clip Table panel"
 
 
@@ -94,13 +135,14 @@ def fill_clips(
     kind: str,
     warnings: list[str],
 ) -> Source | None:
-    """Adds each clip that the game needs. `kind` is "weapon.cfg", or "" for the engine's player.
+    """Adds each clip that the game needs and the table lacks. `kind` is "weapon.cfg", or "" for a player.
 
     Returns the rest pose if some clips have to hold that.
     """
     sources = sources_of(scene, character, part)
     matches = match_clips(engine, kind, [source.name for source in sources])
     matches = [each for each in matches if each.found == "name" or not each.optional]
+    matches = [each for each in matches if not find_in_table(character, each.name)]
     at_rest = rest_source(scene, part) if any(each.source < 0 for each in matches) else None
     filler = _Filler(character, part, warnings)
     for wanted in matches:
@@ -109,7 +151,8 @@ def fill_clips(
         filler.fill(
             clip, at_rest if at_rest and wanted.source < 0 else sources[wanted.source], wanted.play, wanted.loops
         )
-    warnings += _report(matches, sources)
+    _hold_unkeyed_pieces(character, part)
+    warnings += _report(character, matches, sources)
     return at_rest
 
 
@@ -148,4 +191,5 @@ def set_clip_source(
         loops = missing[index].loops
     _Filler(character, part, warnings).fill(clip, source, "whole", loops)
     clip.is_stand_in = False
+    _hold_unkeyed_pieces(character, part)
     return clip

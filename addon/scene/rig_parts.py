@@ -8,15 +8,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..compat import NewAction, Take, curves_for
 from ..ffi.library import ModelError
 from ..ffi.weapon import MOST_PARTS
 from ..stored.names import is_tag, name_in_file
 from ..stored.tags import is_surface
 from ..stored.weapon import CHOSEN_PART, RigPart
-from .actions import name_of, owners_in, read_take, store_take, stored_take, users_take
-from .characters import current_parts, frames_of, objects_of, require_local
-from .curves import write_keys
+from .characters import current_parts, objects_of, require_local
 from .models import model_of
 from .state import leave_edit_mode
 
@@ -141,24 +138,3 @@ def remove_rig_part(context: bpy.types.Context, weapon: bpy.types.Collection, na
             if CHOSEN_PART in item.data.attributes:
                 _relabel(item.data, None, 0, parts[name].number + 1)
     parts.remove(parts.find(name))
-
-
-def _held_take(owner: bpy.types.ID, take: Take, frame: int) -> Take:
-    """The new take has the start of the old one, as a key in this frame."""
-    start = take.action.frame_range[0]
-    held = NewAction(f"{name_of(owner)} held", owner)
-    for curve in curves_for(owner, take):
-        write_keys(held.curve(curve.data_path, curve.array_index), [frame], [curve.evaluate(start)])
-    return held.take
-
-
-def hold_unkeyed_pieces(weapon: bpy.types.Collection) -> None:
-    """An object that only some clips move would play its active action in the others. It gets one that holds it."""
-    rig = rig_of(weapon)
-    clips = [clip for clip in weapon.wolfmodel_figure.clips if clip.track and frames_of(clip, rig)]
-    for owner in owners_in(objects_of(rig)):
-        takes = [read_take(stored_take(owner, clip.track)) for clip in clips]
-        first = next(filter(None, takes), None) or users_take(owner)
-        for clip in clips:
-            if first and stored_take(owner, clip.track) is None:
-                store_take(owner, clip.track, _held_take(owner, first, min(frames_of(clip, rig))))

@@ -12,7 +12,6 @@ from ..scene.characters import armature_in, current_parts, longest_frames
 from ..scene.clip_sources import sources_of
 from ..scene.clip_table import missing_clips, set_clip_source
 from ..scene.playing import replay
-from ..scene.rig_parts import hold_unkeyed_pieces, is_new_weapon
 from .model_panels import SubPanel
 from .reporting import Reporting
 
@@ -55,8 +54,6 @@ class SetClipSource(Reporting, bpy.types.Operator):
         if not _has_table(character):
             raise ModelError(f"{character.name} has no clip table; to give it another action, use Add Clip")
         set_clip_source(context.scene, character, _rig_of(character), self.clip, self.source, warnings)
-        if is_new_weapon(character):
-            hold_unkeyed_pieces(character)
         replay(context, character)
 
 

@@ -283,7 +283,7 @@ def test_a_saved_weapon_exports_the_same_files_and_takes_in_no_stock_parts(tmp_p
     before = files_in(export_mod(tmp_path / "before"))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "gun.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "gun.blend"))
-    with pytest.raises(RuntimeError, match="is a new weapon"):
+    with pytest.raises(RuntimeError, match="was made in this scene"):
         bpy.ops.wolfmodel.switch_skin()
     assert files_in(export_mod(tmp_path / "after")) == before
 
@@ -358,3 +358,14 @@ def test_an_imported_part_gets_frames_for_a_clip_that_is_set_to_animate_it(tmp_p
 
     set_masks("v_mauser_barrel2", "DROP", animate=False)
     assert not DrawnWeapon(export_mod(tmp_path / "again", include="ALL")).rows[:, 4].any()
+
+
+def test_a_weapon_for_quake_gets_its_reload_and_parts_when_it_is_made_again_for_rtcw(tmp_path):
+    weapon_rig()
+    new_weapon("machinegun", openarena(), engine="Q3")
+    weapon = new_weapon(engine="RTCW_SP")
+    clips = weapon.wolfmodel_figure.clips
+    assert (len(clips), clips["RELOAD1"].source) == (12, "Reload")
+    assert clips["IDLE1"].loop > 0
+    assert len(weapon.wolfmodel_weapon.parts) == 3
+    assert_draws_as_shown(weapon, export_mod(tmp_path / "mod"))

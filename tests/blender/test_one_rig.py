@@ -11,7 +11,7 @@ from support.characters import import_character, notes, play
 from support.exported_mods import export_mod
 from support.made_players import Figure, QuakePlayer, new_character
 from support.materials import new_material
-from support.places import BODY, SAMPLES
+from support.places import BODY, SAMPLES, openarena
 from support.scene import add, reports, select_only
 from support.snapshot import changes, snapshot
 
@@ -166,9 +166,10 @@ def test_a_heavy_mesh_is_split_or_reduced_on_request(tmp_path, engine, names):
     assert np.median(distances(reduced[0].positions[0], whole[0].positions[0])) == 0
 
 
-def test_frames_are_thinned_to_fit_the_memory_of_the_game(tmp_path, addon, monkeypatch):
+@pytest.mark.parametrize("triangles", [0, 100_000])
+def test_frames_are_thinned_to_fit_the_memory_of_the_game(tmp_path, addon, monkeypatch, triangles):
     Figure().add_usual_actions()
-    new_character("Q3")
+    new_character("Q3", triangles=triangles)
     monkeypatch.setattr(addon("exporter.own_clips"), "_MOST_WRITTEN", 20_000)
     player = quake_player(tmp_path)
     assert player.row("RUN")[1:] == [4, 4, bpy.context.scene.render.fps / 2]
@@ -229,6 +230,7 @@ def test_a_port_to_quake_is_the_same_soldier_at_its_height_and_leaves_the_origin
     assert np.ptp(after[..., 2]) == pytest.approx(56, abs=1.5)
     floor = np.array([0, 0, -24])
     assert np.quantile(distances((before[::5] - floor) * scale + floor, after), 0.95) < 0.1
+    assert {path.parent for path in tmp_path.rglob("*.tga")} == {tmp_path / FOLDER}
     assert {path.name for path in tmp_path.rglob("*.tga")} >= {"body.tga", "head.tga", "helmet.tga"}
     assert len(old.children) == 4
     assert viewport.world_positions(next(item for item in old.all_objects if item.type == "MESH"))[:, 2].min() < -23
@@ -278,6 +280,71 @@ def test_the_body_for_enemy_territory_is_the_viewport(tmp_path, addon):
     )
     drawn = judge.draw(tmp_path / "body.mds").positions[first + 2]
     assert np.quantile(distances(drawn, shown_in(character, "run", 2)), 0.85) < 0.03
+
+
+def test_a_renamed_bone_goes_on_moving_in_every_clip(tmp_path):
+    figure = Figure().add_usual_actions()
+    new_character("Q3")
+    before = quake_player(tmp_path / "before")
+    figure.armature.data.bones[figure.bones["left_thigh"]].name = "Left UpLeg"
+    assert judge.axis_error(quake_player(tmp_path / "after").lower.positions, before.lower.positions) == 0
+
+
+def test_choosing_an_action_again_adds_no_track():
+    figure = Figure().add_usual_actions()
+    new_character("Q3")
+    bpy.ops.wolfmodel.set_clip_source(clip="TORSO_GESTURE", source="Dying")
+    assert sum(track.mute for track in figure.armature.animation_data.nla_tracks) == 5  # The run is there twice.
+
+
+def test_the_figure_is_placed_where_its_action_starts():
+    armature = Figure().armature
+    for frame in (0, 10):
+        armature.location.y = -frame
+        armature.keyframe_insert("location", frame=frame)
+    armature.pose.bones[0].keyframe_insert("scale", frame=0)
+    armature.animation_data.action.name = "Dying"
+    bpy.context.scene.frame_set(10)
+    assert abs(shown_in(new_character("Q3"), "BOTH_DEATH1")[..., 0].mean()) < 3
+
+
+def test_a_piece_that_one_action_moves_is_still_in_the_others(tmp_path):
+    figure = Figure().add_usual_actions()
+    hat = add(size=0.1, location=(0, 0, 1))
+    hat.active_material = new_material()
+    hat.parent = figure.armature
+    for frame in (0, 8):
+        hat.location.x = frame
+        hat.keyframe_insert("location", frame=frame)
+    hat.animation_data.action.name = "Wave"
+    select_only(figure.armature)
+    new_character("Q3")
+    player = quake_player(tmp_path)
+    assert np.abs(player.lower.positions[player.frames("RUN")]).max() < 40
+
+
+def test_a_late_failure_leaves_the_rig_as_it_was(addon, monkeypatch):
+    def fail(*_):
+        raise addon("ffi.library").ModelError("no tags")
+
+    figure = Figure().add_usual_actions()
+    monkeypatch.setattr(addon("creator.own_skeleton"), "add_player_tags", fail)
+    before = snapshot()
+    with pytest.raises(RuntimeError, match="no tags"):
+        new_character("Q3")
+    assert not changes(before, snapshot())
+    assert not figure.armature.wolfmodel_animation.takes
+
+
+def test_under_a_stock_players_name_it_replaces_every_skin_and_keeps_its_own(tmp_path):
+    Figure().add_usual_actions()
+    new_character("Q3", "sarge", game_dir=str(openarena()))
+    folder = export_mod(tmp_path) / "models/players/sarge"
+    assert (folder / "lower_red.skin").read_text() == (folder / "lower_default.skin").read_text()
+    export_mod(tmp_path, skin="green")
+    (folder / "lower_green.skin").write_text(green := (folder / "lower_green.skin").read_text() + "\n")
+    export_mod(tmp_path)
+    assert (folder / "lower_green.skin").read_text() == green
 
 
 def test_mistakes_get_one_sentence_and_write_nothing(tmp_path):

@@ -40,6 +40,13 @@ static const char *new_path_for(wm_mod *mod, const wm_mod_image *image, const ch
     return wm_print(arena, "%s%s", path, extension);
 }
 
+/* A new player takes its images into its own folder. At their old paths they could replace those of another mod. */
+static bool must_move(wm_mod *mod, const wm_mod_image *image)
+{
+    bool is_at_home = wm_starts_with(image->path, wm_print(&mod->lookup.arena, "%s/", mod->home));
+    return mod->is_renamed || (mod->flags & WM_MOD_NEW_MESHES && !is_at_home);
+}
+
 static bool can_stay(wm_mod *mod, const wm_mod_image *image, const char *extension)
 {
     const char *path = image->path;
@@ -47,7 +54,7 @@ static bool can_stay(wm_mod *mod, const wm_mod_image *image, const char *extensi
         return wm_game_holds(mod, &mod->sources, path, image->data, image->size);
     if (is_base_image(mod, image))
         return !(mod->is_renamed && mod->flags & WM_MOD_ALL_FILES);
-    if (mod->is_renamed || !strchr(path, '/') || strlen(path) > WM_LONGEST_GAME_NAME ||
+    if (must_move(mod, image) || !strchr(path, '/') || strlen(path) > WM_LONGEST_GAME_NAME ||
         !wm_ends_with(path, extension) || wm_mod_file_at(mod, path) != WM_NO_FILE || differs_from_own_file(mod, image))
         return false;
     return wm_game_holds(mod, &mod->base, path, image->data, image->size) || is_free_in_base(mod, path);

@@ -67,6 +67,12 @@ wm_status wm_mod_share_new_surfaces(wm_mod *mod, wm_error *err)
     return status;
 }
 
+/* An earlier export of this player has added the skin. */
+static bool is_own_skin(wm_mod *mod, const wm_mod_file *skin)
+{
+    return !mod->is_renamed && !wm_find_in(mod, &mod->base, skin->path).path;
+}
+
 /* The game may ask for any skin of the old player by its name, as it does for a team and class. */
 void wm_mod_replace_old_skins(wm_mod *mod)
 {
@@ -81,7 +87,7 @@ void wm_mod_replace_old_skins(wm_mod *mod)
             wm_mod_put(mod, usual, skin->data, skin->size, "a skin", WM_NO_FILE);
         }
         for (wm_mod_file *other = mod->files; other < mod->files + mod->file_count; other++)
-            if (are_skins_of_one_model(skin->path, other->path, arena)) {
+            if (are_skins_of_one_model(skin->path, other->path, arena) && !is_own_skin(mod, other)) {
                 other->data = skin->data;
                 other->size = skin->size;
                 other->is_edited = true;
