@@ -191,6 +191,12 @@ def test_enemy_territory_gets_no_mdx_and_none_of_the_stock_looks(tmp_path):
     assert np.linalg.norm(limbs[:, None] - drawn, axis=2).min(axis=1).max() < 0.02
 
 
+def test_the_stock_soldier_s_mdx_files_stay_his_although_their_lengths_differ(tmp_path):
+    Figure()
+    new_character("ET", like="characters/temperate/allied/soldier.char", game_dir=str(corpus("et/etmain")))
+    assert not [path for path in unzipped(export_mod(tmp_path / "_hero.pk3")) if path.endswith(".mdx")]
+
+
 def test_the_stock_accessories_do_not_come_back_with_a_skin():
     Figure()
     character = new_character(**RTCW)
