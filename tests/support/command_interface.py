@@ -206,6 +206,39 @@ def _library_lines(library: _Library, place: Path) -> Iterator[str]:
             yield from library.fields("wm_clip_plan_describe", plan)
 
 
+def _rig_of_two_triangles(library: _Library) -> tuple[ctypes.c_void_p, Any]:
+    """Gives a sampled rig in which the second triangle slides, and the places of its two carriers."""
+    numbers = (ctypes.c_uint32 * 6)(*range(6))
+    rig = library.create("wm_export_create", None)
+    shaders = (ctypes.c_char_p * 1)(b"paint")
+    library.call("wm_export_add_mesh", rig, "gun", "gun", -1, 6, None, 6, numbers, None, 2, numbers, None, 1, shaders)
+    places = []
+    for step in range(2):
+        points = (ctypes.c_float * 18)(10, -5, -5, 30, -5, -5, 10, -5, -9, 15, step, -7, 16, step, -7, 15, step, -8)
+        library.call("wm_export_begin_frame", rig, step)
+        library.call("wm_export_sample_mesh", rig, 0, None, 6, points, 6, (ctypes.c_float * 18)())
+        for y in (0, step):
+            places += [0, y, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]
+    return rig, (ctypes.c_float * len(places))(*places)
+
+
+def _one_rig_lines(library: _Library, place: Path) -> Iterator[str]:
+    """These calls came after the first release."""
+    if not hasattr(library.calls, "wm_weapon_create"):
+        return
+    quake, single_player = 1, 2
+    names = (ctypes.c_char_p * 2)(b"idle", b"walk")
+    yield from library.fields("wm_match_clips", quake, 0, 2, names)
+    yield from library.fields("wm_player_files", single_player, "mine", 2, names)
+    game = library.create("wm_game_open", str(place / "main"), None, None, 0)
+    weapon = library.create("wm_weapon_create", game, "models/weapons2/mauser", single_player)
+    rig, places = _rig_of_two_triangles(library)
+    library.call("wm_weapon_set_rig", weapon, rig, 2, names, places, ctypes.c_size_t(len(places)))
+    library.call("wm_weapon_set_clip", weapon, "RELOAD1", 0, 2, 0, ctypes.c_float(20), -1, 0)
+    library.call("wm_weapon_finish", weapon, 0)
+    yield from library.fields("wm_weapon_describe", weapon)
+
+
 def _rule_lines(tree: Path) -> Iterator[str]:
     """A rule counts only if the manual lists it and the built library holds its name."""
     table = (tree / "docs/checks.md").read_text().partition("## Rules")[2]
@@ -227,6 +260,7 @@ def observed(tree: Path = ROOT) -> list[str]:
         _make_files(tree / "sample_models", place)
         library = _Library(tree / "build/libwolfmodel.so")
         lines = {*_command_lines(tree / "build/wolfmodel", place), *_library_lines(library, place), *_rule_lines(tree)}
+        lines.update(_one_rig_lines(library, place))
     return sorted({*lines, *_comparison_lines(tree)})
 
 
