@@ -356,6 +356,9 @@ def test_mistakes_get_one_sentence_and_write_nothing(tmp_path):
         bpy.ops.wolfmodel.set_clip_source(clip="fly", source="Dying")
     with pytest.raises(RuntimeError, match="port it with New Character"):
         export_mod(tmp_path / "mod", engine="ET")
+    bpy.data.objects["limbs"].name = 'the "limbs"'
+    with pytest.raises(RuntimeError, match="quotation mark or a line end; rename it"):
+        export_mod(tmp_path / "mod")
     character.wolfmodel_figure.clips.remove(0)
     with pytest.raises(RuntimeError, match="needs the clip BOTH_DEATH1"):
         export_mod(tmp_path / "mod")

@@ -16,6 +16,7 @@ def chosen(engine, names):
         ("LEGS_RUN", "Armature|Running", ["Running Backward", "Run Left", "Crouch Run", "Sprint"]),
         ("LEGS_RUN", "Standing Run Forward", ["Standing Idle"]),
         ("LEGS_RUN", "legs_run", ["run"]),
+        ("LEGS_RUN", "FPSRun", ["Walk"]),
         ("LEGS_BACK", "RunBackwards", ["WalkBackwards", "Run"]),
         ("LEGS_WALK", "Walk_Loop", ["Walk_Formal_Loop", "Crouch_Walk"]),
         ("LEGS_WALKCR", "Crouch_Fwd_Loop", ["Crouch_Idle_Loop"]),

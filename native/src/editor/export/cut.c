@@ -23,6 +23,14 @@ typedef struct cutter {
     wm_error *err;
 } cutter;
 
+uint32_t wm_rig_tag_named(const wm_export *rig, const char *name)
+{
+    for (uint32_t t = 0; t < rig->tag_count; t++)
+        if (wm_equal_ignoring_case(rig->tags[t].name, name))
+            return t;
+    return WM_NONE;
+}
+
 wm_cut_mesh wm_choose_triangles(const wm_export_mesh *mesh, const bool *chosen, wm_arena *arena)
 {
     wm_cut_mesh kept = {0};

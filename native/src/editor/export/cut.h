@@ -40,6 +40,9 @@ typedef struct wm_cut {
     const uint32_t *carrier_bones;
 } wm_cut;
 
+/* Gives the first tag of that name, or WM_NONE. */
+uint32_t wm_rig_tag_named(const wm_export *rig, const char *name);
+
 /* `chosen` has a flag for each triangle of the mesh, or is NULL for all. `arena` says whether it failed. */
 wm_cut_mesh wm_choose_triangles(const wm_export_mesh *mesh, const bool *chosen, wm_arena *arena);
 

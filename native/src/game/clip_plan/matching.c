@@ -1,5 +1,7 @@
 /* Finds, among a rig's own animations, the one that each of a game's clips is to play. A name is read as a set of
  * meanings, so "Crouch_Fwd_Loop", "alert_crch_2h" and "LEGS_WALKCR" are all the same kind of thing. */
+#include "base/bits.h"
+#include "base/name_parts.h"
 #include "game/text/clips.h"
 #include "model/engines.h"
 
@@ -88,25 +90,11 @@ typedef struct reading {
     int unknown_count;
 } reading;
 
-static bool is_upper(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_letter(char c)
-{
-    return wm_lower(c) >= 'a' && wm_lower(c) <= 'z';
-}
-
-/* A word ends at anything but a letter, and where a capital follows a small letter. 1h and 2h count the hands. */
+/* 1h and 2h count the hands. */
 static size_t word_length(const char *text)
 {
-    if ((text[0] == '1' || text[0] == '2') && wm_lower(text[1]) == 'h' && !is_letter(text[2]))
-        return 2;
-    size_t length = 0;
-    while (is_letter(text[length]) && !(length > 0 && is_upper(text[length]) && !is_upper(text[length - 1])))
-        length++;
-    return length;
+    bool counts_hands = (text[0] == '1' || text[0] == '2') && wm_lower(text[1]) == 'h' && wm_word_length(text + 2) == 0;
+    return counts_hands ? 2 : wm_word_length(text);
 }
 
 static void read_word(reading *read, const char *word)
@@ -277,14 +265,6 @@ typedef struct choice {
     const char *found;
 } choice;
 
-static int count_bits(uint32_t bits)
-{
-    int count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
-
 /* Gives 0 or less for a name that does not suit the clip. FBX puts the armature's name and a bar before an action's. */
 static int score(const matcher *m, const wanted_clip *clip, uint32_t source)
 {
@@ -295,8 +275,8 @@ static int score(const matcher *m, const wanted_clip *clip, uint32_t source)
     uint32_t others = meanings & ~(clip->needs | clip->likes);
     if (!clip->needs || (meanings & clip->needs) != clip->needs || others & ~(clip->allows | HARMLESS))
         return 0;
-    int cost = 2 * count_bits(others & ~(uint32_t)FORWARD) + 3 * m->readings[source].unknown_count;
-    return USUAL_SCORE + 6 * count_bits(meanings & clip->likes) - cost;
+    int cost = 2 * (int)wm_count_bits(others & ~(uint32_t)FORWARD) + 3 * m->readings[source].unknown_count;
+    return USUAL_SCORE + 6 * (int)wm_count_bits(meanings & clip->likes) - cost;
 }
 
 static bool is_taken_before(const matcher *m, uint32_t clip, uint32_t source)

@@ -145,6 +145,10 @@ static wm_status plan(wm_arena *arena, const wm_skin *skin, wm_format format, co
     if (!wm_starts_with(key, "md3_"))
         key = wm_skin_key(arena, format, key);
     setting made = {.key = wm_as_token(arena, key), .value = wm_as_token(arena, bytes)};
+    if (!made.key && *key)
+        return wm_fail(err, WM_ERR_DOES_NOT_FIT,
+                       "a skin cannot name the surface \"%s\", which holds a quotation mark or a line end; rename it",
+                       name);
     if (!made.key || !made.value)
         return wm_fail(
             err, WM_ERR_DOES_NOT_FIT,

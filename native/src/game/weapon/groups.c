@@ -1,6 +1,9 @@
 /* Sorting the rig's pieces by how they move. */
+#include "base/name_parts.h"
+#include "editor/export/cut.h"
 #include "game/weapon/weapon.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define GUN_WORDS "gun,weapon,rifle,pistol,shotgun,launcher,body,receiver,frame"
@@ -12,30 +15,15 @@
 
 /* ---- Names ---- */
 
-static bool is_letter(char c)
-{
-    return wm_lower(c) >= 'a' && wm_lower(c) <= 'z';
-}
-
-static bool is_capital(char c)
-{
-    return wm_lower(c) != c;
-}
-
 bool wm_name_has_word(const char *name, const char *words)
 {
-    char word[WM_NAME_SIZE];
-    size_t length = 0;
-    for (const char *c = name; *c; c++) {
-        if (is_letter(*c) && length + 1 < sizeof word)
-            word[length++] = *c;
-        bool goes_on = is_letter(c[1]) && (is_capital(*c) || !is_capital(c[1]));
-        if (length == 0 || goes_on)
-            continue;
-        word[length] = '\0';
-        length = 0;
-        if (wm_is_listed(words, word))
+    while (*name) {
+        size_t length = wm_word_length(name);
+        char word[WM_NAME_SIZE];
+        snprintf(word, sizeof word, "%.*s", (int)length, name);
+        if (length > 0 && wm_is_listed(words, word))
             return true;
+        name += length > 0 ? length : 1;
     }
     return false;
 }
@@ -49,14 +37,6 @@ static bool is_flash(const wm_piece *piece)
 {
     const char *name = piece->mesh->label;
     return !piece->choice && wm_name_has_word(name, FLASH_WORDS) && !wm_name_has_word(name, "hider,light,suppressor");
-}
-
-uint32_t wm_rig_tag_named(const wm_export *rig, const char *name)
-{
-    for (uint32_t t = 0; t < rig->tag_count; t++)
-        if (wm_equal_ignoring_case(rig->tags[t].name, name))
-            return t;
-    return WM_NONE;
 }
 
 const char *wm_group_label(const wm_weapon *weapon, const wm_piece_group *group)

@@ -1,21 +1,14 @@
 /* Giving each group one of the engine's parts, and deciding which frames it holds.
  *
  * A part holds, back to back, the frames of each row that animates it, and shows its frame 0 in any other. */
+#include "base/bits.h"
 #include "game/weapon/weapon.h"
 
 #define ALL_ROWS UINT32_MAX
 
-static uint32_t count_bits(uint32_t bits)
-{
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
-
 static uint32_t first_row_of(uint32_t rows)
 {
-    return count_bits(~rows & (rows - 1));
+    return wm_count_bits(~rows & (rows - 1));
 }
 
 /* Parts take the slots in order, so those that are animated come last. */
@@ -227,7 +220,7 @@ wm_status wm_weapon_fill_slots(wm_weapon *weapon, wm_error *err)
         keep_only_barrel(weapon);
         return WM_OK;
     }
-    uint32_t slot_count = count_bits(weapon->stock.slots);
+    uint32_t slot_count = wm_count_bits(weapon->stock.slots);
     wm_status status = fit_groups(weapon, slot_count, err);
     if (status != WM_OK)
         return status;

@@ -106,8 +106,6 @@ const char *wm_weapon_model_path(wm_weapon *weapon, const char *suffix);
 /* A .weap names this model in place of each stock one that the game's code adds, such as a scope. */
 #define WM_EMPTY_SUFFIX "_empty"
 
-/* Gives the rig's tag of that name, or WM_NONE. */
-uint32_t wm_rig_tag_named(const wm_export *rig, const char *name);
 /* True if the name has one of the words, which have commas between them. "armRig.001" has "arm" and "rig". */
 bool wm_name_has_word(const char *name, const char *words);
 /* This goes by the name of its mesh. */

@@ -1,6 +1,7 @@
 #include "geometry/humanoid/words.h"
 
 #include "base/arena.h"
+#include "base/name_parts.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -64,33 +65,9 @@ static uint64_t known_words(const char *letters)
     return from[0];
 }
 
-static bool is_capital(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_small(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
-}
-
-/* A capital starts a word, so "LHipJoint" has three, and "FootIK" has two. */
-static size_t word_length(const char *text)
-{
-    size_t length = 1;
-    if (is_capital(text[0]) && is_capital(text[1])) {
-        while (is_capital(text[length]) && !is_small(text[length + 1]))
-            length++;
-        return length;
-    }
-    while (is_small(text[length]))
-        length++;
-    return length;
 }
 
 static uint64_t words_of_run(const char *text, size_t length)
@@ -105,10 +82,9 @@ static uint64_t words_of_run(const char *text, size_t length)
 
 const char *wm_find_bone_word(const char *name, wm_bone_word word, size_t *length)
 {
-    for (const char *next = name; *next; next += *length) {
-        bool is_letter = is_capital(*next) || is_small(*next);
-        *length = is_letter ? word_length(next) : 1;
-        if (is_letter && words_of_run(next, *length) == (bit(word) | bit(WM_WORD_OTHER)))
+    for (const char *next = name; *next; next += *length > 0 ? *length : 1) {
+        *length = wm_word_length(next);
+        if (*length > 0 && words_of_run(next, *length) == (bit(word) | bit(WM_WORD_OTHER)))
             return next;
     }
     return NULL;
@@ -131,8 +107,8 @@ wm_bone_words wm_bone_words_of(const char *name)
         if (is_digit(*next)) {
             length = strspn(next, "0123456789");
             words.count++;
-        } else if (is_capital(*next) || is_small(*next)) {
-            length = word_length(next);
+        } else if (wm_word_length(next) > 0) {
+            length = wm_word_length(next);
             uint64_t found = words_of_run(next, length);
             /* A Biped counts its fingers from the thumb, and "Finger12" is a joint of finger 1. */
             if (found & bit(WM_WORD_FINGER) && next[length] >= '0' && next[length] < '0' + FINGER_COUNT)

@@ -72,14 +72,6 @@ static void sort_mesh(wm_sections *sections, uint32_t index)
         sorted->leaning[v] = leaning_of(sections, mesh, v);
 }
 
-static uint32_t first_tag_named(const wm_export *whole, const char *name)
-{
-    for (uint32_t t = 0; t < whole->tag_count; t++)
-        if (wm_equal_ignoring_case(whole->tags[t].name, name))
-            return t;
-    return WM_NONE;
-}
-
 static bool sort_rig(wm_sections *sections, const wm_player_section *bone_sections, uint32_t triangle_limit)
 {
     const wm_export *whole = sections->whole;
@@ -90,7 +82,7 @@ static bool sort_rig(wm_sections *sections, const wm_player_section *bone_sectio
     for (uint32_t b = 0; b < whole->rig->bone_count; b++)
         sections->bone_sections[b] = b + 1 < whole->rig->bone_count ? bone_sections[b] : WM_SECTION_LEGS;
     for (uint32_t joint = 0; joint < WM_JOINT_COUNT; joint++)
-        sections->joint_tags[joint] = first_tag_named(whole, joint_names[joint]);
+        sections->joint_tags[joint] = wm_rig_tag_named(whole, joint_names[joint]);
     for (uint32_t m = 0; m < whole->mesh_count; m++)
         sort_mesh(sections, m);
 
