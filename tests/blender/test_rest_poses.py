@@ -259,6 +259,24 @@ def test_a_new_clip_that_only_turns_bones_has_the_files_lengths(name, rest, with
         viewport.assert_game_draws(playable(written), shown, normals=False)
 
 
+def test_a_spine_that_carries_the_thighs_in_the_file_bends_without_them(tmp_path, capfd):
+    [path] = short_files("biped", tmp_path)
+    import_body([path], rest="T_POSE")
+    rig = the_armature()
+    nod(rig)
+    key(rig.pose.bones["spine"], "rotation_quaternion", {0: (1, 0, 0, 0), 3: (0.92, 0.38, 0, 0)})
+    key(rig.pose.bones["pelvis"], "location", {0: (0, 0, 0), 3: (0, 5, 0)})
+    shown = viewport.in_viewport(range(4))
+    foot = rig.pose.bones["left_foot"]
+    assert (foot.head - foot.bone.head_local).xy.length < 1e-3
+    reports(capfd)
+    written = export_model(tmp_path / "out.mds")
+    assert "Warning" not in reports(capfd)
+    assert (parents_in(written), lengths_in(written)) == (parents_in(path), lengths_in(path))
+    game = viewport.in_game(written)
+    assert all(judge.tag_errors(game.tags[tag], shown.tags[tag])[0] < 0.02 for tag in game.tags)
+
+
 def distance_in_pose(rig, name):
     bpy.context.view_layer.update()
     bone = rig.pose.bones[name]
