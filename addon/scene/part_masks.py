@@ -63,17 +63,20 @@ def _with_bits(mask: int, bits: int, are_set: bool) -> int:
     return mask | bits if are_set else mask & ~bits
 
 
-def set_hidden(context: bpy.types.Context, clip: StoredClip, part: MaskedPart, hidden: bool) -> None:
-    require_local(clip.id_data)
-    clip.hidden_mask = _with_bits(clip.hidden_mask, 1 << part.number, hidden)
-    if part.model is None:
-        return
-    place = part.model.wolfmodel_part.place
+def _set_place_hidden(context: bpy.types.Context, clip: StoredClip, model: bpy.types.Collection, hidden: bool) -> None:
+    place = model.wolfmodel_part.place
     if hidden and place not in clip.hidden_places:
         clip.hidden_places.add().name = place
     elif not hidden and place in clip.hidden_places:
         clip.hidden_places.remove(clip.hidden_places.find(place))
-        hide_as_in_game(context, objects_of(part.model), False)
+        hide_as_in_game(context, objects_of(model), False)
+
+
+def set_hidden(context: bpy.types.Context, clip: StoredClip, part: MaskedPart, hidden: bool) -> None:
+    require_local(clip.id_data)
+    clip.hidden_mask = _with_bits(clip.hidden_mask, 1 << part.number, hidden)
+    if part.model:
+        _set_place_hidden(context, clip, part.model, hidden)
     replay(context, clip.id_data)
 
 

@@ -8,9 +8,11 @@ import bpy
 from ..ffi.clips import clip_named, playback
 from ..ffi.library import ModelError
 from ..stored.game import StoredClip
+from ..stored.tags import is_surface
 from .actions import active_take, clip_tracks, displaced_timeline, owners_in, timeline_of
 from .characters import all_parts, current_parts, frames_of, longest_frames, loop_of, objects_of, takes_of
 from .retiming import release, retime, show_take
+from .rig_parts import is_new_weapon, part_of_mesh
 
 
 def find_clip(character: bpy.types.Collection, name: str) -> int:
@@ -57,6 +59,13 @@ def hide_as_in_game(context: bpy.types.Context, objects: Iterable[bpy.types.Obje
                 item.hide_set(concealed, view_layer=context.view_layer)
 
 
+def _show_rig_parts(context: bpy.types.Context, weapon: bpy.types.Collection, clips: Sequence[StoredClip]) -> None:
+    masks = [clip.hidden_mask for clip in clips if clip.hidden_mask]
+    for item in filter(is_surface, weapon.all_objects[:]):
+        number = part_of_mesh(weapon, item) if masks else None
+        hide_as_in_game(context, [item], number is not None and any(mask >> number & 1 for mask in masks))
+
+
 def _show_parts(context: bpy.types.Context, character: bpy.types.Collection, clips: Sequence[StoredClip]) -> None:
     """Only the parts that some clip hides are touched."""
     affected = {place.name for clip in character.wolfmodel_figure.clips for place in clip.hidden_places}
@@ -93,7 +102,8 @@ def replay(context: bpy.types.Context, character: bpy.types.Collection) -> range
     for owner in owners_in(item for part in all_parts(character) for item in objects_of(part)):
         release(owner)
     clips = _playing(character)
-    _show_parts(context, character, clips)
+    show = _show_rig_parts if is_new_weapon(character) else _show_parts
+    show(context, character, clips)
     if not clips:
         return range(0)
     frames = longest_frames(clips[0], character)

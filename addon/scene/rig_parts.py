@@ -83,6 +83,23 @@ def _relabel(mesh: bpy.types.Mesh, faces: np.ndarray | None, value: int, old_val
     mesh.update()
 
 
+def _sole_carrier(item: bpy.types.Object) -> Carrier | None:
+    if armature := item.find_armature():
+        return Carrier(armature, item.vertex_groups[0].name) if len(item.vertex_groups) == 1 else None
+    return Carrier(item.parent, item.parent_bone if item.parent_type == "BONE" else "")
+
+
+def part_of_mesh(weapon: bpy.types.Collection, item: bpy.types.Object) -> int | None:
+    """Returns the number of the part that has all of the mesh. How a mesh is shared out is known only on export."""
+    chosen = item.data.attributes.get(CHOSEN_PART)
+    labels = {face.value for face in chosen.data} if chosen else {0}
+    if labels != {0}:
+        return labels.pop() - 1 if len(labels) == 1 else None
+    carriers = {Carrier(item), _sole_carrier(item)}
+    parts = (part for part in weapon.wolfmodel_weapon.parts if part.kind == "CARRIED")
+    return next((part.number for part in parts if Carrier(part.item, part.bone) in carriers), None)
+
+
 def _faces_of(item: bpy.types.Object, only_selected: bool) -> np.ndarray:
     faces = np.ones(len(item.data.polygons), bool)
     if only_selected:

@@ -4,6 +4,7 @@ import bpy
 
 from ..stored.names import is_tag
 from ..stored.tags import is_tag_triangle
+from .rig_parts import is_new_weapon
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
@@ -17,6 +18,8 @@ def is_hidden_by_clips(character: bpy.types.Collection, part: bpy.types.Collecti
     """True for a part of a weapon that some clips hide, and the others show."""
     stored = part.wolfmodel_part
     clips = character.wolfmodel_figure.clips
+    if is_new_weapon(character):
+        return any(clip.hidden_mask for clip in clips)
     return not stored.is_occasional and any(stored.place in clip.hidden_places for clip in clips)
 
 

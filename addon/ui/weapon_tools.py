@@ -15,7 +15,7 @@ from ..scene.part_masks import (
     set_animated,
     set_hidden,
 )
-from ..scene.playing import find_clip
+from ..scene.playing import find_clip, replay
 from ..scene.rig_parts import add_rig_part, is_new_weapon, remove_rig_part
 from ..scene.weapon_parts import add_part_on_new_tag
 from .model_panels import SubPanel
@@ -61,7 +61,9 @@ class RemovePart(Reporting, bpy.types.Operator):
     part: StringProperty(name="Part")
 
     def run(self, context: bpy.types.Context, _warnings: list[str]) -> None:
-        remove_rig_part(context, _chosen_weapon(context), self.part)
+        weapon = _chosen_weapon(context)
+        remove_rig_part(context, weapon, self.part)
+        replay(context, weapon)
 
 
 class SetPartMasks(Reporting, bpy.types.Operator):

@@ -369,3 +369,19 @@ def test_a_weapon_for_quake_gets_its_reload_and_parts_when_it_is_made_again_for_
     assert clips["IDLE1"].loop > 0
     assert len(weapon.wolfmodel_weapon.parts) == 3
     assert_draws_as_shown(weapon, export_mod(tmp_path / "mod"))
+
+
+@pytest.mark.parametrize("form", ["objects", "weighted"])
+def test_the_viewport_hides_a_whole_object_that_the_playing_clip_hides(form, tmp_path):
+    weapon_rig(form)
+    weapon = new_weapon()
+    magazine = next(part.name for part in weapon.wolfmodel_weapon.parts if part.name.lower() == "magazine")
+    set_masks(magazine, "RELOAD1", hide=True)
+    play("IDLE1")
+    shown = files_in(export_mod(tmp_path / "shown"))
+    play("RELOAD1")
+    assert [item.name for item in weapon.all_objects if not item.visible_get()] == ["Magazine"]
+    assert files_in(export_mod(tmp_path / "hidden")) == shown
+    assert notes() == []
+    bpy.ops.wolfmodel.remove_part(part=magazine)
+    assert bpy.data.objects["Magazine"].visible_get()
