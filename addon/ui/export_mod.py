@@ -4,7 +4,7 @@ import textwrap
 from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path, PurePosixPath
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
@@ -37,6 +37,8 @@ def _set_units(settings: "ModSettings", _context: bpy.types.Context) -> None:
 class ModSettings:
     """The options that Export Mod and Test in Game share."""
 
+    properties: Any
+
     name: StringProperty(
         name="Name",
         description="A new name makes a separate player or prop. Leave it empty to replace the one that you imported",
@@ -61,9 +63,14 @@ class ModSettings:
         options=RELATIVE_PATH,
     )
 
+    def reset_units_for(self, subject: bpy.types.Collection) -> None:
+        """A dialog starts with its last options, and the last export may have been a prop in metres."""
+        if is_from_a_game(subject) and not self.properties.is_property_set("scale", ghost=False):
+            self.units = "GAME"
+
     def chosen_scale(self) -> float:
         """A script's `units` is set without a call to its update function."""
-        is_preset = self.units == "METRES" and not self.properties.is_property_set("scale")  # type: ignore[attr-defined]
+        is_preset = self.units == "METRES" and not self.properties.is_property_set("scale")
         return UNITS_IN_A_METRE if is_preset else float(self.scale)
 
 
@@ -125,8 +132,7 @@ class ExportMod(ModSettings, Exporting, bpy.types.Operator):
 
     async def _prepare(self, context: bpy.types.Context) -> set[str]:
         subject = subject_of(context)
-        if is_from_a_game(subject) and not self.properties.is_property_set("scale", ghost=False):
-            self.units = "GAME"  # The last export may have been a prop in metres.
+        self.reset_units_for(subject)
         ExportMod._contents = ExportMod._previewed = None
         try:
             ExportMod._contents = await gather(context, subject, self._options(), self.game_dir, self.chosen_scale())

@@ -18,6 +18,7 @@ from ..ffi.library import ModelError
 from ..ffi.mod import ModOptions
 from ..ffi.trial import Trial, engine_of_program, prepare
 from ..scene.game_folders import is_on_disk, preferences
+from ..scene.migration import migrate
 from ..stored.export_settings import ENGINES, command_word
 from .cancellable import Cancellable
 from .export_mod import ModSettings
@@ -70,6 +71,8 @@ class TestInGame(ModSettings, Cancellable, bpy.types.Operator):
         cls._watched = None
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        migrate()
+        self.reset_units_for(subject_of(context))
         return set(context.window_manager.invoke_props_dialog(self, width=380, confirm_text="Start Game"))
 
     def draw(self, _context: bpy.types.Context) -> None:
