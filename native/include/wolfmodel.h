@@ -1243,8 +1243,10 @@ enum {
     WM_MOD_ALL_FILES = 1,          /* Files that the base game has are written too. */
     WM_MOD_LEVELS_OF_DETAIL = 2,   /* Each MD3 and MDC that has none gets _1 and _2. */
     WM_MOD_ALL_FILES_IF_STOCK = 4, /* This is WM_MOD_ALL_FILES if the main model is the base game's own. */
-    WM_MOD_IS_NEW = 8,     /* The model is not meant to replace one of the base game's, so that gets a warning. */
-    WM_MOD_NEW_MESHES = 16 /* The player's old skins do not fit, so each becomes a copy of the one that is added. */
+    WM_MOD_IS_NEW = 8, /* The model is not meant to replace one of the base game's, so that gets a warning. */
+    /* The player's old skins do not fit, so each becomes a copy of the one that is added. Images that the base game
+     * lacks go into the player's own folder. */
+    WM_MOD_NEW_MESHES = 16
 };
 
 typedef struct wm_mod wm_mod;
