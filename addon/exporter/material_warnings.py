@@ -7,7 +7,6 @@ from itertools import filterfalse
 from pathlib import PurePosixPath
 
 import bpy
-import numpy as np
 
 from ..ffi.game import Game, Material
 from ..ffi.library import ModelError
@@ -25,14 +24,13 @@ from ..scene.materials import (
     keeps_imported_look,
     shader_shown,
     shows_own_colour,
-    slot_materials,
     wears_skin,
     without_extension,
 )
 from ..scene.models import model_of
 from ..stored.tags import is_tag_triangle
 from .job import ExportJob
-from .meshes import read_array, with_modifiers
+from .meshes import used_materials
 from .skins import skin_changes
 
 _SAVE = "use Export Mod, or save it as TGA or JPEG under models/ or textures/ in your game folder (Image > Save As)"
@@ -209,18 +207,6 @@ def _of_material_in_mod(_item: bpy.types.Object, material: bpy.types.Material | 
             yield from _of_drawing(material.name, reading, reading.texture, replace(found, upside_down=False))
 
 
-def _used_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
-    """Leaves out a slot that no face has."""
-    item = with_modifiers(item)
-    materials = slot_materials(item)
-    if item.type != "MESH":
-        return materials
-    if len(materials) < 2 or item.mode == "EDIT":
-        return materials or [None]
-    used = read_array(item.data.polygons, "material_index", np.int32).clip(0, len(materials) - 1)
-    return [materials[index] for index in np.unique(used)]
-
-
 def _warn_of_unwritten_skin(job: ExportJob, part: bpy.types.Collection, exported: Model) -> None:
     stored, writes_skin = part.wolfmodel_part, job.writes_skin
     # With a skin and Export Character, the skin is written. With neither, the model has the new shaders itself.
@@ -246,7 +232,7 @@ def warn_of_materials(job: ExportJob, exported: Model) -> None:
     with ExitStack() as handles:
         games = _Games(part, handles)
         for item in filterfalse(is_tag_triangle, job.objects):
-            for material in _used_materials(item):
+            for material in used_materials(item):
                 for warning in warnings_of(item, material, games):
                     job.warn(warning)
     # Several parts in one file are a new model, which wears none of their skins.

@@ -52,6 +52,18 @@ def with_modifiers(item: bpy.types.Object) -> bpy.types.Object:
     return item
 
 
+def used_materials(item: bpy.types.Object) -> list[bpy.types.Material | None]:
+    """Leaves out a slot that no face has."""
+    item = with_modifiers(item)
+    materials = slot_materials(item)
+    if item.type != "MESH":
+        return materials
+    if len(materials) < 2 or item.mode == "EDIT":
+        return materials or [None]
+    used = read_array(item.data.polygons, "material_index", np.int32).clip(0, len(materials) - 1)
+    return [materials[index] for index in np.unique(used)]
+
+
 def read_topology(evaluated: bpy.types.Object, with_marks: bool) -> Topology:
     mesh = evaluated.data
     shaders = slot_shaders(evaluated.original, slot_materials(evaluated)) or [""]

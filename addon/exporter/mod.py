@@ -1,5 +1,6 @@
 """Export Mod: taking from the scene what a mod is made of, and handing it to the library's plan."""
 
+import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -23,8 +24,11 @@ from .job import ExportJob
 from .material_warnings import warn_of_materials
 from .model import make_model
 from .own_clips import voice_files
+from .surface_names import distinct_names
 from .textures import Textures
 from .weapon import weapon_files
+
+UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
 
 
 @dataclass
@@ -35,6 +39,7 @@ class Contents:
     game_dir: str = ""
     opened_file: str = ""  # The model was imported from this file, and more of it may lie there.
     is_new_prop: bool = False
+    is_character: bool = False  # Characters and weapons are in game units, however they were made.
     textures: Textures | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     icon: bytes = b""
@@ -152,10 +157,14 @@ async def gather(
     stored = subject.wolfmodel_figure
     is_new_prop = may_be_prop and not is_from_a_game(subject)
     path = prop_path(options.name or _prop_name(context, subject)) if is_new_prop else _path_of(subject)
-    contents = Contents(path, stored.game_dir, stored.file, is_new_prop, defaults=_defaults_of(subject))
+    contents = Contents(
+        path, stored.game_dir, stored.file, is_new_prop, stored.is_character, defaults=_defaults_of(subject)
+    )
     options = contents.completed(options)
     with open_game_of(contents, game_dir, options.engine) as game, Mod.create(game, path, options) as trial:
         contents.textures = Textures(trial.engine)
+        if not is_new_prop:
+            contents.textures.surface_names = distinct_names(current_parts(subject).values())
         if is_new_prop:
             await _add_prop(context, contents, subject, options.engine, scale)
         elif is_new_weapon(subject):
@@ -182,6 +191,11 @@ def planned(
     contents: Contents, options: ModOptions, game_dir: str, scale: float, destination: Path | None = None
 ) -> Iterator[tuple[Mod, ModPlan]]:
     """Gives the finished mod, which can be saved, and its list of files."""
+    if contents.is_character and math.isclose(scale, UNITS_IN_A_METRE, rel_tol=1e-6):
+        raise ModelError(
+            f"{contents.path} is in game units already, and Metres would make it 39 times too large; set Units to Game "
+            "Units"
+        )
     options = contents.completed(options)
     with (
         open_game_of(contents, game_dir, options.engine) as game,

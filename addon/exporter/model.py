@@ -140,6 +140,7 @@ async def _sample(sampler: Sampler, player: Player, file_format: str, timeline: 
     with closing(played), progress(sampler.context, timeline.frame_count, label) as show:
         frames = _with_progress(played, show)
         if file_format in _SKELETAL:
+            sampler.writes_uvs = file_format != "mdx"
             return await make_skeletal_model(sampler, file_format, frames, timeline.one_frame_if_still)
         return await _make_vertex_model(sampler, file_format, frames, timeline)
 

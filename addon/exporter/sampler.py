@@ -22,6 +22,7 @@ from .objects import EvaluatedObject, ExportedObjects
 from .shading import Shading, shade_meshes
 from .shortcut import KeyedRun, KeyReader
 from .space import Space
+from .textures import surface_name
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Sampler:
         self.meshes: list[SampledMesh] = []  # The meshes and the tags are in the library's order.
         self.tags: list[SampledTag] = []
         self.with_meshes = True
+        self.writes_uvs = True
         self.compares_normals = True
         self.read_keys: KeyReader = self._read_keys  # A skeletal export has its own.
         self._objects = ExportedObjects(job.objects)
@@ -80,10 +82,10 @@ class Sampler:
         topology = read_topology(shown.evaluated, from_source)
         surface = item.wolfmodel.surface if from_source else -1
         written = shading.applied_to(topology) if shading else topology
-        self.export.add_mesh(item.name, name_in_file(item), surface, written)
+        self.export.add_mesh(item.name, surface_name(item, self.job.textures), surface, written)
         is_procedural = any(modifier.type != "ARMATURE" for modifier in item.modifiers)
         self.meshes.append(SampledMesh(item, topology, is_procedural))
-        if written.corner_uvs is None and topology.triangle_corners.size:
+        if self.writes_uvs and written.corner_uvs is None and topology.triangle_corners.size:
             self.job.warn(f"{item.name} has no UV map, so the game will draw it in one colour")
 
     def _add_tag(self, shown: EvaluatedObject) -> None:

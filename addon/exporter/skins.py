@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import bpy
 
-from ..ffi.game import skin_text
+from ..ffi.game import skin_key, skin_text
 from ..ffi.library import ModelError
 from ..ffi.model import Model
 from ..scene.characters import objects_of
 from ..scene.materials import shader_shown, slot_materials, slot_shaders
-from ..stored.names import name_in_file
 from ..stored.tags import is_tag_triangle
 from .meshes import with_modifiers
-from .textures import Textures
+from .textures import Textures, surface_name
 
 
 class _Slot(NamedTuple):
@@ -29,13 +28,14 @@ def _slots(model: bpy.types.Collection, textures: Textures | None) -> list[_Slot
     slots = []
     worn = textures.worn if textures else {}
     for item in filterfalse(is_tag_triangle, objects_of(model)):
+        name = surface_name(item, textures)
         materials = slot_materials(with_modifiers(item))
         stand_ins = [worn.get((item.name_full, slot), "") for slot in range(len(materials))]
         shaders = slot_shaders(item, materials, stand_ins)
         for material, stand_in, shader in zip(materials, stand_ins, shaders, strict=True):
             if material:
                 imported_name = names.get(material.wolfmodel_look.surface, "")
-                slots.append(_Slot(item, name_in_file(item), imported_name, shader, stand_in or shader_shown(material)))
+                slots.append(_Slot(item, name, imported_name, shader, stand_in or shader_shown(material)))
     return slots
 
 
@@ -78,21 +78,16 @@ def skin_changes(
     return changes
 
 
-def _may_share_entry(one: str, other: str) -> bool:
-    """The game ignores case and may cut off two last letters. The library knows when, and refuses a clash."""
-    one, other = one.lower(), other.lower()
-    return bool({one, one[:-2]} & {other, other[:-2]})
-
-
 def edited_skin(model: bpy.types.Collection, exported: Model, warnings: list[str], textures: Textures | None) -> bytes:
     """Returns the imported .skin, changed only for surfaces that are new or now show something else."""
     stored = model.wolfmodel_part
     changes = skin_changes(model, exported, warnings, textures)
+    keys = {skin_key(name, exported.format) for name in changes}
     neighbours = {
         surface.name: surface.shader
         for surface in stored.surfaces
         if surface.shader and surface.name in exported.surface_names
-        if any(_may_share_entry(surface.name, name) for name in changes)
+        if skin_key(surface.name, exported.format) in keys
     }
     try:
         return skin_text(neighbours | changes, exported.format, bytes.fromhex(stored.skin_text))

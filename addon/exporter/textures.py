@@ -3,8 +3,11 @@
 import hashlib
 from dataclasses import dataclass, field, replace
 
+import bpy
+
 from ..ffi.mod import Look, Mod
 from ..scene.materials import without_extension
+from ..stored.names import name_in_file
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Textures:
         self._spares: dict[str, ModMaterial] = {}
         self._at_game_paths: dict[str, ModImage] = {}
         self.worn: dict[tuple[str, int], str] = {}  # This gives the stand-in for an object's name and slot.
+        self.surface_names: dict[str, str] = {}  # This gives the name by which skins know a new mesh.
 
     def stand_in(self, material: ModMaterial) -> str:
         """Returns a shader name that the mod will replace."""
@@ -67,3 +71,9 @@ class Textures:
             add(material.name, shader.rpartition("/")[2], material, is_spare=True)
         for material, shader in self._stand_ins.items():
             add(shader, material.name, material, is_spare=False)
+
+
+def surface_name(item: bpy.types.Object, textures: Textures | None) -> str:
+    """Outside a mod no skin is written, so objects keep names that are alike."""
+    chosen = textures.surface_names if textures else {}
+    return chosen.get(item.name_full, name_in_file(item))

@@ -279,6 +279,12 @@ def levels_beside(file: AnyPath) -> list[str]:
     return [os.fsdecode(path) for path in found if path]
 
 
+def skin_key(surface: str, file_format: str) -> str:
+    """Surfaces with the same key share one entry of a skin."""
+    size = call("wm_skin_key_size", call("wm_format_named", file_format), surface)
+    return surface.encode()[:size].lower().decode()
+
+
 def skin_text(entries: Mapping[str, str], file_format: str, original: bytes = b"") -> bytes:
     """Sets these surfaces and md3_ keys in `original`. Whatever does not change keeps its bytes."""
     keys, values = list(entries), list(entries.values())

@@ -208,6 +208,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_game_find_mdx": (STATUS, HANDLE, TEXT, NEW_HANDLE),
     "wm_game_material": (STATUS, HANDLE, TEXT, TEXT, NEW_HANDLE),
     "wm_game_assemble": (STATUS, HANDLE, TEXT, TEXT, TEXT, U32, NEW_HANDLE),
+    "wm_skin_key_size": (SIZE, U32, TEXT),
     "wm_skin_write": (STATUS, STRING, SIZE, U32, U32, TEXTS, TEXTS, NEW_HANDLE),
     "wm_clip_list_named": (U32, TEXT),
     "wm_game_clips": (STATUS, HANDLE, TEXT, NEW_HANDLE),

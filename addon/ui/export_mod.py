@@ -12,7 +12,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ..compat import RELATIVE_PATH
 from ..exporter.character import require_character
 from ..exporter.checking import check_written_mod
-from ..exporter.mod import Contents, gather, is_from_a_game, planned, subject_of
+from ..exporter.mod import UNITS_IN_A_METRE, Contents, gather, is_from_a_game, planned, subject_of
 from ..ffi.library import ModelError
 from ..ffi.mod import ModOptions, ModPlan
 from ..scene.active import active_character
@@ -20,7 +20,6 @@ from ..scene.migration import migrate
 from ..scene.state import set_for_now
 from .exporting import Exporting
 
-UNITS_IN_A_METRE = 39.37  # A game unit is an inch.
 _LISTED_FILES = 40
 _NOTED_WARNINGS = 3
 

@@ -943,6 +943,8 @@ WM_API wm_status wm_game_assemble(wm_game *game, const char *path, const char *s
  * 63 bytes is refused. */
 WM_API wm_status wm_skin_write(const void *original, size_t original_size, wm_format format, uint32_t count,
                                const char *const *keys, const char *const *values, wm_buffer **text, wm_error *err);
+/* Gives how many bytes of a surface's name the game looks for in a skin. MD3 and MDC lose a last "_x". */
+WM_API size_t wm_skin_key_size(wm_format format, const char *surface_name);
 
 /* ---- Clips ---- */
 

@@ -262,14 +262,15 @@ def test_clearing_a_typed_shader_goes_back_to_the_image(soldier):
     assert (soldier.changed_files(), notes()) == ({}, [])
 
 
-def test_two_surfaces_of_one_name_cannot_have_two_textures(soldier):
+def test_a_copy_with_another_texture_gets_a_name_of_its_own(soldier):
     twin = soldier.legs.copy()
     twin.data = twin.data.copy()
     soldier.legs.users_collection[0].objects.link(twin)
     twin.active_material = twin.active_material.copy()
     soldier.swap(twin)
-    soldier.export()
-    assert any('named "l_legs" and show different textures' in note for note in notes())
+    skin = soldier.changed_files()[f"{SOLDIER}/body_default.skin"]
+    assert b"l_legs-2," in skin and b"l_legs,models/players/soldier/body" in skin
+    assert notes() == []
 
 
 def test_packing_and_unpacking_images_changes_nothing(soldier, tmp_path):

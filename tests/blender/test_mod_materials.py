@@ -7,7 +7,16 @@ import bpy
 import pytest
 from support import judge
 from support import swatches as sw
-from support.characters import SOLDIER, copy_of_game, image_on, import_character, meshes_of, parts_of, zipped_game
+from support.characters import (
+    SOLDIER,
+    copy_of_game,
+    image_on,
+    import_character,
+    meshes_of,
+    parts_of,
+    unzipped,
+    zipped_game,
+)
 from support.game_files import write_files
 from support.materials import add_node, feed, md3_shaders, new_material, node_of, notes, paint, skin_entries
 from support.places import SAMPLES
@@ -224,7 +233,7 @@ def test_all_parts_in_one_model_wear_no_skin(tmp_path):
     assert not any("body_default.skin" in note for note in notes())
 
 
-def test_two_objects_of_one_name_with_no_shader_cannot_have_two_textures(tmp_path):
+def test_two_objects_of_one_name_with_no_shader_keep_their_two_textures(tmp_path):
     game = copy_of_game(tmp_path)
     body = game / SOLDIER / "body.mds"
     data = body.read_bytes()
@@ -238,7 +247,8 @@ def test_two_objects_of_one_name_with_no_shader_cannot_have_two_textures(tmp_pat
     legs.active_material.wolfmodel_look.surface = 1
     node_of(legs.active_material, "TEX_IMAGE").image = bpy.data.images.load(str(game / SOLDIER / "head.tga"))
     sw.export_mod(tmp_path / "_twins.pk3", include="ALL")
-    assert any('named "l_legs" and show different textures' in note for note in notes())
+    skin = unzipped(tmp_path / "_twins.pk3")[f"{SOLDIER}/body_default.skin"]
+    assert re.search(rb"l_legs,\S*/head", skin) and re.search(rb"l_legs-2,\S*/body", skin)
 
 
 def test_a_character_is_baked_with_new_uvs_while_it_is_being_painted(tmp_path):

@@ -87,3 +87,12 @@ def figure(**more_bones):
         key(rig.pose.bones[name], "rotation_euler", {1: (0.1, 0, 0), 6: (0.15 * turn, 0.5, -0.3)})
     key(rig.pose.bones["hips"], "location", {1: (0, 0, 0), 6: (9, 2, -4)})
     return rig, body
+
+
+def hang_in_place(item, rig, bone):
+    bpy.context.view_layer.update()
+    place = item.matrix_world.copy()
+    hang(item, rig, bone)
+    bpy.context.view_layer.update()
+    item.matrix_world = place
+    return item

@@ -97,12 +97,17 @@ const wm_skin_entry *wm_skin_find(const wm_skin *skin, const char *key)
     return NULL;
 }
 
+size_t wm_skin_key_size(wm_format format, const char *surface_name)
+{
+    size_t size = strlen(surface_name);
+    bool shortened = (format == WM_FORMAT_MD3 || format == WM_FORMAT_MDC) && size > 2 && surface_name[size - 2] == '_';
+    return shortened ? size - 2 : size;
+}
+
 const char *wm_skin_key(wm_arena *arena, wm_format format, const char *surface_name)
 {
-    int length = (int)strlen(surface_name);
-    bool shortened =
-        (format == WM_FORMAT_MD3 || format == WM_FORMAT_MDC) && length > 2 && surface_name[length - 2] == '_';
-    return shortened ? wm_print(arena, "%.*s", length - 2, surface_name) : surface_name;
+    size_t size = wm_skin_key_size(format, surface_name);
+    return surface_name[size] ? wm_print(arena, "%.*s", (int)size, surface_name) : surface_name;
 }
 
 /* ---- Writing ---- */
