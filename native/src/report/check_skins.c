@@ -1,4 +1,5 @@
 /* Rules for how surfaces get their textures: their names, the model's skins, and the images. */
+#include "game/characters/related_files.h"
 #include "game/text/shader.h"
 #include "game/text/skin.h"
 #include "report/check.h"
@@ -123,6 +124,22 @@ static bool is_for_another(wm_check *check, const wm_skin *skin)
     return part && !wm_same_path(wm_path_stem(arena, part->value->text), wm_path_stem(arena, check->full_detail_path));
 }
 
+/* An Enemy Territory head wears the skin that its .char names, though the body's may list a surface of the same name.
+ */
+static bool is_for_own_body(wm_check *check, const wm_skin *skin)
+{
+    wm_lookup aside = wm_lookup_aside(&check->lookup);
+    wm_char_file file = wm_char_file_with(&aside, check->full_detail_path, NULL);
+    bool is_bodys = false;
+    if (file.mesh && file.head_skin && check->model->format != WM_FORMAT_MDM) {
+        wm_skin_choices skins = wm_skins_named_after(&aside, file.mesh->text);
+        for (size_t i = 0; i < skins.count; i++)
+            is_bodys |= wm_same_path(skins.paths[i], skin->path) && !wm_same_path(file.head_skin->text, skin->path);
+    }
+    wm_lookup_end_aside(&check->lookup, &aside);
+    return is_bodys;
+}
+
 static void add_own_shaders(wm_check *check, name_list *shaders)
 {
     name_list bare = {0};
@@ -171,7 +188,7 @@ void wm_check_skins(wm_check *check)
     bool has_skins = false;
     for (size_t i = 0; i < choices.count; i++) {
         wm_skin skin = wm_skin_load(&check->lookup, choices.paths[i]);
-        if (!skin.path || is_for_another(check, &skin))
+        if (!skin.path || is_for_another(check, &skin) || is_for_own_body(check, &skin))
             continue;
         has_skins = true;
         check_skin(check, &skin, &shaders);

@@ -1,4 +1,5 @@
 /* Rules for the models and skins of a mod: those of wm_model_check, and those that need to know the base game. */
+#include "game/characters/related_files.h"
 #include "report/check.h"
 #include "report/mod/review.h"
 #include "report/size.h"
@@ -65,6 +66,34 @@ static bool inherits_bad_bounds(wm_review *review, const wm_found *found, const 
     return now.frame_count <= was.frame_count && now.worst <= was.worst;
 }
 
+/* True for an MDM of the mod that takes its bounds from an MDX of the base game, which the modder cannot refit. */
+static bool has_stock_bounds(wm_review *review, const wm_found *found, const wm_model *model)
+{
+    if (model->format != WM_FORMAT_MDM || review->mod->is_base_game)
+        return false;
+    wm_lookup aside = wm_lookup_aside(&review->lookup);
+    wm_char_file character = wm_char_file_with(&aside, found->path, NULL);
+    const char *path = NULL;
+    wm_clips_of_mesh(&aside, found->path, &character, &path);
+    wm_found mdx = path ? wm_find(&aside, path) : (wm_found){0};
+    bool is_stock = mdx.path && !wm_overlay_owns(review->mod, &mdx);
+    wm_lookup_end_aside(&review->lookup, &aside);
+    return is_stock;
+}
+
+/* The game drops a model only when its bounds are wholly off the screen, so all that is lost is what sticks out. */
+static void check_stock_bounds(wm_review *review, const wm_found *found, const wm_model *model)
+{
+    const float unnoticed = 4; /* This is the width of a hand. */
+    wm_bounds_misses misses = wm_find_bounds_misses(model, &review->lookup.arena);
+    if (misses.worst > unnoticed)
+        wm_review_note(review, WM_SEVERITY_WARNING, WM_EVERY_ENGINE, "bounds", found->path,
+                       "the body reaches up to %.1f units outside the bounds of the game's own animations, in frame "
+                       "%u, so that much of it can vanish at the edge of the screen; if that shows, bring what sticks "
+                       "out closer to the body",
+                       misses.worst, misses.worst_frame);
+}
+
 static wm_engine only_engine(const wm_overlay *mod)
 {
     for (wm_engine engine = 0; engine < wm_engine_count(); engine++)
@@ -90,10 +119,13 @@ static void apply_model_rules(wm_review *review, const wm_found *found, const wm
     bool is_released_prop = mod->is_base_game && found->entry && use == WM_USED_AS_PROP;
     for (uint32_t f = 0; f < findings->count; f++) {
         const wm_finding *finding = &findings->items[f];
-        if (strcmp(finding->rule, "bounds") == 0 && inherits_bad_bounds(review, found, model))
+        bool is_of_bounds = strcmp(finding->rule, "bounds") == 0;
+        if (is_of_bounds && inherits_bad_bounds(review, found, model))
             continue;
         wm_severity severity = is_released_prop ? WM_SEVERITY_WARNING : finding->severity;
-        if (strcmp(finding->rule, "side-file") == 0)
+        if (is_of_bounds && has_stock_bounds(review, found, model))
+            check_stock_bounds(review, found, model);
+        else if (strcmp(finding->rule, "side-file") == 0)
             wm_review_note_mistake(review, severity, WM_EVERY_ENGINE, finding->rule, found->path, finding->message);
         else if (!wm_is_listed("clip-count,clip-columns,weapon-rows", finding->rule)) /* These go under their list. */
             wm_review_note(review, severity, WM_EVERY_ENGINE, finding->rule, found->path, "%s", finding->message);
