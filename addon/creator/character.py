@@ -18,7 +18,7 @@ from .humanoid import armature_of
 from .job import CharacterJob
 from .like_stock import from_rig
 from .ports import port
-from .stock import has_skeletons
+from .stock import has_skeletons, warn_of_stock_name
 
 
 def _checked_name(name: str, item: bpy.types.Object) -> str:
@@ -77,6 +77,7 @@ def new_character(
             undo.callback(bpy.ops.object.mode_set, mode="POSE")
         context.view_layer.update()
         job = CharacterJob(context, engine, _checked_name(name, active), like, game_dir, warnings, undo)
+        warn_of_stock_name(job)
         character = _build(job, active)
         character.wolfmodel_figure.new_name = job.name
         _select(context, character)

@@ -1,19 +1,22 @@
 """The stock character that a new one is like: finding it, importing it, and stripping it to its skeleton and tags."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 import bpy
 
+from ..ffi.game import Clip
 from ..ffi.library import ModelError
 from ..ffi.mod import Mod, ModOptions
 from ..ffi.model import engine_reads, format_of_path
+from ..ffi.players import match_clips
 from ..importer.character import import_character
 from ..importer.job import ImportOptions
 from ..scene.active import active_character
 from ..scene.characters import all_parts, character_of, objects_of
+from ..scene.clip_table import some_of
 from ..scene.game_folders import game_folders, is_on_disk, open_game
 from .job import CharacterJob
 
@@ -69,6 +72,37 @@ def stock_characters(game_dir: str, engine: str) -> Iterator[str]:
         )
 
 
+def _name_of(path: str) -> str:
+    file = PurePosixPath(path.lower())
+    return file.stem if file.suffix == ".char" else file.parent.name
+
+
+def chosen_stock(like: str, game_dir: str, engine: str) -> str:
+    """Returns the game path for a bare name, such as "soldier". Anything else is a path already."""
+    is_bare = like and set(like).isdisjoint("/\\.")
+    paths = list(stock_characters(game_dir, engine)) if is_bare else []
+    named = [path for path in paths if _name_of(path) == like.lower()]
+    if len(named) > 1:
+        raise ModelError(f'the game has several characters named "{like}"; set Like to one of {some_of(named)}')
+    if paths and not named:
+        names = sorted(set(map(_name_of, paths)))
+        raise ModelError(f'the game has no character named "{like}"; set Like to one of {some_of(names)}')
+    return named[0] if named else like
+
+
+def warn_of_stock_name(job: CharacterJob) -> None:
+    if job.name in map(_name_of, stock_characters(job.game_dir, job.engine)):
+        job.warnings.append(
+            f'the game already has a character named "{job.name}", which a mod of this one would replace; to keep '
+            "both, undo, and choose another Name"
+        )
+
+
+def _can_walk(engine: str, clips: Sequence[Clip]) -> bool:
+    matches = match_clips(engine, "", [clip.name for clip in clips])
+    return any(clip.move_speed for clip in clips) or any(each.travels and each.found == "name" for each in matches)
+
+
 def _require_skeletal_player(job: CharacterJob) -> str:
     """Returns the file to import, which for a player's folder is its body."""
     is_folder = not PurePosixPath(job.like).suffix
@@ -82,6 +116,11 @@ def _require_skeletal_player(job: CharacterJob) -> str:
         raise ModelError(f"{job.like} is for another engine; choose a character of the game that the new one is for")
     if not assembly.clips:
         raise ModelError(f"no clips were found for {job.like}; check the Game Folder, or choose another character")
+    if not _can_walk(job.engine, assembly.clips):
+        job.warnings.append(
+            f"{job.like} has no clip for walking or running, only {some_of([clip.name for clip in assembly.clips])}, "
+            "so the new character will slide along in one pose; for a player, set Like to a character that walks"
+        )
     return file
 
 

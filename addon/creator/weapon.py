@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 import bpy
 from mathutils import Matrix
@@ -17,6 +18,7 @@ from ..importer.rollback import all_or_nothing
 from ..importer.tags import new_tag
 from ..scene.active import character_holding
 from ..scene.characters import add_part, longest_frames, objects_of, require_local, set_tag
+from ..scene.clip_table import some_of
 from ..scene.game_folders import game_folders
 from ..scene.models import activate
 from ..scene.origins import add_character
@@ -57,6 +59,24 @@ def weapons_in_game(game_dir: str, engine: str) -> Iterator[str]:
             with suppress(ModelError), Weapon.create(game, entry.path, engine) as weapon:
                 paths.add(weapon.describe().path)
         yield from sorted(paths)
+
+
+def _name_of(path: str) -> str:
+    return PurePosixPath(path).stem.removeprefix("v_")
+
+
+def _open_weapon(game: Game, options: WeaponOptions) -> Weapon:
+    """If the game has weapons for this engine, the mistake is in the name."""
+    like = options.like.strip()
+    try:
+        return Weapon.create(game, like, options.engine)
+    except ModelError as error:
+        names = sorted(set(map(_name_of, weapons_in_game(options.game_dir, options.engine))))
+        if like and not names:
+            raise
+        found = f'the game has no weapon "{like}"' if like else "no weapon to replace was chosen"
+        remedy = f"set Replaces to one of {some_of(names)}" if names else "check the Game Folder and the Engine"
+        raise ModelError(f"{found}; {remedy}") from error
 
 
 # ---- Finding the rig ----
@@ -205,6 +225,15 @@ async def _complete(job: CharacterJob, character: bpy.types.Collection, weapon: 
         _add_parts(character, plan, rig.carriers)
 
 
+def _follow_name(character: bpy.types.Collection, name: str) -> None:
+    """What is named after the weapon that was replaced until now takes the new name. The user's own names stay."""
+    stored = character.wolfmodel_figure
+    old = f"new {_name_of(stored.path)}"
+    for item in (character, rig_of(character), stored.origin, *stored.origin.children):
+        if old != name and item.name.startswith(old):
+            item.name = name + item.name.removeprefix(old)
+
+
 async def new_weapon(context: bpy.types.Context, options: WeaponOptions, warnings: list[str]) -> bpy.types.Collection:
     """A rig that is a new weapon already keeps its place, its tags and its table."""
     active = context.view_layer.objects.active
@@ -212,7 +241,7 @@ async def new_weapon(context: bpy.types.Context, options: WeaponOptions, warning
         raise ModelError("nothing is active; click the rig of the weapon")
     with (
         _open_game(options.game_dir, options.engine) as game,
-        Weapon.create(game, options.like.strip(), options.engine) as weapon,
+        _open_weapon(game, options) as weapon,
         ExitStack() as mode,
         all_or_nothing(),
         ExitStack() as undo,
@@ -220,11 +249,12 @@ async def new_weapon(context: bpy.types.Context, options: WeaponOptions, warning
         leave_edit_mode(context, mode)
         stock = weapon.describe()
         warnings += stock.warnings
-        name = f"new {stock.name.removeprefix('v_')}"
+        name = f"new {_name_of(stock.path)}"
         job = CharacterJob(context, stock.engine, name, stock.path, options.game_dir, warnings, undo)
         character = character_holding(active)
         if character and is_new_weapon(character):
             await _complete(job, character, weapon)
+            _follow_name(character, name)
         else:
             character = await _build(job, active, weapon, options.place)
         undo.pop_all()

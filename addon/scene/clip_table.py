@@ -109,7 +109,7 @@ def _add_clip(character: bpy.types.Collection, wanted: MatchedClip) -> StoredCli
     return clip
 
 
-def _some_of(names: Sequence[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
     more = f" and {len(names) - _LISTED_NAMES} more" if len(names) > _LISTED_NAMES else ""
     return ", ".join(names[:_LISTED_NAMES]) + more
 
@@ -119,12 +119,14 @@ def _report(
 ) -> Iterable[str]:
     remedy = "choose another in the Clip Table panel"
     if nearest := [f'{each.name} ("{sources[each.source].name}")' for each in matches if each.found == "nearest"]:
-        yield f"no action is named for {', '.join(nearest)}, so each plays the nearest one; {remedy}"
+        subject = "each" if len(nearest) > 1 else "it"
+        yield f"no action is named for {', '.join(nearest)}, so {subject} plays the nearest one; {remedy}"
     if held := [each.name for each in matches if each.found == "held"]:
-        yield f"no action is named for {', '.join(held)}, so each holds one pose; {remedy}"
+        subject = "each" if len(held) > 1 else "it"
+        yield f"no action is named for {', '.join(held)}, so {subject} holds one pose; {remedy}"
     used = {clip.source for clip in character.wolfmodel_figure.clips}
     if unused := [f'"{source.name}"' for source in sources if source.name not in used]:
-        yield f"no clip of the game plays {_some_of(unused)}; to use one, choose it in the Clip Table panel"
+        yield f"no clip of the game plays {some_of(unused)}; to use one, choose it in the Clip Table panel"
 
 
 def fill_clips(

@@ -7,7 +7,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..compat import RELATIVE_PATH
 from ..creator.character import new_character
-from ..creator.stock import chosen_engine, chosen_game_dir, stock_characters
+from ..creator.stock import chosen_engine, chosen_game_dir, chosen_stock, stock_characters
 from ..stored.export_settings import ENGINES, command_word
 from .reporting import Reporting
 from .views import frame_selection
@@ -61,6 +61,7 @@ class NewCharacter(Reporting, bpy.types.Operator):
     def run(self, context: bpy.types.Context, warnings: list[str]) -> None:
         like = self.like.strip()
         game_dir = chosen_game_dir(context, self.game_dir) if like else bpy.path.abspath(self.game_dir)
+        like = chosen_stock(like, game_dir, command_word(self.engine))
         engine = chosen_engine(command_word(self.engine), game_dir, like)
         character = new_character(context, engine, self.name, like, game_dir, warnings)
         character.wolfmodel_figure.triangle_limit = self.triangles

@@ -163,12 +163,28 @@ static uint32_t usable_slots(wm_engine engine, const char *name)
     return slots;
 }
 
+/* RTCW's weapons have a weapon.cfg and a v_ before their name, and Quake 3's have neither. No .weap names either. */
+static bool is_for_another_engine(wm_weapon *weapon)
+{
+    wm_lookup aside = wm_lookup_aside(&weapon->lookup);
+    bool has_list = wm_find(&aside, wm_path_beside(&aside.arena, weapon->stock.base, "weapon.cfg")).path != NULL;
+    bool has_definition = wm_weapon_file_with(&aside, weapon->stock.path).hands != NULL;
+    wm_lookup_end_aside(&weapon->lookup, &aside);
+    bool is_of_rtcw = has_list || wm_starts_with(weapon->stock.name, "v_");
+    return has_definition || is_of_rtcw != wm_has_weapon_list(weapon->engine);
+}
+
 wm_status wm_find_stock_weapon(wm_weapon *weapon, const char *like, wm_error *err)
 {
     wm_lookup *lookup = &weapon->lookup;
     bool is_defined = wm_engine_has(weapon->engine, WM_READS_WEAPON_FILES);
     const char *path = wm_path_clean(&lookup->arena, like);
     if (path && *path && (is_defined ? find_defined(lookup, path, &weapon->stock) : find_named(weapon, path))) {
+        if (!is_defined && is_for_another_engine(weapon))
+            return wm_fail(err, WM_ERR_ARGUMENT,
+                           "%s is for another engine than %s; choose the engine of this game folder, or the folder of "
+                           "the game that the new weapon is for",
+                           like, wm_rules_of(weapon->engine)->title);
         weapon->stock.slots = usable_slots(weapon->engine, weapon->stock.name);
         return WM_OK;
     }
