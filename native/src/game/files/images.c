@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "game/files/image_header.h"
 
+#include <math.h>
+
 enum { HEADER_SIZE = 18, LARGEST_SIDE = 4096 };
 
 uint32_t wm_image_is_usable(wm_engine engine, const void *data, size_t size)
@@ -25,7 +27,7 @@ uint32_t wm_image_side(wm_engine engine, uint32_t pixels)
 
 static uint8_t as_byte(float value)
 {
-    return value >= 1 ? UINT8_MAX : value > 0 ? (uint8_t)(value * UINT8_MAX + 0.5f) : 0;
+    return value >= 1 ? UINT8_MAX : value > 0 ? (uint8_t)lroundf(value * UINT8_MAX) : 0;
 }
 
 /* The engines ignore a TGA's row order and take the first row for the bottom one, so that is how it is written. */
