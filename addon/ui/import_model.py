@@ -86,7 +86,12 @@ class ImportModel(Showing, ImportSettings, ImportHelper, bpy.types.Operator):
             mdx_path, game_dir, self.skin, self.weld, self.keys, bone_names=self.bone_names, rest=self.rest
         )
         imported = []
-        with Cache() as cache:
+        try:
+            cache = Cache()
+        except ModelError as error:  # This is the first call, so a missing library shows here.
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        with cache:
             # An MDX plays on the active armature, so it comes after the model that was chosen with it.
             for path in sorted(self._paths(), key=lambda path: path.lower().endswith(".mdx")):
                 try:

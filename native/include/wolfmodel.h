@@ -295,8 +295,6 @@ WM_API wm_status wm_model_convert(const wm_model *model, wm_format format, wm_en
 WM_API wm_status wm_model_reduce(const wm_model *model, uint32_t triangle_count, wm_model **reduced, wm_error *err);
 /* Makes the model's level of detail NAME_1, NAME_2 or NAME_3, with the usual share of its triangles. */
 WM_API wm_status wm_model_level_of_detail(const wm_model *model, uint32_t level, wm_model **reduced, wm_error *err);
-/* Gives the path of a level, such as lower_1.md3 for level 1 of lower.md3. It is empty if no game reads that level. */
-WM_API wm_status wm_level_of_detail_path(const char *path, uint32_t level, wm_buffer **level_path, wm_error *err);
 
 /* For a model made by converting or exporting, this says how far encoding moved a vertex along any axis. */
 WM_API float wm_model_encoding_error(const wm_model *model);
@@ -856,6 +854,8 @@ WM_API wm_engine wm_game_engine(const wm_game *game);
 /* Gives the engine that a base game's folder implies by its name. That is WM_ENGINE_ANY for any other folder, and for
  * RTCW's, which single player and multiplayer share. */
 WM_API wm_engine wm_folder_engine(const char *folder);
+/* Gives the path of a level, such as lower_1.md3 for level 1 of lower.md3. It is empty if no game reads that level. */
+WM_API wm_status wm_level_of_detail_path(const char *path, uint32_t level, wm_buffer **level_path, wm_error *err);
 /* Gives the file on disk that a game would load as NAME_1, NAME_2 or NAME_3 of the model in `file`, or "" if none. */
 WM_API wm_status wm_level_beside(const char *file, uint32_t level, wm_buffer **level_file, wm_error *err);
 

@@ -77,6 +77,7 @@ def test_frames_added_at_the_end_have_no_name(tmp_path):
 def test_a_frame_that_was_reshaped_keeps_its_name_among_moved_ones(tmp_path):
     (item,) = import_model(named_file(tmp_path / "in.md3"))
     item.data.shape_keys.key_blocks["frame 11"].points.foreach_set("co", np.arange(48, dtype=np.float32))
+    item.data.shape_keys.update_tag()  # Blender 4.2 does not notice foreach_set by itself.
     insert_two_frames()
     assert exported_names(tmp_path / "out.md3", 16) == [*NAMES[:5], "", "", *NAMES[5:]]
 

@@ -164,7 +164,8 @@ static void gather_player(wm_mod *mod)
     wm_arena *arena = &mod->lookup.arena;
     for (const char *const *part = wm_ends_with(mod->path, ".mds") ? skeletal_parts : halves; *part; part++) {
         const char *path = wm_path_join(arena, mod->old_home, *part);
-        set_skinned(mod, take_model(mod, path), take_skins_named_after(mod, path, WM_NO_FILE));
+        uint32_t model = take_model(mod, path);
+        set_skinned(mod, model, take_skins_named_after(mod, path, WM_NO_FILE));
     }
     if (!wm_find_model(&mod->lookup, wm_path_join(arena, mod->old_home, "head.md3")).path)
         take_shared_head(mod);
