@@ -137,3 +137,12 @@ def node_tree(material: bpy.types.Material) -> Any:
     if bpy.app.version < (5, 0):
         material.use_nodes = True
     return material.node_tree
+
+
+def untie_context() -> None:
+    """In Blender 4.2, reading `bpy.context.tool_settings` makes the scene the owner of the context, for good.
+
+    Once another file is opened, setting the window's scene writes to the freed one. Reading it with no scene ends that.
+    """
+    with bpy.context.temp_override(scene=None):
+        _ = bpy.context.tool_settings

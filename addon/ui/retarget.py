@@ -145,6 +145,10 @@ class Retarget(Cancellable, bpy.types.Operator):
         others = _sources(context)
         if not self.source and len(others) == 1:
             return others[0]
+        if not self.source:
+            found = ", ".join(sorted(item.name for item in others))
+            remedy = f"choose one of {found}" if found else "import the rig that has the action"
+            raise ModelError(f"no source is chosen; {remedy}")
         source = _armature_named(self.source)
         if source is None:
             raise ModelError(f'there is no armature named "{self.source}"; import the rig, and choose it as the source')

@@ -191,6 +191,14 @@ def test_the_scene_is_left_as_it_was(tmp_path, mode):
     assert [path.name for path in tmp_path.iterdir()] == ["model.glb"]
 
 
+def test_a_context_that_a_script_tied_to_an_earlier_scene_is_untied(tmp_path):
+    bpy.context.copy()
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    scene.import_model(HELMET)
+    export(tmp_path)
+    assert bpy.context.id_data is None
+
+
 def test_assimp_reads_the_clips(tmp_path):
     import_character(SAMPLES / "etmain/characters/soldier.char")
     file = export(tmp_path)

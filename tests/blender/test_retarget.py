@@ -364,6 +364,7 @@ def test_a_clip_plays_the_same_on_a_character_with_ik(shown):
     ("options", "message"),
     [
         ({"source": "nobody"}, 'there is no armature named "nobody"'),
+        ({"source": ""}, "no source is chosen; choose one of Armature, joints"),
         ({"action": "nothing"}, 'there is no action named "nothing"'),
         ({"action": "body"}, 'the action "body" moves no bone of joints'),
         ({"frame_start": 50}, "choose some from 0 to 24"),

@@ -43,7 +43,7 @@ def addon(module=""):
 
 
 def empty_scene():
-    enable()
+    addon("compat").untie_context()  # Rigify ties it, and Blender's own glTF add-on would then crash.
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 

@@ -73,7 +73,6 @@ def edit_mode(item, faces=None, vertices=None):
     mesh = item.data
     if faces is not None:
         vertices = [vertex for face in faces for vertex in mesh.polygons[face].vertices]
-    # In Blender 4.2, reading context.tool_settings ties the context to this scene, even after the scene is freed.
     bpy.context.scene.tool_settings.mesh_select_mode = (faces is None, False, faces is not None)
     mesh.vertices.foreach_set("select", np.isin(range(len(mesh.vertices)), vertices or []))
     mesh.edges.foreach_set("select", np.zeros(len(mesh.edges), bool))

@@ -7,6 +7,7 @@ from pathlib import Path
 import bpy
 from mathutils import Matrix
 
+from ...compat import untie_context
 from ...ffi.library import ModelError
 from .nodes import Node
 
@@ -84,6 +85,7 @@ class _Stage:
 
 def _enter(context: bpy.types.Context, scene: bpy.types.Scene, undo: ExitStack) -> None:
     """The exporter works on the window's scene."""
+    untie_context()
     window = context.window or context.window_manager.windows[0]
     undo.callback(setattr, window, "view_layer", window.view_layer)
     undo.callback(setattr, window, "scene", window.scene)
