@@ -25,11 +25,13 @@ def _packed(path: str, data: bytes) -> bpy.types.Image:
     return image
 
 
-def _name_on_disk(file: str) -> str:
-    """The library spells a byte that is not UTF-8 with a backslash, but on Windows that also divides folders."""
-    if is_on_disk(file):
-        return file
-    return os.fsdecode(re.sub(rb"\\x([0-9a-f]{2})", lambda found: bytes([int(found[1], 16)]), os.fsencode(file)))
+def _name_on_disk(file: str) -> bytes:
+    """The library spells a byte that is not UTF-8 with a backslash, but on Windows that also divides folders.
+
+    Given such a name as text, Blender frees its bytes before it reads them.
+    """
+    name = os.fsencode(file)
+    return name if is_on_disk(file) else re.sub(rb"\\x([0-9a-f]{2})", lambda found: bytes([int(found[1], 16)]), name)
 
 
 def load_image(game: Game, path: str, file: str | None) -> bpy.types.Image:
