@@ -19,7 +19,7 @@ def plain_tga(colour, top_down=False):
 def new_image(file, colour=RED, **options):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(plain_tga(colour, **options))
-    return bpy.data.images.load(str(file))
+    return bpy.data.images.load(bytes(file))
 
 
 def new_material(name="Paint"):
