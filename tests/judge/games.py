@@ -57,6 +57,9 @@ RTCW_STUBS = {"default.cfg": "// empty", "ui/menus.txt": "{ }", "ui/ingame.txt":
 # These commands do what the button on RTCW's briefing screen does.
 RTCW_START = "g_playerstart 1; cg_norender 0; fade 0 0 0 0 0; wait 60"
 
+# OpenArena copies a weapon's path onto itself, which the AVX2 strncpy of Debian 13 cuts short.
+PLAIN_STRING_COPIES = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-AVX512VL"}
+
 FATAL = re.compile(r"^(?:ERROR: |recursive error|Received signal).*", re.MULTILINE)
 
 
@@ -163,7 +166,7 @@ def _run(command: list[str]) -> str:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            env=os.environ | drivers | {"DISPLAY": display},
+            env=os.environ | drivers | PLAIN_STRING_COPIES | {"DISPLAY": display},
         )
         watchdog = threading.Timer(TIME_LIMIT, game.kill)
         watchdog.start()
