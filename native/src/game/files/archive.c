@@ -21,12 +21,21 @@ static int ZCALLBACK keep_file(voidpf opaque, voidpf file)
     return 0;
 }
 
+/* With no memory to search for an archive's end, minizip 1.3 seeks to -1. Trying that would replace ENOMEM in errno. */
+static long ZCALLBACK seek_file(voidpf opaque, voidpf file, ZPOS64_T offset, int origin)
+{
+    zlib_filefunc64_def plain;
+    fill_fopen64_filefunc(&plain);
+    return offset == (ZPOS64_T)-1 ? -1 : plain.zseek64_file(opaque, file, offset, origin);
+}
+
 zlib_filefunc64_def wm_archive_stream(FILE *file)
 {
     zlib_filefunc64_def stream;
     fill_fopen64_filefunc(&stream);
     stream.opaque = file;
     stream.zopen64_file = lend_file;
+    stream.zseek64_file = seek_file;
     stream.zclose_file = keep_file;
     return stream;
 }
