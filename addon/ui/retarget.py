@@ -142,10 +142,10 @@ class Retarget(Cancellable, bpy.types.Operator):
         draw_table(self.layout, context.window_manager.wolfmodel_match)
 
     def _source(self, context: bpy.types.Context) -> bpy.types.Object:
-        others = _sources(context)
-        if not self.source and len(others) == 1:
-            return others[0]
         if not self.source:
+            others = _sources(context)
+            if len(others) == 1:
+                return others[0]
             found = ", ".join(sorted(item.name for item in others))
             remedy = f"choose one of {found}" if found else "import the rig that has the action"
             raise ModelError(f"no source is chosen; {remedy}")
