@@ -96,7 +96,8 @@ def test_a_made_rig_plays_in_rtcw(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "file"), [("Q3", "AnimationLibrary_Godot_Standard.gltf"), ("RTCW_SP", "kenney.fbx")]
+    ("engine", "file"),
+    [("Q3", "AnimationLibrary_Godot_Standard.gltf"), ("Q3", "kenney.fbx"), ("RTCW_SP", "kenney.fbx")],
 )
 def test_a_real_rig_plays(tmp_path, engine, file):
     select_only(humanoids.real_rig(file))
